@@ -1,0 +1,14 @@
+export interface WeightedTerm {
+  readonly term: string
+  readonly weight: number
+}
+
+/** Makes the terms for every back end. A term has no white space and at most 64 characters. */
+export interface Analyser {
+  /** Covers whatever changes `terms`: the algorithm's version and the dictionary. */
+  readonly fingerprint: string
+  /** The terms of stored text, with repeats. */
+  terms(text: string): string[]
+  /** The distinct terms of a query, synonyms included; at most 512. */
+  queryTerms(text: string): WeightedTerm[]
+}

@@ -1,0 +1,18 @@
+/** Part of every revision id; raise it whenever `canonicalText` changes its output. */
+export const NORMALISER_POLICY = 'text/1'
+
+/**
+ * NFC with LF line ends, and no NULs, byte order marks, lone surrogates or trailing white space.
+ * Never NFKC, which would turn ① into 1.
+ */
+export function canonicalText(text: string): string {
+  return text
+    .toWellFormed()
+    .replaceAll('\0', '')
+    .replaceAll('\uFEFF', '')
+    .normalize('NFC')
+    .split(/\r\n?|\n/)
+    .map((line) => line.trimEnd())
+    .join('\n')
+    .trimEnd()
+}

@@ -1,0 +1,24 @@
+export function* batches<T>(items: readonly T[], size: number): Generator<T[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size)
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>()
+  for (const item of items) {
+    const key = keyOf(item)
+    const group = groups.get(key)
+    if (group) group.push(item)
+    else groups.set(key, [item])
+  }
+  return groups
+}
+
+export function keyBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T> {
+  const keyed = new Map<K, T>()
+  for (const item of items) keyed.set(keyOf(item), item)
+  return keyed
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)]
+}

@@ -1,0 +1,18 @@
+/** Environment variables, read once at the entry point and passed down. */
+export type Environment = Readonly<Record<string, string | undefined>>
+
+export interface Progress {
+  /** What is under way, in words for a person. */
+  readonly task: string
+  readonly done: number
+  readonly total: number
+  readonly unit: 'bytes' | 'documents' | 'texts' | 'questions' | 'clauses'
+}
+
+/** What a part may take from the process that it runs in. */
+export interface Context {
+  readonly env: Environment
+  readonly onProgress?: (progress: Progress) => void
+  /** Something that a person should read once, such as a model's licence. */
+  readonly onNotice?: (message: string) => void
+}

@@ -1,0 +1,28 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { JeongbonError } from '../errors.js'
+
+export interface RetryOptions {
+  readonly attemptsMax?: number
+  readonly firstDelayMs?: number
+  /** A wait that the other side asked for, which replaces the backoff. */
+  readonly requestedDelayMs?: (error: JeongbonError) => number | undefined
+  readonly signal?: AbortSignal | undefined
+}
+
+/** Repeats `attempt` while it rejects with a retryable error, doubling the wait each time. */
+export async function withRetries<T>(
+  attempt: () => Promise<T>,
+  { attemptsMax = 3, firstDelayMs = 250, requestedDelayMs, signal }: RetryOptions = {},
+): Promise<T> {
+  for (let attempts = 1; ; attempts++) {
+    try {
+      return await attempt()
+    } catch (error) {
+      if (!(error instanceof JeongbonError && error.retryable) || attempts >= attemptsMax) {
+        throw error
+      }
+      const delayMs = requestedDelayMs?.(error) ?? firstDelayMs * 2 ** (attempts - 1)
+      await sleep(delayMs, undefined, { signal })
+    }
+  }
+}
