@@ -1,0 +1,81 @@
+import { UsageError } from '../errors.js'
+import type { Context } from '../support/context.js'
+import { openEmbeddedIndex } from './embedded/index.js'
+import { pairIndexes } from './paired.js'
+import { retrying } from './retrying.js'
+import { type IndexSettings, urlsOf } from './settings.js'
+import type { IndexAddress, SearchIndex } from './types.js'
+
+/** Where the catalog is, for an index that lives beside it. */
+export interface IndexPlace {
+  readonly folder: string
+  readonly catalogUrl?: string | undefined
+}
+
+/** What the module of each kind of server exports. */
+interface Adapter {
+  open(settings: IndexSettings, address: IndexAddress, context: Context): Promise<SearchIndex>
+  probe(settings: IndexSettings, context: Context): Promise<string>
+}
+
+const ADAPTERS: Record<Exclude<IndexSettings['type'], 'embedded'>, () => Promise<Adapter>> = {
+  postgres: () => import('./postgres/index.js'),
+  opensearch: () => import('./lucene/index.js'),
+  elasticsearch: () => import('./lucene/index.js'),
+  qdrant: () => import('./qdrant/index.js'),
+  chroma: () => import('./chroma/index.js'),
+}
+
+/**
+ * An index that serves keywords and, if the address has dimensions, vectors, and that repeats a
+ * call a few times after a retryable error. Opening sends no request.
+ */
+export async function openIndex(
+  settings: IndexSettings,
+  address: IndexAddress,
+  place: IndexPlace,
+  context: Context,
+): Promise<SearchIndex> {
+  const index = await openEngine(settings, address, place, context)
+  if (index.supports.keyword) return retrying(index)
+
+  const keywords = await openEngine(
+    { type: place.catalogUrl ? 'postgres' : 'embedded', timeoutMs: settings.timeoutMs },
+    { ...address, dimensions: 0 },
+    place,
+    context,
+  )
+  if (address.dimensions > 0) return retrying(pairIndexes(keywords, index))
+  await index.close()
+  return retrying(keywords)
+}
+
+/** One line about a working index server, such as "OpenSearch 3.5.0, green". Changes nothing. */
+export async function probeIndex(
+  settings: IndexSettings,
+  place: IndexPlace,
+  context: Context,
+): Promise<string> {
+  if (settings.type === 'embedded') return `embedded, in ${place.folder}`
+  const adapter = await ADAPTERS[settings.type]()
+  return adapter.probe(withUrl(settings, place), context)
+}
+
+async function openEngine(
+  settings: IndexSettings,
+  address: IndexAddress,
+  place: IndexPlace,
+  context: Context,
+): Promise<SearchIndex> {
+  if (settings.type === 'embedded') return openEmbeddedIndex(place.folder, address)
+  const adapter = await ADAPTERS[settings.type]()
+  return adapter.open(withUrl(settings, place), address, context)
+}
+
+function withUrl(settings: IndexSettings, { catalogUrl }: IndexPlace): IndexSettings {
+  if (urlsOf(settings).length > 0) return settings
+  if (settings.type === 'postgres' && catalogUrl) return { ...settings, url: catalogUrl }
+  throw new UsageError('CONFIG_INVALID', `The ${settings.type} index has no URL.`, {
+    hint: 'Set index.url. A postgres index can also share the URL in `catalog`.',
+  })
+}

@@ -1,0 +1,142 @@
+import type pg from 'pg'
+import { JeongbonError, messageOf, UsageError } from '../errors.js'
+import type { Context } from './context.js'
+
+export interface PoolOptions {
+  /** 10 by default. */
+  readonly connectionsMax?: number
+  /** For one statement: two minutes by default, and no limit at 0. */
+  readonly timeoutMs?: number
+}
+
+const CONNECT_TIMEOUT_MS = 10_000
+
+/**
+ * Connects on first use. What the URL leaves out comes from PGUSER, PGPASSWORD, PGSSLMODE and
+ * PGSSLROOTCERT, which mean what they do to psql.
+ */
+export async function openPool(
+  url: string,
+  context: Context,
+  { connectionsMax = 10, timeoutMs = 120_000 }: PoolOptions = {},
+): Promise<pg.Pool> {
+  const connectionString = completeUrl(url, context)
+  const { Pool } = await import('pg')
+  const pool = new Pool({
+    connectionString,
+    max: connectionsMax,
+    fallback_application_name: 'jeongbon',
+    allowExitOnIdle: true,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
+    // The pool also applies this limit to the wait for a free connection.
+    connectionTimeoutMillis: timeoutMs,
+    Client: await clientWithin(Math.min(timeoutMs || Infinity, CONNECT_TIMEOUT_MS)),
+    statement_timeout: timeoutMs,
+    // For a server that has gone silent, and so cannot enforce its own limit.
+    query_timeout: timeoutMs && timeoutMs + 1000,
+  })
+  // The pool drops a broken connection by itself; an unheard event would end the process.
+  pool.on('error', () => {})
+  return pool
+}
+
+async function clientWithin(connectTimeoutMs: number): Promise<typeof pg.Client> {
+  const { Client } = await import('pg')
+  return class extends Client {
+    constructor(config?: string | pg.ClientConfig) {
+      super({ ...(config as pg.ClientConfig), connectionTimeoutMillis: connectTimeoutMs })
+      // Raised between the statements of a transaction; the next statement rejects instead.
+      this.on('error', () => {})
+    }
+  }
+}
+
+function completeUrl(text: string, { env }: Context): string {
+  const url = URL.parse(text)
+  if (!url || !/^postgres(ql)?:$/.test(url.protocol)) {
+    throw new UsageError('POSTGRES_URL_INVALID', 'The PostgreSQL URL cannot be read.', {
+      hint: 'Write it as postgres://USER@HOST:PORT/DATABASE, and put the password in PGPASSWORD.',
+    })
+  }
+  const fill = (key: string, value: string | undefined) => {
+    if (value && !url.searchParams.has(key)) url.searchParams.set(key, value)
+  }
+  if (!url.username) fill('user', env.PGUSER)
+  if (!url.password) fill('password', env.PGPASSWORD)
+  fill('sslrootcert', env.PGSSLROOTCERT)
+  fill('sslmode', env.PGSSLMODE)
+  if (url.searchParams.has('sslrootcert')) fill('sslmode', 'verify-full')
+  fill('uselibpqcompat', 'true')
+  return url.href
+}
+
+interface Diagnosis {
+  /** Tested against the error's code, a space and its message. */
+  readonly pattern: RegExp
+  readonly code: Uppercase<string>
+  readonly problem: string
+  readonly hint: string
+  readonly retryable?: true
+}
+
+const DIAGNOSES: readonly Diagnosis[] = [
+  {
+    pattern: /^(28...|42501) |^ SASL: /,
+    code: 'UNAUTHORISED',
+    problem: 'refused access',
+    hint: 'Check the user in the URL, its privileges, sslmode, and the password in PGPASSWORD.',
+  },
+  {
+    pattern: /^3[DF]000 /,
+    code: 'REJECTED',
+    problem: 'has no such database or schema',
+    hint: 'Create it or correct the URL.',
+  },
+  {
+    pattern: /^53100 /,
+    code: 'FULL',
+    problem: 'is out of disk space',
+    hint: 'Free some space on the server, then run the command again.',
+    retryable: true,
+  },
+  {
+    pattern: /^25006 /,
+    code: 'READ_ONLY',
+    problem: 'is read-only',
+    hint: 'Point the URL at the primary server.',
+    retryable: true,
+  },
+  {
+    pattern:
+      /^(\w*(CERT|SSL|TLS|SIGNATURE)\w*|ENOENT) |^ (The server does not support SSL|SECURITY WARNING)/,
+    code: 'UNTRUSTED',
+    problem: 'could not be reached over trusted TLS',
+    hint: 'Check sslmode, and name the PEM file of its authority in sslrootcert or PGSSLROOTCERT.',
+  },
+  {
+    pattern:
+      /^(08...|53[23]00|57014|57P0.|58030|E(CONN\w+|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH|ADDRNOTAVAIL)) |^ (Connection terminated|Query read timeout|timeout e|Client (has encountered|was closed))/,
+    code: 'UNREACHABLE',
+    problem: 'is not answering',
+    hint: 'Start PostgreSQL or correct its URL, then run the command again.',
+    retryable: true,
+  },
+]
+
+/** Turns a fault of the connection, the login or the disk into a JeongbonError; returns others. */
+export function postgresError(error: unknown, url: string, role: 'CATALOG' | 'INDEX'): unknown {
+  if (error instanceof JeongbonError || !(error instanceof Error)) return error
+  const code = 'code' in error ? String(error.code) : ''
+  const diagnosis = DIAGNOSES.find(({ pattern }) => pattern.test(`${code} ${error.message}`))
+  const aboutAnotherFile = code === 'ENOENT' && !/\.(pem|crt|cer|key)\b|PGSQL/.test(error.message)
+  if (!diagnosis || aboutAnotherFile) return error
+
+  const parsed = URL.parse(url)
+  const place = parsed ? ` at ${parsed.host}${parsed.pathname}` : ''
+  return new JeongbonError(
+    `${role}_${diagnosis.code}`,
+    `PostgreSQL${place} ${diagnosis.problem} (${messageOf(error) || code}).`,
+    { hint: diagnosis.hint, retryable: diagnosis.retryable ?? false, cause: error },
+  )
+}
