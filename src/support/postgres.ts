@@ -38,6 +38,10 @@ export async function openPool(
   })
   // The pool drops a broken connection by itself; an unheard event would end the process.
   pool.on('error', () => {})
+  // A connection whose statement timed out unanswered would stall everyone who got it next.
+  pool.on('release', (_, client) => {
+    if ('readyForQuery' in client && !client.readyForQuery) client.end().catch(() => {})
+  })
   return pool
 }
 
