@@ -1,0 +1,105 @@
+import { hashOf } from '../identity/hash.js'
+import type { FacetFilter, Facets } from '../indexes/types.js'
+import { unique } from '../support/collections.js'
+import { isIdKey, type Subject, tokensOf, valuesOf } from './filter-values.js'
+import type { CompiledFilters, Condition } from './filters.js'
+import { measure, type Scale } from './ranges.js'
+import { allOf, isOperator, NOBODY, principalsOf } from './readers.js'
+import type { Reader, ReaderLists } from './types.js'
+
+/*
+ * Facets only ever admit too much, never too little: the catalog decides afterwards. So a hash
+ * collision, a fifth reader list or a clamped number can cost a candidate's place, but leaks nothing.
+ */
+
+/** A reader needs a principal from each list, so each list has a slot that must match. */
+const SLOTS = [0, 1, 2, 3]
+/** A key with more tokens than this carries one tag that every filter on the key accepts. */
+const KEY_TOKENS_MAX = 128
+/** Every engine holds numbers up to this as they are. */
+const MAGNITUDE_MAX = 1e15
+
+const shortHash = (...parts: string[]): string => hashOf(...parts).slice(0, 16)
+const openTag = (slot: number): string => `r${slot}open`
+const valueTag = (key: string, token: string): string => `m${shortHash(key, token)}`
+const anyValueTag = (key: string): string => `m${shortHash(key)}`
+const intervalKey = (key: string, scale: Scale): string => `${scale[0]}${shortHash(key)}`
+const clamp = (at: number): number => Math.max(-MAGNITUDE_MAX, Math.min(MAGNITUDE_MAX, at)) + 0
+
+export function facetsOf(readers: ReaderLists, subject: Subject): Facets {
+  const tags = [readerTags(readers)]
+  const intervals: Record<string, [number, number]> = {}
+  for (const [key, values] of valuesOf(subject)) {
+    const tokens = unique(values.flatMap((value) => tokensOf(key, value)))
+    tags.push(
+      tokens.length > KEY_TOKENS_MAX
+        ? [anyValueTag(key)]
+        : tokens.map((token) => valueTag(key, token)),
+    )
+    for (const found of isIdKey(key) ? [] : values.map(measure)) {
+      if (found) widen(intervals, intervalKey(key, found.scale), clamp(found.at), clamp(found.at))
+    }
+  }
+  return settled(tags.flat(), intervals)
+}
+
+/** Facets that match whatever any one of these matches. */
+export function mergeFacets(facets: readonly Facets[]): Facets {
+  const intervals: Record<string, [number, number]> = {}
+  for (const [key, [min, max]] of facets.flatMap((one) => Object.entries(one.intervals))) {
+    widen(intervals, key, min, max)
+  }
+  const tags = facets.length === 0 ? readerTags(NOBODY) : facets.flatMap((one) => one.tags)
+  return settled(tags, intervals)
+}
+
+export function facetFilter(reader: Reader, filters: CompiledFilters): FacetFilter {
+  const hashes = unique(principalsOf(reader)).map((principal) => shortHash(principal))
+  const readerGroups = (isOperator(reader) ? [] : SLOTS).map((slot) => ({
+    tags: [openTag(slot), ...hashes.map((hash) => `r${slot}${hash}`)],
+    intervals: [],
+  }))
+  return [...readerGroups, ...filters.conditions.map(groupOf)]
+}
+
+/** Whether an index entry still says who may read it. */
+export function hasReaderTags(tags: readonly string[]): boolean {
+  return SLOTS.every((slot) => tags.some((tag) => tag.startsWith(`r${slot}`)))
+}
+
+function readerTags(readers: ReaderLists): string[] {
+  const shortestFirst = allOf(readers)
+  return SLOTS.flatMap((slot) => {
+    const list = shortestFirst[slot]
+    if (!list) return [openTag(slot)]
+    return list.length === 0 ? [`r${slot}none`] : list.map((name) => `r${slot}${shortHash(name)}`)
+  })
+}
+
+function groupOf({ keys, tokens, intervals }: Condition): FacetFilter[number] {
+  if (tokens.length + intervals.length === 0) return { tags: ['never'], intervals: [] }
+  return {
+    tags: (tokens.length === 0 ? [] : keys).flatMap((key) => [
+      anyValueTag(key),
+      ...tokens.map((token) => valueTag(key, token)),
+    ]),
+    intervals: keys.flatMap((key) =>
+      intervals.map(({ scale, min, max }) => ({
+        key: intervalKey(key, scale),
+        min: clamp(min),
+        max: clamp(max),
+      })),
+    ),
+  }
+}
+
+function widen(all: Record<string, [number, number]>, key: string, min: number, max: number): void {
+  const [oldMin, oldMax] = all[key] ?? [min, max]
+  all[key] = [Math.min(oldMin, min), Math.max(oldMax, max)]
+}
+
+/** In one order, so that equal facets give equal JSON. */
+function settled(tags: readonly string[], intervals: Facets['intervals']): Facets {
+  const sorted = Object.entries(intervals).sort(([a], [b]) => (a < b ? -1 : 1))
+  return { tags: unique(tags).sort(), intervals: Object.fromEntries(sorted) }
+}

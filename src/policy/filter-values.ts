@@ -1,0 +1,54 @@
+import { canonicalText } from '../identity/canonical-text.js'
+import { foldKey } from './fields.js'
+import { measure } from './ranges.js'
+import type { Metadata, MetadataValue } from './types.js'
+
+/** What filters look at. */
+export interface Subject {
+  readonly metadata: Metadata
+  readonly connector: string
+  readonly document: string
+  readonly title: string
+}
+
+export type Scalar = string | number | boolean
+
+/** Under these keys a value is an id: it matches only itself, and is never a range. */
+export function isIdKey(key: string): boolean {
+  return key === 'connector' || key === 'document'
+}
+
+/** The subject's values by folded key. Its own three names hide metadata of the same name. */
+export function valuesOf(subject: Subject): Map<string, Scalar[]> {
+  const values = new Map<string, Scalar[]>()
+  for (const [written, value] of Object.entries(subject.metadata)) {
+    const key = foldKey(written)
+    values.set(key, (values.get(key) ?? []).concat(scalarsOf(value)))
+  }
+  for (const key of ['connector', 'document', 'title'] as const) values.set(key, [subject[key]])
+  return values
+}
+
+function scalarsOf(value: MetadataValue): Scalar[] {
+  if (Array.isArray(value)) return value.flatMap(scalarsOf)
+  return typeof value === 'object' || value === undefined ? [] : [value]
+}
+
+/** The form in which equal values meet: 7 and "7", `HR` and `hr`, two spellings of a day. */
+export function tokenOf(key: string, value: Scalar): string {
+  if (isIdKey(key)) return `=${String(value).normalize('NFC')}`
+  const measured = measure(value)
+  if (measured?.scale === 'day') return `@${measured.at}`
+  return `=${canonicalText(String(value)).trim().toLowerCase()}`
+}
+
+/** Only a true number has this one, so `1.0` finds the number 1, and `1.10` not the text "1.1". */
+export function numberToken(value: number): string {
+  return `#${value}`
+}
+
+export function tokensOf(key: string, value: Scalar): string[] {
+  return typeof value === 'number'
+    ? [tokenOf(key, value), numberToken(value)]
+    : [tokenOf(key, value)]
+}
