@@ -11,4 +11,6 @@ export interface Analyser {
   terms(text: string): string[]
   /** The distinct terms of a query, synonyms included; at most 512. */
   queryTerms(text: string): WeightedTerm[]
+  /** The official words for the everyday words and synonyms in a query, unless it has them. */
+  officialTerms(text: string): string[]
 }

@@ -48,10 +48,12 @@ export interface IndexEntry {
   readonly tags: readonly string[]
 }
 
-export type IndexQuery = { readonly filter: FacetFilter; readonly limit: number } & (
-  | { readonly terms: readonly WeightedTerm[] }
-  | { readonly vector: Float32Array }
-)
+export type IndexQuery = {
+  readonly filter: FacetFilter
+  readonly limit: number
+  /** Searches this document alone, cheaply: the sample query that verifies a write. */
+  readonly sourceKey?: string
+} & ({ readonly terms: readonly WeightedTerm[] } | { readonly vector: Float32Array })
 
 export interface IndexHit {
   readonly id: string
