@@ -1,0 +1,73 @@
+import { hashOfRange } from './size.js'
+import { Joint, type Limits, type Unit } from './units.js'
+
+const OPENING_LENGTH = 24
+/** A group smaller than this share of `packSize` says too little alone. */
+const SCRAP_SHARE = 0.2
+
+/**
+ * Groups neighbouring units. Joints close from the weakest up, wherever the two sides fit
+ * together. Equal joints close in an order drawn from the words after them, not from left to
+ * right, so what happens at one depends on its neighbourhood and not on all that came before.
+ */
+export function pack(text: string, units: readonly Unit[], limits: Limits): Unit[][] {
+  // For the first and the last unit of each group: the group's other end, and its size.
+  const otherEnd = units.map((_, at) => at)
+  const sizes = units.map((unit) => unit.size)
+
+  for (const { at, joint } of closingOrder(text, units)) {
+    const [first, last] = [otherEnd[at - 1] as number, otherEnd[at] as number]
+    const [left, right] = [sizes[at - 1] as number, sizes[at] as number]
+    const isScrap = Math.min(left, right) < limits.packSize * SCRAP_SHARE
+    const isWithinBlock = joint === Joint.leadIn || isLined(units[at], units[at - 1])
+    const gap = Math.max(0, (units[at] as Unit).start - (units[at - 1] as Unit).end)
+    const size = left + gap + right
+    if (size > (isScrap || isWithinBlock ? limits.size : limits.packSize)) continue
+    otherEnd[first] = last
+    otherEnd[last] = first
+    sizes[first] = size
+    sizes[last] = size
+  }
+
+  const groups: Unit[][] = []
+  for (let first = 0; first < units.length; first = (otherEnd[first] as number) + 1) {
+    groups.push(units.slice(first, (otherEnd[first] as number) + 1))
+  }
+  return groups
+}
+
+function isLined(unit: Unit | undefined, previous: Unit | undefined): boolean {
+  const kind = unit?.span.kind
+  return unit?.span === previous?.span && (kind === 'table' || kind === 'code')
+}
+
+function closingOrder(text: string, units: readonly Unit[]): { at: number; joint: Joint }[] {
+  return units
+    .slice(1)
+    .map((unit, before) => {
+      // Numbers are what amendments and renumbering change most, so they count last.
+      const opening = text.slice(unit.start, Math.min(unit.end, unit.start + OPENING_LENGTH * 2))
+      const words = opening.replace(/[\d\s.,①-⑳]/g, '').slice(0, OPENING_LENGTH / 2)
+      return {
+        at: before + 1,
+        joint: isLeadIn(text, units[before] as Unit, unit) ? Joint.leadIn : unit.joint,
+        byWords: hashOfRange(words, 0, words.length),
+        byOpening: hashOfRange(opening, 0, Math.min(opening.length, OPENING_LENGTH)),
+        byWhole: hashOfRange(text, unit.start, unit.end),
+      }
+    })
+    .sort(
+      (left, right) =>
+        left.joint - right.joint ||
+        left.byWords - right.byWords ||
+        left.byOpening - right.byOpening ||
+        left.byWhole - right.byWhole,
+    )
+}
+
+/** Whether `previous` introduces the list, table or code that `unit` starts. */
+function isLeadIn(text: string, previous: Unit, unit: Unit): boolean {
+  if (previous.span.kind === 'table' || previous.span.kind === 'code') return false
+  if (unit.span.kind === 'table' || unit.span.kind === 'code') return true
+  return text[previous.end - 1] === ':' || (unit.joint < previous.joint && unit.joint > Joint.line)
+}

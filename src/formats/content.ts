@@ -1,0 +1,41 @@
+import { findHeadings } from './find-headings.js'
+import { labelOf } from './labels.js'
+import { Outline } from './outline.js'
+import type { Block, Content, Span } from './types.js'
+
+const SEPARATOR = '\n\n'
+
+/** The canonical text of any format's blocks, with the headings of a rulebook found in them. */
+export function toContent(blocks: readonly Block[]): Content {
+  const parts = findHeadings(blocks)
+  const outline = new Outline()
+  let end = -SEPARATOR.length
+  const spans = parts.map((part, at): Span => {
+    const start = end + SEPARATOR.length
+    end = start + part.text.length
+    return {
+      kind: part.kind,
+      start,
+      end,
+      ...(part.page !== undefined && { page: part.page }),
+      ...(part.kind === 'heading' && { level: outline.levelOf(part, parts[at - 1]) }),
+      ...(part.headerLength !== undefined && { headerEnd: start + part.headerLength }),
+    }
+  })
+  return { text: parts.map((part) => part.text).join(SEPARATOR), spans }
+}
+
+/** The first top-level heading, unless the rulebook's numbered parts have begun before it. */
+export function titleSpan({ text, spans }: Content): Span | undefined {
+  for (const span of spans) {
+    if (span.kind !== 'heading') continue
+    if (labelOf(text.slice(span.start, span.end))) return undefined
+    if (span.level === 1) return span
+  }
+  return undefined
+}
+
+export function headingTitle(content: Content): string | undefined {
+  const span = titleSpan(content)
+  return span && content.text.slice(span.start, span.end)
+}

@@ -1,0 +1,54 @@
+import { JeongbonError } from '../errors.js'
+import type { Context } from '../support/context.js'
+import { OfficeParsers, officePolicy } from './office/index.js'
+import { textFormatOf } from './text/text-format.js'
+import type { ParsedDocument } from './types.js'
+
+export const FILE_BYTES_MAX = 100 * 2 ** 20
+
+interface ParseOptions {
+  /** A command that prints the file as Markdown. It replaces the format's own parser. */
+  readonly converter?: readonly string[]
+}
+
+/** The versioned policy under which a file is parsed, or undefined for an unsupported one. */
+export function parserPolicy(fileName: string, options: ParseOptions = {}): string | undefined {
+  return officePolicy(fileName, options) ?? textFormatOf(fileName)?.policy
+}
+
+/** Turns a file of any supported format into blocks. Each parser loads on first use. */
+export class Parsers {
+  readonly #office: OfficeParsers
+
+  constructor(context: Context) {
+    this.#office = new OfficeParsers(context)
+  }
+
+  async parse(
+    bytes: Uint8Array,
+    fileName: string,
+    options: ParseOptions = {},
+    signal?: AbortSignal,
+  ): Promise<ParsedDocument> {
+    signal?.throwIfAborted()
+    if (bytes.byteLength > FILE_BYTES_MAX) {
+      throw new JeongbonError(
+        'FILE_TOO_LARGE',
+        `${fileName} is larger than ${FILE_BYTES_MAX / 2 ** 20} MiB.`,
+        { hint: 'Split it into smaller files.' },
+      )
+    }
+    if (officePolicy(fileName, options)) return this.#office.parse(bytes, fileName, options, signal)
+    if (!textFormatOf(fileName)) {
+      throw new JeongbonError('FORMAT_UNSUPPORTED', `${fileName} is not of a supported format.`, {
+        hint: 'Save it as PDF, DOCX, HWPX or Markdown, or name a converter for it.',
+      })
+    }
+    const { parseTextFile } = await import('./text/text-file.js')
+    return parseTextFile(bytes, fileName)
+  }
+
+  close(): Promise<void> {
+    return this.#office.close()
+  }
+}

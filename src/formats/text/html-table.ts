@@ -1,0 +1,88 @@
+import { JeongbonError } from '../../errors.js'
+
+/** How many times larger than its source a table may grow by repeating merged cells. */
+const GROWTH_MAX = 50
+const TABLE_TAG = /<(\/?)(table|tr|td|th)(?=[\s>])([^<>]*)>/gi
+
+interface Cell {
+  readonly source: string
+  readonly isHeader: boolean
+  readonly columns: number
+  readonly rows: number
+}
+
+/**
+ * Rewrites the HTML table at `start` as a pipe table, with merged cells repeated. A caption comes
+ * before it, and a nested table stays in its cell. An unclosed table ends at its last tag.
+ */
+export function pipeTableAt(
+  source: string,
+  start: number,
+  toLine: (html: string) => string,
+): { markdown: string; end: number } {
+  const rows: Cell[][] = []
+  const outside: string[] = []
+  let depth = 0
+  let end = start
+  let cell: Omit<Cell, 'source'> | undefined
+  const keepUpTo = (offset: number): void => {
+    const text = source.slice(end, offset)
+    if (cell) rows.at(-1)?.push({ ...cell, source: toLine(text) })
+    else if (text.trim()) outside.push(toLine(text))
+    cell = undefined
+  }
+
+  const tags = new RegExp(TABLE_TAG)
+  tags.lastIndex = start
+  for (let tag = tags.exec(source); tag; tag = tags.exec(source)) {
+    const [, slash, written = '', attributes = ''] = tag
+    const name = written.toLowerCase()
+    const isNested = name === 'table' && !slash ? depth > 0 : depth > 1
+    if (name === 'table') depth += slash ? -1 : 1
+    if (isNested) continue
+    keepUpTo(tag.index)
+    end = tags.lastIndex
+    if (depth === 0) break
+    if (slash || name === 'table') continue
+    if (name === 'tr' || rows.length === 0) rows.push([])
+    if (name !== 'tr') {
+      const [columns, rows] = [spanOf(attributes, 'colspan'), spanOf(attributes, 'rowspan')]
+      cell = { isHeader: name === 'th', columns, rows }
+    }
+  }
+
+  const lines = gridOf(rows, (end - start) * GROWTH_MAX).map((row) => `| ${row.join(' | ')} |`)
+  const header = rows[0]?.every((first) => first.isHeader) ? lines.shift() : undefined
+  const table = [header ?? '| |', '|-|'].concat(lines).join('\n')
+  return { markdown: `\n\n${outside.join(' ')}\n\n${table}\n\n`, end }
+}
+
+function spanOf(attributes: string, name: string): number {
+  const span = new RegExp(`${name}\\s*=[\\s"'{]*(\\d+)`, 'i').exec(attributes)?.[1]
+  return Math.max(1, Number(span ?? 1))
+}
+
+function gridOf(rows: readonly Cell[][], lengthMax: number): string[][] {
+  const grid: string[][] = rows.map(() => [])
+  let length = 0
+  rows.forEach((cells, top) => {
+    let left = 0
+    for (const cell of cells) {
+      while (grid[top]?.[left] !== undefined) left++
+      for (const row of grid.slice(top, top + cell.rows)) {
+        length += cell.columns * (cell.source.length + 1) + Math.max(0, left - row.length)
+        if (length > lengthMax) {
+          throw new JeongbonError(
+            'TABLE_TOO_LARGE',
+            `The merged cells of an HTML table make it over ${GROWTH_MAX} times larger.`,
+            { hint: 'Correct its rowspan and colspan attributes.' },
+          )
+        }
+        for (let column = left; column < left + cell.columns; column++) {
+          row[column] = cell.source.replace(/(?<!\\)\|/g, '\\|')
+        }
+      }
+    }
+  })
+  return grid
+}

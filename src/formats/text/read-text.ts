@@ -1,0 +1,35 @@
+import { isUtf8 } from 'node:buffer'
+import { JeongbonError } from '../../errors.js'
+import { canonicalText } from '../../identity/canonical-text.js'
+import { decodeText } from '../../support/decode.js'
+
+const SAMPLE_LENGTH = 8192
+/** Stray control characters occur in pasted text. Random bytes have about one in ten. */
+const CONTROL_SHARE_MAX = 0.04
+const CONTROL_COUNT_TOLERATED = 4
+
+/** The canonical text of a text file. Refuses bytes that would be indexed as garbage. */
+export function readText(bytes: Uint8Array, fileName: string): string {
+  const text = decodeText(bytes)
+  if (isBinary(text)) {
+    throw new JeongbonError('FILE_NOT_TEXT', `${fileName} holds binary data, not text.`, {
+      hint: 'Give it the extension of its real format, or save it as UTF-8 text.',
+    })
+  }
+  const undecodedAt = text.indexOf('\uFFFD')
+  if (undecodedAt >= 0 && !isUtf8(bytes)) {
+    throw new JeongbonError(
+      'FILE_NOT_TEXT',
+      `${fileName} has bytes that are not UTF-8, UTF-16 or CP949 text.`,
+      { hint: 'Check that the file is whole, and save it as UTF-8.' },
+    )
+  }
+  return canonicalText(text)
+}
+
+function isBinary(text: string): boolean {
+  const sample = text.slice(0, SAMPLE_LENGTH)
+  const controls = sample.match(/(?!\s)\p{Cc}/gu)?.length ?? 0
+  const tolerated = Math.max(CONTROL_COUNT_TOLERATED, sample.length * CONTROL_SHARE_MAX)
+  return controls > tolerated || /^(?:%PDF-\d|\{\\rtf\d)/.test(sample)
+}
