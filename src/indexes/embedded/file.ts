@@ -1,0 +1,162 @@
+import { mkdirSync, rmSync, statSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
+import { Busy, Damage, indexFault, isBusy } from './faults.js'
+import { SCHEMA, Store } from './store.js'
+
+const FORMAT = 1
+const LOCK_WAIT_MS_MAX = 60_000
+const LOCK_POLL_MS = 10
+
+interface Connection {
+  readonly database: DatabaseSyncInstance
+  readonly store: Store
+  readonly identity: string
+}
+
+type Signal = AbortSignal | undefined
+
+/** One SQLite file, which other processes may create, write, drop or replace at any moment. */
+export class IndexFile {
+  readonly #path: string
+  readonly #dimensions: number
+  #connection: Connection | undefined
+
+  constructor(path: string, dimensions: number) {
+    this.#path = path
+    this.#dimensions = dimensions
+  }
+
+  /** Runs in one snapshot. Resolves to undefined when the index does not exist. */
+  read<T>(work: (store: Store) => T, signal: Signal): Promise<T | undefined> {
+    return this.#persist(() => this.#transact('BEGIN', work), signal)
+  }
+
+  /** Runs in one write transaction. Resolves to undefined when the index does not exist. */
+  change<T>(work: (store: Store) => T, signal: Signal): Promise<T | undefined> {
+    return this.#persist(() => this.#transact('BEGIN IMMEDIATE', work), signal)
+  }
+
+  /** Like `change`, but creates the index if need be. */
+  write(work: (store: Store) => void, signal: Signal): Promise<void> {
+    return this.#persist(() => {
+      if (!this.#connect()) this.#create()
+      if (!this.#connect()) throw new Busy()
+      this.#transact('BEGIN IMMEDIATE', work)
+    }, signal)
+  }
+
+  /** Rewrites the file and empties its log, so that neither keeps deleted bytes. */
+  async scrub(signal: Signal): Promise<void> {
+    await this.#persist(() => this.#connect()?.database.exec('VACUUM'), signal)
+    await this.#persist(() => {
+      const checkpoint = this.#connect()?.database.prepare('PRAGMA wal_checkpoint(TRUNCATE)').get()
+      if (checkpoint?.busy) throw new Busy()
+    }, signal)
+  }
+
+  /** The log goes first: once the file is gone, a log of that name may be its successor's. */
+  delete(signal: Signal): Promise<void> {
+    return this.#persist(() => {
+      this.close()
+      this.#deleteLog()
+      rmSync(`${this.#path}-journal`, { force: true })
+      rmSync(this.#path, { force: true })
+    }, signal)
+  }
+
+  close(): void {
+    const connection = this.#connection
+    this.#connection = undefined
+    connection?.database.close()
+  }
+
+  /** Waits for locks here rather than in SQLite, which would block the event loop. */
+  async #persist<T>(attempt: () => T, signal: Signal): Promise<T> {
+    const deadline = performance.now() + LOCK_WAIT_MS_MAX
+    for (;;) {
+      signal?.throwIfAborted()
+      let identity: string | undefined
+      try {
+        identity = this.#identity()
+        return attempt()
+      } catch (error) {
+        const replaced = identity !== undefined && identity !== this.#identity()
+        if (!isBusy(error)) this.close()
+        if (!(replaced || isBusy(error)) || performance.now() > deadline) {
+          throw indexFault(this.#path, error)
+        }
+      }
+      await sleep(LOCK_POLL_MS)
+    }
+  }
+
+  #transact<T>(begin: string, work: (store: Store) => T): T | undefined {
+    const connection = this.#connect()
+    if (!connection) return undefined
+    const { database, store } = connection
+    database.exec(begin)
+    try {
+      const result = work(store)
+      database.exec('COMMIT')
+      return result
+    } finally {
+      if (database.isTransaction) database.exec('ROLLBACK')
+    }
+  }
+
+  /** Empty when there is no file. While we hold one open, no other can take its number. */
+  #identity(): string {
+    const stats = statSync(this.#path, { bigint: true, throwIfNoEntry: false })
+    return stats ? `${stats.dev}:${stats.ino}` : ''
+  }
+
+  #connect(): Connection | undefined {
+    const identity = this.#identity()
+    if (this.#connection?.identity === identity) return this.#connection
+    this.close()
+    if (!identity) return undefined
+    const database = new DatabaseSync(this.#path)
+    try {
+      const format = formatOf(database)
+      if (format === 0) return undefined
+      if (format !== FORMAT) throw new Damage(`its format is ${format}, not ${FORMAT}`)
+      database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+        PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 67108864`)
+      const stored = database.prepare('SELECT dimensions FROM settings').get()?.dimensions
+      if (stored !== this.#dimensions) {
+        throw new Damage(`its vectors have ${stored} dimensions, not ${this.#dimensions}`)
+      }
+      if (identity !== this.#identity()) throw new Busy()
+      this.#connection = { database, store: new Store(database, this.#dimensions), identity }
+      return this.#connection
+    } finally {
+      if (!this.#connection) database.close()
+    }
+  }
+
+  #create(): void {
+    mkdirSync(dirname(this.#path), { recursive: true })
+    const database = new DatabaseSync(this.#path)
+    try {
+      database.exec('PRAGMA page_size = 8192; BEGIN EXCLUSIVE')
+      if (formatOf(database) !== 0) return
+      // Nobody can be using this file's log yet, so one that exists outlived a deleted file.
+      this.#deleteLog()
+      database.exec(`${SCHEMA} INSERT INTO settings VALUES (${this.#dimensions});
+        PRAGMA user_version = ${FORMAT}; COMMIT`)
+    } finally {
+      database.close()
+    }
+  }
+
+  #deleteLog(): void {
+    for (const suffix of ['-wal', '-shm']) rmSync(this.#path + suffix, { force: true })
+  }
+}
+
+/** 0 until the tables exist. */
+function formatOf(database: DatabaseSyncInstance): number {
+  return database.prepare('PRAGMA user_version').get().user_version
+}

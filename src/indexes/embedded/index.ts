@@ -1,0 +1,147 @@
+import { join } from 'node:path'
+import { JeongbonError } from '../../errors.js'
+import { batches, keyBy, unique } from '../../support/collections.js'
+import type {
+  IndexAddress,
+  IndexEntry,
+  IndexHit,
+  IndexQuery,
+  Passage,
+  SearchIndex,
+} from '../types.js'
+import { draftOf } from './draft.js'
+import { IndexFile } from './file.js'
+import { createMask } from './mask.js'
+import { planMerge, SEGMENT_PASSAGES } from './merge-plan.js'
+import { rankByTerms, rankByVector, type Scope } from './ranking.js'
+import { encodeSegment, type SegmentHead } from './segment.js'
+import type { Store } from './store.js'
+
+const PAGE_SIZE = 1000
+
+/**
+ * An exact index in one SQLite file. Each write adds a segment of int8 vectors and postings, and
+ * small segments merge. A search reads only the parts that it needs and keeps them; the list of
+ * segments, read in its snapshot, tells it what any process has changed since.
+ */
+export async function openEmbeddedIndex(
+  folder: string,
+  address: IndexAddress,
+): Promise<SearchIndex> {
+  return new EmbeddedIndex(folder, address)
+}
+
+class EmbeddedIndex implements SearchIndex {
+  readonly supports = { keyword: true, vector: true }
+  readonly #file: IndexFile
+  readonly #dimensions: number
+
+  constructor(folder: string, { name, dimensions }: IndexAddress) {
+    this.#file = new IndexFile(join(folder, `${name}.sqlite`), dimensions)
+    this.#dimensions = dimensions
+  }
+
+  async upsert(passages: readonly Passage[], signal?: AbortSignal): Promise<void> {
+    for (const { vector } of passages) this.#checkDimensions(vector)
+    for (const batch of batches([...keyBy(passages, ({ id }) => id).values()], SEGMENT_PASSAGES)) {
+      const encoded = encodeSegment(draftOf(batch, this.#dimensions))
+      await this.#file.write((store) => store.add(batch, encoded), signal)
+      await this.#merge(planMerge, signal)
+    }
+  }
+
+  async remove(ids: readonly string[], signal?: AbortSignal): Promise<void> {
+    for (const batch of batches(ids, SEGMENT_PASSAGES)) {
+      await this.#file.change((store) => store.remove(batch), signal)
+    }
+    if (ids.length > 0) await this.#merge(planMerge, signal)
+  }
+
+  async *entries(
+    sourceKeys?: readonly string[],
+    signal?: AbortSignal,
+  ): AsyncIterable<IndexEntry[]> {
+    if (!sourceKeys) return yield* this.#allEntries(signal)
+    for (const batch of batches(unique(sourceKeys), PAGE_SIZE)) {
+      const page = await this.#file.read((store) => store.entriesOf(batch), signal)
+      if (page?.length) yield page
+    }
+  }
+
+  async count(signal?: AbortSignal): Promise<number> {
+    return (await this.#heads(signal)).reduce((sum, { live }) => sum + live, 0)
+  }
+
+  async search(query: IndexQuery, signal?: AbortSignal): Promise<IndexHit[]> {
+    if ('vector' in query) this.#checkDimensions(query.vector)
+    const rank = (store: Store): IndexHit[] =>
+      'vector' in query
+        ? rankByVector(scopesOf(store, query), query.vector, query.limit)
+        : rankByTerms(scopesOf(store, query), query.terms, query.limit)
+    return (await this.#file.read(rank, signal)) ?? []
+  }
+
+  /** A file has no alias. */
+  async publish(): Promise<void> {}
+
+  async compact(signal?: AbortSignal): Promise<void> {
+    await this.#merge((heads) => heads.filter(({ live, size }) => live < size).slice(0, 1), signal)
+    await this.#file.scrub(signal)
+  }
+
+  drop(signal?: AbortSignal): Promise<void> {
+    return this.#file.delete(signal)
+  }
+
+  async close(): Promise<void> {
+    this.#file.close()
+  }
+
+  async #heads(signal?: AbortSignal): Promise<SegmentHead[]> {
+    return (await this.#file.read((store) => store.heads(), signal)) ?? []
+  }
+
+  /** A full listing vouches for the index, so it first checks the segments, one at a time. */
+  async *#allEntries(signal?: AbortSignal): AsyncIterable<IndexEntry[]> {
+    for (const { id } of await this.#heads(signal)) {
+      await this.#file.read((store) => store.verify(id), signal)
+    }
+    for (let last: string | undefined = ''; last !== undefined; ) {
+      const after: string = last
+      const page = await this.#file.read((store) => store.entriesAfter(after, PAGE_SIZE), signal)
+      if (page?.length) yield page
+      last = page?.at(-1)?.id
+    }
+  }
+
+  /** Merges what the plan chooses until it chooses nothing, with a transaction for each merge. */
+  async #merge(plan: typeof planMerge, signal?: AbortSignal): Promise<void> {
+    while (plan(await this.#heads(signal)).length > 0) {
+      await this.#file.change((store) => {
+        const chosen = plan(store.heads())
+        if (chosen.length > 0) store.merge(chosen)
+      }, signal)
+    }
+  }
+
+  #checkDimensions(vector: Float32Array | undefined): void {
+    const length = vector?.length ?? 0
+    if (length === this.#dimensions) return
+    throw new JeongbonError(
+      'INDEX_DIMENSIONS',
+      `A vector has ${length} dimensions, but the index holds ${this.#dimensions}.`,
+      { hint: 'Use the embedding model that built this index.' },
+    )
+  }
+}
+
+function scopesOf(store: Store, { filter, sourceKey }: IndexQuery): Scope[] {
+  const mask = createMask(filter)
+  if (sourceKey === undefined) {
+    return store.segments().map((segment) => ({ segment, slots: mask(segment) }))
+  }
+  return Array.from(store.segmentsOf(sourceKey), ([segment, own]) => ({
+    segment,
+    slots: mask(segment).filter((slot) => own.has(slot)),
+  }))
+}

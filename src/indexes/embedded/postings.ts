@@ -1,0 +1,99 @@
+// A posting is one uint32: a passage's slot in its segment, and how often it has the term.
+// Terms and tags are stored as 52-bit keys, in buckets by key range, so that a search reads only
+// the buckets that it needs.
+
+export const COUNT_BITS = 16
+export const COUNT_MAX = 2 ** COUNT_BITS - 1
+const KEY_RANGE = 2 ** 52
+const POSTINGS_PER_BUCKET = 4096
+
+/** The postings under each key, in the order of their slots. */
+export type PostingLists = Map<number, number[]>
+
+export interface Bucket {
+  /** Ascending. */
+  readonly keys: Float64Array
+  /** The postings of `keys[n]` run from `bounds[n]` to `bounds[n + 1]`. */
+  readonly bounds: Uint32Array
+  readonly postings: Uint32Array
+}
+
+function scramble(value: number): number {
+  const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b)
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35)
+  return twice ^ (twice >>> 16)
+}
+
+function keyOf(text: string, seed: number): number {
+  let low = scramble(seed)
+  let high = scramble(~seed)
+  for (let at = 0; at < text.length; at++) {
+    const mixed = scramble(low ^ text.charCodeAt(at)) + high
+    high = low
+    low = mixed | 0
+  }
+  high ^= scramble(low + text.length)
+  low ^= scramble(high)
+  return (high >>> 12) * 2 ** 32 + (low >>> 0)
+}
+
+export function termKey(term: string): number {
+  return keyOf(term, 1)
+}
+
+export function tagKey(tag: string): number {
+  return keyOf(tag, 2)
+}
+
+export function bucketOf(key: number, bucketCount: number): number {
+  return Math.floor((key / KEY_RANGE) * bucketCount)
+}
+
+export function encodeBuckets(lists: PostingLists): Uint8Array[] {
+  let total = 0
+  for (const list of lists.values()) total += list.length
+  const bucketCount = Math.ceil((total + 1) / POSTINGS_PER_BUCKET)
+  const keys = Array.from({ length: bucketCount }, (): number[] => [])
+  for (const key of Float64Array.from(lists.keys()).sort())
+    keys[bucketOf(key, bucketCount)]?.push(key)
+  return keys.map((own) =>
+    encodeBucket(
+      own,
+      own.map((key) => lists.get(key) ?? []),
+    ),
+  )
+}
+
+function encodeBucket(keys: readonly number[], lists: readonly number[][]): Uint8Array {
+  const total = lists.reduce((sum, list) => sum + list.length, 0)
+  const buffer = new ArrayBuffer(12 + keys.length * 12 + total * 4)
+  new Uint32Array(buffer)[0] = keys.length
+  const bucket = decodeBucket(buffer)
+  bucket.keys.set(keys)
+  let end = 0
+  lists.forEach((list, at) => {
+    for (const posting of list) bucket.postings[end++] = posting
+    bucket.bounds[at + 1] = end
+  })
+  return new Uint8Array(buffer)
+}
+
+export function decodeBucket(buffer: ArrayBufferLike): Bucket {
+  const count = new Uint32Array(buffer)[0] as number
+  return {
+    keys: new Float64Array(buffer, 8, count),
+    bounds: new Uint32Array(buffer, 8 + count * 8, count + 1),
+    postings: new Uint32Array(buffer, 12 + count * 12),
+  }
+}
+
+export function findPostings({ keys, bounds, postings }: Bucket, key: number): Uint32Array {
+  let low = 0
+  let high = keys.length
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if ((keys[middle] as number) < key) low = middle + 1
+    else high = middle
+  }
+  return postings.subarray(bounds[low], bounds[keys[low] === key ? low + 1 : low])
+}

@@ -1,0 +1,129 @@
+import type { WeightedTerm } from '../../analysis/types.js'
+import type { IndexHit } from '../types.js'
+import { COUNT_BITS, COUNT_MAX, termKey } from './postings.js'
+import type { Segment } from './segment.js'
+import { QUERY_SCALE, quantiseQuery } from './vectors.js'
+
+const K1 = 1.2
+const B = 0.75
+
+/** A segment, and the slots in it that may be returned. */
+export interface Scope {
+  readonly segment: Segment
+  readonly slots: Uint16Array
+}
+
+/** Keeps the best hits. Ties go to the lower id, so the order of writing never shows. */
+class Best {
+  /** A lower score can no longer be among the best. */
+  floor = Number.NEGATIVE_INFINITY
+  readonly #limit: number
+  readonly #hits: IndexHit[] = []
+
+  constructor(limit: number) {
+    this.#limit = limit
+  }
+
+  offer(segment: Segment, slot: number, score: number): void {
+    this.#hits.push({ id: segment.ids[slot] as string, score })
+    if (this.#hits.length >= this.#limit * 2) this.floor = this.hits().at(-1)?.score ?? this.floor
+  }
+
+  hits(): IndexHit[] {
+    this.#hits.sort((left, right) => right.score - left.score || (left.id < right.id ? -1 : 1))
+    this.#hits.splice(this.#limit)
+    return this.#hits
+  }
+}
+
+export function rankByVector(
+  scopes: readonly Scope[],
+  vector: Float32Array,
+  limit: number,
+): IndexHit[] {
+  const query = quantiseQuery(vector)
+  const best = new Best(limit)
+  for (const scope of scopes) if (scope.slots.length > 0) offerCosines(scope, query, best)
+  return best
+    .hits()
+    .map(({ id, score }) => ({ id, score: Math.max(-1, Math.min(1, score / QUERY_SCALE)) }))
+}
+
+function offerCosines({ segment, slots }: Scope, query: Int16Array, best: Best): void {
+  const { scales } = segment
+  const dots = segment.scan(query, slots)
+  for (let at = 0; at < slots.length; at++) {
+    const slot = slots[at] as number
+    const score = (dots[at] as number) * (scales[slot] as number)
+    if (score >= best.floor) best.offer(segment, slot, score)
+  }
+}
+
+/** BM25, with statistics over the live passages alone: scores equal those of a fresh build. */
+export function rankByTerms(
+  scopes: readonly Scope[],
+  terms: readonly WeightedTerm[],
+  limit: number,
+): IndexHit[] {
+  const segments = scopes.map(({ segment }) => segment)
+  const total = sum(segments.map(({ head }) => head.live))
+  const averageLength = sum(segments.map(({ head }) => head.liveTerms)) / total
+  const weighted = terms.map(({ term, weight }) => {
+    const key = termKey(term)
+    const lists = segments.map((segment) => segment.postings(key))
+    const holders = sum(segments.map((segment, at) => countLive(segment, lists[at] as Uint32Array)))
+    const rarity = Math.log(1 + (total - holders + 0.5) / (holders + 0.5))
+    return { lists, weight: weight * rarity * (K1 + 1) }
+  })
+
+  const best = new Best(limit)
+  const scores = new Float64Array(segments.reduce((most, { head }) => Math.max(most, head.size), 0))
+  scopes.forEach((scope, at) => {
+    if (scope.slots.length === 0) return
+    scores.fill(0, 0, scope.segment.head.size)
+    for (const { lists, weight } of weighted) {
+      addScores(lists[at] as Uint32Array, weight, scope.segment.lengths, averageLength, scores)
+    }
+    offerScores(scope, scores, best)
+  })
+  return best.hits()
+}
+
+function addScores(
+  postings: Uint32Array,
+  weight: number,
+  lengths: Uint32Array,
+  averageLength: number,
+  scores: Float64Array,
+): void {
+  const perTerm = (K1 * B) / averageLength
+  for (let at = 0; at < postings.length; at++) {
+    const posting = postings[at] as number
+    const slot = posting >>> COUNT_BITS
+    const count = posting & COUNT_MAX
+    const saturation = count + K1 * (1 - B) + perTerm * (lengths[slot] as number)
+    scores[slot] = (scores[slot] as number) + (weight * count) / saturation
+  }
+}
+
+function offerScores({ segment, slots }: Scope, scores: Float64Array, best: Best): void {
+  for (let at = 0; at < slots.length; at++) {
+    const slot = slots[at] as number
+    const score = scores[slot] as number
+    if (score >= best.floor && score > 0) best.offer(segment, slot, score)
+  }
+}
+
+function countLive(segment: Segment, postings: Uint32Array): number {
+  let count = postings.length
+  if (segment.head.live === segment.head.size) return count
+  const { removed } = segment
+  for (let at = 0; at < postings.length; at++) {
+    count -= removed[(postings[at] as number) >>> COUNT_BITS] as number
+  }
+  return count
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0)
+}
