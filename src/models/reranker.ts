@@ -1,0 +1,16 @@
+import type { Context } from '../support/context.js'
+import type { RerankerSettings } from './settings.js'
+import type { Reranker } from './types.js'
+
+/** A local model is downloaded here if it is not cached, so that `score` only computes. */
+export async function openReranker(
+  settings: RerankerSettings,
+  context: Context,
+): Promise<Reranker> {
+  if (settings.url) {
+    const { openServerReranker } = await import('./server/reranker.js')
+    return openServerReranker({ ...settings, url: settings.url }, context)
+  }
+  const { openLocalReranker } = await import('./local/reranker.js')
+  return openLocalReranker(settings, context)
+}
