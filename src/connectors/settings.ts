@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { splitList } from '../policy/fields.js'
-import { matchingRules, RECORD_BOUNDARY } from '../policy/globs.js'
+import { holdsRecords, matchingRules, RECORD_BOUNDARY } from '../policy/globs.js'
 import { isReadersKey, principalOf } from '../policy/readers.js'
 
 const name = z.string().trim().min(1)
@@ -93,10 +93,6 @@ export const connectorSchema = z.strictObject({
 export type ConnectorSettings = z.output<typeof connectorSchema>
 
 export type FieldType = z.output<typeof fieldType>
-
-export function holdsRecords(fileName: string): boolean {
-  return /\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(fileName)
-}
 
 /** The command of the most specific pattern. A record is text already, whatever its id ends in. */
 export function converterFor(

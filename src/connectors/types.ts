@@ -25,6 +25,8 @@ export interface ListingFailure extends Fault {
   readonly document: string
   /** The fields of each record that claimed this id, so that narrowed readers still hold. */
   readonly claims?: readonly Metadata[]
+  /** The paths of those claimants, for the path rules. */
+  readonly paths?: readonly string[]
 }
 
 export interface Listing {

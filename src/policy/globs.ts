@@ -5,6 +5,10 @@ export type PathTest = (path: string) => boolean
 /** Where the path of a JSONL file ends and the id of one of its records begins. */
 export const RECORD_BOUNDARY = /\.(?:jsonl|ndjson)(?:\.gz)?\//i
 
+export function holdsRecords(fileName: string): boolean {
+  return /\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(fileName)
+}
+
 /** NFC, with single forward slashes between the names and none around them. */
 export function tidyPath(path: string): string {
   return path

@@ -1,8 +1,9 @@
+import { basename } from 'node:path'
 import type { ConnectorSettings } from '../connectors/settings.js'
 import { JeongbonError, UsageError } from '../errors.js'
 import { unique } from '../support/collections.js'
 import { foldKey, splitList } from './fields.js'
-import { matchingRules } from './globs.js'
+import { holdsRecords, matchingRules } from './globs.js'
 import type { Metadata, Reader, ReaderLists } from './types.js'
 
 const PRINCIPAL_LENGTH_MAX = 512
@@ -26,10 +27,16 @@ export function ownReaders(fields: Metadata): ReaderLists {
 
 /** The lists of every path rule that covers the path. */
 export function ruleReaders(
-  settings: Pick<ConnectorSettings, 'readers'>,
+  settings: Partial<Pick<ConnectorSettings, 'path' | 'readers'>>,
   path: string,
 ): ReaderLists {
-  return allOf(matchingRules(settings.readers, path).map((list) => readerList('readers', list)))
+  const lists = matchingRules(settings.readers, rulePath(settings, path))
+  return allOf(lists.map((list) => readerList('readers', list)))
+}
+
+/** A rule that names a JSONL file covers its records, also where that file is the whole source. */
+export function rulePath({ path: root = '' }: { path?: string }, path: string): string {
+  return holdsRecords(root) ? `${basename(root)}/${path}` : path
 }
 
 /** The policy that needs all of these, in the one form that equal policies share. */

@@ -1,0 +1,79 @@
+import { posix } from 'node:path'
+import { faultOf } from '../errors.js'
+import { parserPolicy } from '../formats/registry.js'
+import { holdsRecords } from '../policy/globs.js'
+import type { Metadata } from '../policy/types.js'
+import { documentId, frontMatterOf, keyAmong, type ListingDraft } from './listing.js'
+import { listRecords } from './records.js'
+import { type ConnectorSettings, converterFor } from './settings.js'
+import { type Inventory, readWhole, type StoredFile } from './store.js'
+import type { Entry } from './types.js'
+
+const NO_FIELDS: Metadata = Object.freeze({})
+
+/** Every file that a format reads is a document, and so is every line of a JSONL file. */
+export async function listFiles(
+  { files, gaps, single }: Inventory,
+  settings: ConnectorSettings,
+  draft: ListingDraft,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  for (const gap of gaps) draft.gap(gap)
+  for (const file of files) {
+    if (holdsRecords(file.path)) {
+      await listRecords(file, single ? '' : `${file.path}/`, draft, signal)
+    } else if (!isSupported(settings, file.path)) {
+      draft.passOver(file.path)
+      if (single) draft.refuse(entryOf(file), file.path, unsupportedFault(file.path))
+    } else if (settings.id) {
+      await addByOwnId(entryOf(file), settings.id, draft, signal)
+    } else {
+      draft.add(entryOf(file), file.path)
+    }
+  }
+}
+
+export function isSupported(settings: ConnectorSettings, path: string): boolean {
+  const converter = converterFor(settings, path)
+  return parserPolicy(posix.basename(path), { converter }) !== undefined
+}
+
+export function unsupportedFault(path: string): { code: 'FORMAT_UNSUPPORTED'; message: string } {
+  const message = `No format reads ${path}. Save it in a supported format, or name a converter for it.`
+  return { code: 'FORMAT_UNSUPPORTED', message }
+}
+
+export function entryOf(file: StoredFile): Entry {
+  return {
+    id: file.path,
+    path: file.path,
+    fileName: posix.basename(file.path),
+    hint: file.fresh ? undefined : file.stamp,
+    fields: NO_FIELDS,
+    read: (signal) => readWhole(file, signal),
+  }
+}
+
+/** A file without the field keeps its path as its id. */
+async function addByOwnId(
+  entry: Entry,
+  field: string,
+  draft: ListingDraft,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  try {
+    const frontMatter = await frontMatterOf(entry, signal)
+    const key = keyAmong(frontMatter, [field])
+    const id = key === undefined ? entry.id : documentId(frontMatter[key], entry.path)
+    draft.add({ ...entry, id }, entry.path)
+  } catch (error) {
+    signal?.throwIfAborted()
+    // Its id is unknown, so any document that seems to be gone could be this one.
+    draft.gap({
+      document: entry.path,
+      ...faultOf(error),
+      claims: [{ readers: [] }],
+      paths: [entry.path],
+    })
+  }
+}

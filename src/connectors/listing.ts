@@ -1,0 +1,119 @@
+import { posix } from 'node:path'
+import { type Fault, JeongbonError } from '../errors.js'
+import { readFrontMatter } from '../formats/front-matter.js'
+import { foldKey } from '../policy/fields.js'
+import type { Metadata } from '../policy/types.js'
+import { groupBy } from '../support/collections.js'
+import type { Entry, Listing, ListingFailure } from './types.js'
+
+const ID_BYTES_MAX = 2_048
+const PLACES_SHOWN = 3
+/** Past this many bad lines the file is something else, and more messages say nothing new. */
+const GAPS_MAX = 1_000
+
+/** Something that says it is the document `id`, and where it says so. */
+type Claim = { readonly id: string; readonly place: string } & (
+  | { readonly entry: Entry }
+  | { readonly fault: Fault; readonly path: string; readonly fields: Metadata }
+)
+
+/** Gathers what a source holds, and settles ids that more than one thing claims. */
+export class ListingDraft {
+  readonly #claims: Claim[] = []
+  readonly #gaps: ListingFailure[] = []
+  #complete = true
+  readonly #unsupported = new Map<string, number>()
+
+  add(entry: Entry, place: string): void {
+    this.#claims.push({ id: entry.id, place, entry })
+  }
+
+  /** A document that is there but unusable. The rest of the listing still counts as complete. */
+  refuse(about: Pick<Entry, 'id' | 'path' | 'fields'>, place: string, fault: Fault): void {
+    this.#claims.push({ ...about, place, fault })
+  }
+
+  /** A place where unknown documents may be. */
+  gap(failure: ListingFailure): void {
+    if (this.#gaps.length < GAPS_MAX) this.#gaps.push(failure)
+    this.markIncomplete()
+  }
+
+  markIncomplete(): void {
+    this.#complete = false
+  }
+
+  passOver(path: string): void {
+    const extension = posix.extname(path).toLowerCase()
+    this.#unsupported.set(extension, (this.#unsupported.get(extension) ?? 0) + 1)
+  }
+
+  async finish(signal?: AbortSignal): Promise<Listing> {
+    const entries: Entry[] = []
+    const failures = [...this.#gaps]
+    for (const [id, claims] of groupBy(this.#claims, (claim) => claim.id)) {
+      const first = claims[0] as Claim
+      if (claims.length > 1) failures.push(await failureOf(id, claims, repeated(claims), signal))
+      else if ('fault' in first) failures.push(await failureOf(id, claims, first.fault, signal))
+      else entries.push(first.entry)
+    }
+    const unsupported = Object.fromEntries(this.#unsupported)
+    return { entries, failures, complete: this.#complete, unsupported }
+  }
+}
+
+async function failureOf(
+  document: string,
+  claimants: readonly Claim[],
+  fault: Fault,
+  signal: AbortSignal | undefined,
+): Promise<ListingFailure> {
+  const claims: Metadata[] = []
+  const paths = new Set<string>()
+  for (const claim of claimants) {
+    const { fields, path } = 'entry' in claim ? claim.entry : claim
+    claims.push(fields)
+    paths.add(path)
+    if (!('entry' in claim)) continue
+    // Front matter that cannot be read may have named readers, so it counts as naming nobody.
+    const frontMatter = await frontMatterOf(claim.entry, signal).catch(() => ({ readers: [] }))
+    if (Object.keys(frontMatter).length > 0) claims.push(frontMatter)
+  }
+  signal?.throwIfAborted()
+  return { document, ...fault, claims, paths: [...paths] }
+}
+
+function repeated(claims: readonly Claim[]): Fault {
+  const places = claims.map((claim) => claim.place)
+  if (new Set(places).size === 1) {
+    const message = `${places[0]} names ${places.length} files, whose names differ only in Unicode form or encoding (one may come from macOS). Keep one of them.`
+    return { code: 'DUPLICATE_NAME', message }
+  }
+  const shown = places.slice(0, PLACES_SHOWN).join(', ')
+  const message = `${places.length} documents have this id: ${shown}. Give each its own.`
+  return { code: 'DUPLICATE_ID', message }
+}
+
+export async function frontMatterOf(entry: Entry, signal?: AbortSignal): Promise<Metadata> {
+  if (!/\.(?:mdx?|markdown|txt|text)$/i.test(entry.fileName)) return {}
+  return readFrontMatter(await entry.read(signal), entry.fileName)
+}
+
+/** The key under which `fields` has the first of these names, in whatever case or spacing. */
+export function keyAmong(fields: object, names: readonly string[]): string | undefined {
+  for (const name of names) {
+    if (Object.hasOwn(fields, name)) return name
+  }
+  const byFolded = new Map(Object.keys(fields).map((key) => [foldKey(key), key]))
+  return names.map((name) => byFolded.get(foldKey(name))).find((key) => key !== undefined)
+}
+
+export function documentId(value: unknown, place: string): string {
+  const id = Number.isSafeInteger(value) ? String(value) : value
+  if (typeof id === 'string' && id.trim() !== '' && id.isWellFormed() && !id.includes('\0')) {
+    if (Buffer.byteLength(id) <= ID_BYTES_MAX) return id.normalize('NFC').trim()
+  }
+  throw new JeongbonError('ID_UNREADABLE', `${place} has no usable id.`, {
+    hint: `Give it an "id" of up to ${ID_BYTES_MAX} bytes, in quotes unless it is a small whole number.`,
+  })
+}

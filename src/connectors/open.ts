@@ -1,0 +1,80 @@
+import { basename } from 'node:path'
+import { faultOf } from '../errors.js'
+import { compileGlob } from '../policy/globs.js'
+import { rulePath } from '../policy/readers.js'
+import type { Context } from '../support/context.js'
+import { listFiles } from './files.js'
+import { folderStore } from './folder-store.js'
+import { ListingDraft } from './listing.js'
+import { isS3, resolveLocation, sourceOf } from './location.js'
+import { listManifest } from './manifest.js'
+import { readManifest } from './manifest-rows.js'
+import { readLocation } from './read-location.js'
+import { selectionOf } from './selection.js'
+import type { ConnectorSettings } from './settings.js'
+import type { Connector, Listing } from './types.js'
+
+export { readLocation, resolveLocation }
+
+/** `settings.path` is absolute or an `s3://` URL. `skip` has absolute paths to leave out. */
+export async function openConnector(
+  settings: ConnectorSettings,
+  context: Context,
+  { skip }: { skip?: readonly string[] } = {},
+): Promise<Connector> {
+  const { root, manifest } = sourceOf(settings)
+  const selection = selectionOf(settings)
+  const told = new Set<string>()
+  const tellOnce = (topic: string, message: string): void => {
+    if (!told.has(topic)) context.onNotice?.(message)
+    told.add(topic)
+  }
+  const onLink = (path: string): void =>
+    tellOnce('links', `Symbolic links, such as ${path}, are not followed. Sync their targets.`)
+  const store = isS3(root)
+    ? (await import('./s3-store.js')).s3Store(root, settings.s3, context.env)
+    : folderStore(root, { skip, onLink })
+
+  async function gather(draft: ListingDraft, signal: AbortSignal | undefined): Promise<void> {
+    const inventory = await store.inventory(selection.ignores, signal)
+    if (!manifest) {
+      const files = inventory.files.filter(
+        ({ path }) => inventory.single || selection.includes(path),
+      )
+      return listFiles({ ...inventory, files }, settings, draft, signal)
+    }
+    const name = basename(manifest)
+    try {
+      const rows = readManifest(
+        await readLocation(manifest, context, { s3: settings.s3, signal }),
+        name,
+      )
+      listManifest({ name, rows }, inventory, { settings, selection }, draft)
+    } catch (error) {
+      signal?.throwIfAborted()
+      draft.gap({ document: name, ...faultOf(error) })
+    }
+  }
+
+  return {
+    location: resolveLocation(settings.path, ''),
+    async list(signal) {
+      const draft = new ListingDraft()
+      await gather(draft, signal)
+      const listing = await draft.finish(signal)
+      for (const pattern of idleReaderRules(settings, listing)) {
+        tellOnce(`rule ${pattern}`, `The readers rule "${pattern}" covers no document in ${root}.`)
+      }
+      return listing
+    },
+    close: async () => store.close(),
+  }
+}
+
+/** A mistyped rule protects nothing, and would otherwise never be noticed. */
+function idleReaderRules(settings: ConnectorSettings, { entries }: Listing): string[] {
+  return Object.keys(settings.readers ?? {}).filter((pattern) => {
+    const covers = compileGlob(pattern)
+    return entries.length > 0 && !entries.some(({ path }) => covers(rulePath(settings, path)))
+  })
+}

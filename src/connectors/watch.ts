@@ -1,0 +1,121 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { folderStore } from './folder-store.js'
+import { isS3, sourceOf } from './location.js'
+import { selectionOf } from './selection.js'
+import type { ConnectorSettings } from './settings.js'
+import type { StoredFile } from './store.js'
+
+export interface WatchTiming {
+  /** The shortest pause between two looks at a folder. */
+  readonly pollMs: number
+  /** How long the source must be still. */
+  readonly quietMs: number
+  /** How long a file that is gone or empty has to come back, as it does in the middle of a save. */
+  readonly graceMs: number
+  /** Under constant change, the wait after which stillness is no longer needed. */
+  readonly waitMaxMs: number
+  readonly bucketPollMs: number
+}
+
+const TIMING: WatchTiming = {
+  pollMs: 250,
+  quietMs: 600,
+  graceMs: 2_500,
+  waitMaxMs: 5_000,
+  bucketPollMs: 10_000,
+}
+/** A large folder is looked at less often, so that watching takes a fifth of a core at most. */
+const PAUSE_PER_SCAN = 4
+
+export interface WatchOptions {
+  readonly signal?: AbortSignal | undefined
+  readonly skip?: readonly string[] | undefined
+  readonly timing?: Partial<WatchTiming>
+}
+
+type Snapshot = ReadonlyMap<string, Pick<StoredFile, 'stamp' | 'sizeBytes'>>
+
+/**
+ * Yields at the start, and then whenever changes have settled; ends when the signal aborts.
+ * It polls, because network shares and container mounts send no events. Whatever changes after
+ * a yield, during the consumer's work too, causes another.
+ */
+export async function* watchConnector(
+  settings: ConnectorSettings,
+  { signal, skip, timing: overrides }: WatchOptions = {},
+): AsyncIterable<void> {
+  const timing = { ...TIMING, ...overrides }
+  const { root, manifest } = sourceOf(settings)
+  try {
+    if (isS3(root) || (manifest && isS3(manifest))) {
+      // An object appears whole, and listing is all that an unchanged sync does.
+      for (; !signal?.aborted; await sleep(timing.bucketPollMs, undefined, { signal })) yield
+      return
+    }
+    const look = (): Promise<Snapshot> => snapshotOf(settings, skip, signal)
+    for (let known = await look(); !signal?.aborted; ) {
+      yield
+      known = await nextSettled(known, look, timing, signal)
+    }
+  } catch (error) {
+    if (!signal?.aborted) throw error
+  }
+}
+
+async function nextSettled(
+  known: Snapshot,
+  look: () => Promise<Snapshot>,
+  { pollMs, quietMs, graceMs, waitMaxMs }: WatchTiming,
+  signal: AbortSignal | undefined,
+): Promise<Snapshot> {
+  let last = known
+  let firstChangeMs: number | undefined
+  let lastChangeMs = 0
+  const midSaveSinceMs = new Map<string, number>()
+  for (;;) {
+    const startMs = performance.now()
+    const current = await look()
+    const nowMs = performance.now()
+    for (const path of changedPaths(last, current)) {
+      firstChangeMs ??= nowMs
+      lastChangeMs = nowMs
+      if (current.get(path)?.sizeBytes || !known.has(path)) midSaveSinceMs.delete(path)
+      else midSaveSinceMs.set(path, nowMs)
+    }
+    last = current
+
+    if (firstChangeMs !== undefined) {
+      const waitedMs = nowMs - firstChangeMs
+      const still = nowMs - lastChangeMs >= quietMs || waitedMs >= waitMaxMs
+      const saving = [...midSaveSinceMs.values()].some((sinceMs) => nowMs - sinceMs < graceMs)
+      if ((still && !saving) || waitedMs >= 2 * waitMaxMs) return current
+    }
+    await sleep(Math.max(pollMs, (nowMs - startMs) * PAUSE_PER_SCAN), undefined, { signal })
+  }
+}
+
+function* changedPaths(before: Snapshot, after: Snapshot): Iterable<string> {
+  for (const [path, { stamp }] of after) if (before.get(path)?.stamp !== stamp) yield path
+  for (const path of before.keys()) if (!after.has(path)) yield path
+}
+
+async function snapshotOf(
+  settings: ConnectorSettings,
+  skip: readonly string[] | undefined,
+  signal: AbortSignal | undefined,
+): Promise<Snapshot> {
+  const { root, manifest } = sourceOf(settings)
+  const { ignores, includes } = selectionOf(settings)
+  const snapshot = new Map<string, Pick<StoredFile, 'stamp' | 'sizeBytes'>>()
+  for (const location of manifest ? [root, manifest] : [root]) {
+    const { files, gaps, single } = await folderStore(location, { skip }).inventory(ignores, signal)
+    for (const { path, stamp, sizeBytes } of files) {
+      if (!single && !includes(path)) continue
+      const key = single ? location : path
+      // Two forms of one name share a path, and a change to either counts.
+      snapshot.set(key, { stamp: (snapshot.get(key)?.stamp ?? '') + stamp, sizeBytes })
+    }
+    for (const { document, code } of gaps) snapshot.set(document, { stamp: code, sizeBytes: 0 })
+  }
+  return snapshot
+}
