@@ -310,7 +310,7 @@ export function describeIndex(
       test('ranks by BM25 and never pads', async (context) => {
         const index = await openFor('keyword', context)
         await index.upsert([
-          passage('twice', { terms: ['rare', 'rare', 'common', 'x'] }),
+          passage('thrice', { terms: ['rare', 'rare', 'rare', 'common'] }),
           passage('short', { terms: ['rare', 'common'] }),
           passage('long', { terms: ['rare', 'common', ...times(8, () => 'x')] }),
           passage('common', { terms: ['common', 'x', 'x', 'x'] }),
@@ -325,12 +325,12 @@ export function describeIndex(
           (Math.log(1 + (5 - holders + 0.5) / (holders + 0.5)) * count) /
           (count + 1.2 * (0.25 + (0.75 * length) / 5))
         const expected = [
-          part(3, 2, 4) + part(4, 1, 4),
+          part(3, 3, 4) + part(4, 1, 4),
           part(3, 1, 2) + part(4, 1, 2),
           part(3, 1, 10) + part(4, 1, 10),
           part(4, 1, 4),
-        ].sort((left, right) => right - left)
-        expect(ids(hits)).toEqual(['short', 'twice', 'long', 'common'].map(idOf))
+        ]
+        expect(ids(hits)).toEqual(['thrice', 'short', 'long', 'common'].map(idOf))
         for (const [at, { score }] of hits.entries()) {
           expect(score / hits[0].score).toBeCloseTo(expected[at] / expected[0], 1)
         }
