@@ -1,0 +1,3 @@
+export type AnswerTables = Record<never, never>
+
+export const ANSWER_SCHEMA = ''

@@ -1,0 +1,76 @@
+import { posix } from 'node:path'
+import { JeongbonError, UsageError } from '../errors.js'
+import { allOf } from '../policy/readers.js'
+import type { ReaderLists } from '../policy/types.js'
+import { upsert } from './rows.js'
+import type { DocumentRow, RevisionRow } from './tables.js'
+import type { Database } from './types.js'
+
+export function readDocuments(
+  db: Database,
+  tenant: string,
+  sourceKeys: readonly string[],
+): Promise<DocumentRow[]> {
+  return db
+    .selectFrom('documents')
+    .selectAll()
+    .where('tenant', '=', tenant)
+    .where('source_key', 'in', sourceKeys)
+    .execute()
+}
+
+/** Writes whole rows, which must have been read in the same transaction. */
+export function saveDocuments(db: Database, rows: readonly DocumentRow[]): Promise<void> {
+  return upsert(db, 'documents', ['tenant', 'source_key'], rows)
+}
+
+/** The document that a person means by an id, deleted or not. */
+export async function findDocument(
+  db: Database,
+  tenant: string,
+  documentId: string,
+  connector?: string,
+): Promise<DocumentRow> {
+  const rows = await db
+    .selectFrom('documents')
+    .selectAll()
+    .where('tenant', '=', tenant)
+    .where('document_id', '=', documentId.normalize('NFC'))
+    .execute()
+  const named = rows.filter((row) => !connector || row.connector === connector.normalize('NFC'))
+  const [found, another] = named
+  if (!found) {
+    throw new JeongbonError('DOCUMENT_NOT_FOUND', `No document has the id "${documentId}".`, {
+      hint: 'Use the id that search shows, which for a file is its path inside the synced folder.',
+    })
+  }
+  if (another) {
+    const connectors = named.map((row) => row.connector).join(', ')
+    throw new UsageError('DOCUMENT_AMBIGUOUS', `"${documentId}" is in ${connectors}.`, {
+      hint: 'Name the connector with --name.',
+    })
+  }
+  return found
+}
+
+export function parseReaders(stored: string): ReaderLists {
+  return JSON.parse(stored)
+}
+
+/** The stored form of the readers who satisfy all of these. Equal policies give equal text. */
+export function storedReaders(...policies: readonly (string | ReaderLists)[]): string {
+  const lists = policies.map((policy) => (typeof policy === 'string' ? parseReaders(policy) : policy))
+  return JSON.stringify(allOf(...lists))
+}
+
+/** The revision that awaits activation. */
+export function stagedRevision(document: DocumentRow): string | null {
+  return document.staged ? (document.pinned_revision ?? document.desired_revision) : null
+}
+
+export function titleOf(
+  revision: Pick<RevisionRow, 'title'>,
+  document: Pick<DocumentRow, 'file_name'>,
+): string {
+  return revision.title ?? posix.parse(document.file_name).name
+}

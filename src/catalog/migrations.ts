@@ -1,0 +1,62 @@
+import { randomBytes } from 'node:crypto'
+import { sql } from 'kysely'
+import { JeongbonError } from '../errors.js'
+import { ANSWER_SCHEMA } from './answer-tables.js'
+import { DOCUMENT_SCHEMA } from './schema.js'
+import type { Tables } from './tables.js'
+import type { Database, Dialect, Store } from './types.js'
+
+/** Entry N brings format N to N + 1. A released entry never changes. */
+const MIGRATIONS: readonly string[] = [DOCUMENT_SCHEMA + ANSWER_SCHEMA]
+
+export const CATALOG_FORMAT = MIGRATIONS.length
+
+/** No tenant can have this name, so its lock is the migrations' alone. */
+const MIGRATION_LOCK = ' migrations'
+
+async function readInfo(
+  db: Database,
+  dialect: Dialect,
+): Promise<Tables['catalog_info'] | undefined> {
+  const { rows } = await (dialect === 'sqlite'
+    ? sql`select 1 from sqlite_master where name = 'catalog_info'`
+    : sql`select 1 from pg_tables
+          where tablename = 'catalog_info' and schemaname = current_schema()`
+  ).execute(db)
+  if (rows.length === 0) return undefined
+
+  const info = await db.selectFrom('catalog_info').selectAll().executeTakeFirstOrThrow()
+  if (info.format > CATALOG_FORMAT) {
+    throw new JeongbonError(
+      'CATALOG_TOO_NEW',
+      `The catalog has format ${info.format}, and this release reads up to ${CATALOG_FORMAT}.`,
+      { hint: 'Upgrade Jeongbon. The catalog was not changed.' },
+    )
+  }
+  return info
+}
+
+async function runScript(db: Database, dialect: Dialect, script: string): Promise<void> {
+  const text = dialect === 'sqlite' ? script.replaceAll('bytea', 'blob') : script
+  for (const statement of text.split(';')) {
+    if (statement.trim()) await sql.raw(statement).execute(db)
+  }
+}
+
+/** Brings the catalog to this release's format in one transaction, and returns its id. */
+export async function migrate(store: Store): Promise<string> {
+  const found = await store.read((db) => readInfo(db, store.dialect))
+  if (found?.format === CATALOG_FORMAT) return found.id
+
+  return store.write(MIGRATION_LOCK, async (db) => {
+    let info = await readInfo(db, store.dialect)
+    if (!info) {
+      info = { id: randomBytes(8).toString('hex'), format: 0 }
+      await sql`create table catalog_info (id text not null, format integer not null)`.execute(db)
+      await db.insertInto('catalog_info').values(info).execute()
+    }
+    for (const script of MIGRATIONS.slice(info.format)) await runScript(db, store.dialect, script)
+    await db.updateTable('catalog_info').set({ format: CATALOG_FORMAT }).execute()
+    return info.id
+  })
+}

@@ -1,0 +1,77 @@
+import { sql } from 'kysely'
+import type { Database } from './types.js'
+
+/** The columns of a work row that nobody has tried yet. */
+export const UNTRIED = {
+  state: 'pending',
+  attempts: 0,
+  not_before: null,
+  failed_stage: null,
+  error_code: null,
+  error_message: null,
+} as const
+
+export interface EnqueueOptions {
+  /** Every retained generation, unless one is named. */
+  readonly generation?: string
+  /** No sync waits for it, and a row that is there already stays as it is. */
+  readonly background?: boolean
+}
+
+/**
+ * Announces that the index must catch up with these documents, or with all. It belongs in the
+ * transaction that changes them: the raised version is what stops a slower, older holder.
+ */
+export async function enqueue(
+  db: Database,
+  tenant: string,
+  sourceKeys: readonly string[] | 'all',
+  { generation, background = false }: EnqueueOptions = {},
+): Promise<void> {
+  if (sourceKeys.length === 0) return
+  let rows = db
+    .selectFrom('documents')
+    .innerJoin('generations', 'generations.tenant', 'documents.tenant')
+    .select([
+      'documents.tenant',
+      'documents.source_key',
+      'documents.connector',
+      'generations.id',
+      sql.lit(background ? 'background' : 'pending').as('state'),
+      sql.lit(0).as('attempts'),
+      sql.lit(1).as('version'),
+    ])
+    .where('documents.tenant', '=', tenant)
+  if (sourceKeys !== 'all') rows = rows.where('documents.source_key', 'in', sourceKeys)
+  if (generation) rows = rows.where('generations.id', '=', generation)
+
+  await db
+    .insertInto('outbox')
+    .columns(['tenant', 'source_key', 'connector', 'generation', 'state', 'attempts', 'version'])
+    .expression(rows)
+    .onConflict((conflict) =>
+      background
+        ? conflict.doNothing()
+        : conflict
+            .columns(['tenant', 'source_key', 'generation'])
+            .doUpdateSet({ ...UNTRIED, version: sql`outbox.version + 1` }),
+    )
+    .execute()
+}
+
+/** Whether the generation's index is still catching up. Failed work does not count. */
+export async function isIndexBusy(
+  db: Database,
+  tenant: string,
+  generation: string,
+): Promise<boolean> {
+  const row = await db
+    .selectFrom('outbox')
+    .select('source_key')
+    .where('tenant', '=', tenant)
+    .where('state', 'in', ['pending', 'background'])
+    .where('generation', '=', generation)
+    .limit(1)
+    .executeTakeFirst()
+  return row !== undefined
+}

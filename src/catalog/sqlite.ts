@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { DatabaseSync } from '@photostructure/sqlite'
+import {
+  CompiledQuery,
+  Kysely,
+  type QueryCompiler,
+  type SqliteDatabase,
+  SqliteDialect,
+  type SqliteStatement,
+} from 'kysely'
+import { isBusy, sqliteError } from './sqlite-errors.js'
+import type { Tables } from './tables.js'
+import type { Database, Store } from './types.js'
+import { SqliteListCompiler } from './value-lists.js'
+
+const BUSY_WAIT_MS_MAX = 300_000
+const STATEMENTS_KEPT = 200
+export const IN_MEMORY = ':memory:'
+
+class Dialect extends SqliteDialect {
+  override createQueryCompiler(): QueryCompiler {
+    return new SqliteListCompiler()
+  }
+}
+
+/** Waits for another process's lock without blocking this one's event loop. */
+async function whenFree<T>(attempt: () => T | Promise<T>): Promise<T> {
+  const deadline = performance.now() + BUSY_WAIT_MS_MAX
+  for (;;) {
+    try {
+      return await attempt()
+    } catch (error) {
+      if (!isBusy(error) || performance.now() > deadline) throw error
+      await sleep(2 + Math.random() * 10)
+    }
+  }
+}
+
+function withStatementCache(connection: InstanceType<typeof DatabaseSync>): SqliteDatabase {
+  const statements = new Map<string, SqliteStatement>()
+  return {
+    close: () => connection.close(),
+    prepare(text) {
+      const kept = statements.get(text)
+      if (kept) return kept
+      const prepared = connection.prepare(text)
+      const statement: SqliteStatement = {
+        reader: prepared.columns().length > 0,
+        all: (parameters) => prepared.all(...parameters),
+        run: (parameters) => prepared.run(...parameters),
+        iterate: (parameters) => prepared.iterate(...parameters),
+      }
+      if (statements.size >= STATEMENTS_KEPT) statements.clear()
+      statements.set(text, statement)
+      return statement
+    },
+  }
+}
+
+function connect(file: string): Database {
+  const database = async (): Promise<SqliteDatabase> => {
+    const connection = new DatabaseSync(file, { timeout: 50 })
+    try {
+      // FULL, because a revocation that a power cut undoes would be served again.
+      await whenFree(() =>
+        connection.exec(`pragma journal_mode = wal; pragma synchronous = full;
+          pragma foreign_keys = on; pragma cache_size = -65536;
+          pragma wal_autocheckpoint = 8192; pragma journal_size_limit = 67108864`),
+      )
+    } catch (error) {
+      connection.close()
+      throw error
+    }
+    return withStatementCache(connection)
+  }
+  return new Kysely<Tables>({ dialect: new Dialect({ database }) })
+}
+
+async function transact<T>(
+  db: Database,
+  begin: string,
+  work: (db: Database) => Promise<T>,
+): Promise<T> {
+  await whenFree(() => db.executeQuery(CompiledQuery.raw(begin)))
+  try {
+    const result = await work(db)
+    await db.executeQuery(CompiledQuery.raw('commit'))
+    return result
+  } catch (error) {
+    // After a full disk SQLite has rolled back by itself, and refuses to do so again.
+    await db.executeQuery(CompiledQuery.raw('rollback')).catch(() => {})
+    throw error
+  }
+}
+
+/** Reads have a connection of their own, so they never queue behind a writer. */
+export function openSqlite(file: string): Store {
+  const writer = connect(file)
+  const reader = file === IN_MEMORY ? writer : connect(file)
+  const using = <T>(db: Database, work: (db: Database) => Promise<T>): Promise<T> =>
+    db
+      .connection()
+      .execute(work)
+      .catch((error: unknown) => Promise.reject(sqliteError(error, file)))
+
+  return {
+    dialect: 'sqlite',
+    read: (work) => using(reader, (db) => whenFree(() => transact(db, 'begin', work))),
+    write: (_tenant, work) => using(writer, (db) => transact(db, 'begin immediate', work)),
+    maintain: (work) => using(writer, (db) => whenFree(() => work(db))),
+    async close() {
+      if (reader !== writer) await reader.destroy()
+      await writer.destroy()
+    },
+  }
+}

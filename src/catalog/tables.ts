@@ -1,0 +1,248 @@
+import type { ErrorCode } from '../errors.js'
+import type { AnswerTables } from './answer-tables.js'
+
+// Times are milliseconds since 1970, days are YYYY-MM-DD, and structured values are JSON text.
+
+type Flag = 0 | 1
+
+export interface TenantRow {
+  tenant: string
+  /** A random token, replaced by every commit that changes what someone could be told. */
+  epoch: string
+  sequence: number
+  serving_generation: string | null
+  time_zone: string | null
+  /** No announced revision takes over before this day. */
+  next_change_day: string | null
+}
+
+export interface ConnectorRow {
+  tenant: string
+  name: string
+  /** Null for documents that are pushed through the library. */
+  location: string | null
+  settings: string
+  /** A sync with a lower sequence number has been overtaken, and changes nothing. */
+  floor_sequence: number
+  synced_at: number | null
+  /** The failures of the last listing, which belong to no document's row. */
+  failures: string
+}
+
+export interface GenerationRow {
+  tenant: string
+  id: string
+  settings: string
+  embedder_identity: string | null
+  chunker: string
+  analyser: string
+  embedder: string
+  /** 0 without an embedder; null until a server's first vectors tell. */
+  dimensions: number | null
+  index_location: string
+  created_at: number
+  /** When it last began to serve. */
+  served_at: number | null
+}
+
+export interface DocumentRow {
+  tenant: string
+  source_key: string
+  connector: string
+  document_id: string
+  path: string
+  file_name: string
+  /** The highest sequence number of a sync that has seen it, or seen it gone. */
+  seen_sequence: number
+  /** Whether the source had it then. */
+  listed: Flag
+  /** While the connector gives an equal hint, the file is not read. */
+  hint: string | null
+  /** Covers all that the source said; while it is equal, the file is not parsed. */
+  fingerprint: string | null
+  byte_hash: string | null
+  /** What the source last said, once parsed, with the readers and the date that came with it. */
+  desired_revision: string | null
+  desired_readers: string
+  desired_day: string | null
+  /** A rollback's revision, which stands in for the desired one until the source changes. */
+  pinned_revision: string | null
+  /** Whether the pinned or desired revision awaits activation. */
+  staged: Flag
+  /** The revision activated last. It differs from the active one while it is only announced. */
+  published_revision: string | null
+  /** The only revision that is served. Null before the first activation and after deletion. */
+  active_revision: string | null
+  /** Today's readers. A reader needs these and the revision's own. */
+  readers: string
+  next_change_day: string | null
+  deleted_at: number | null
+  delete_cause: string | null
+  /** The document that it was moved from, and the first of that chain. */
+  predecessor: string | null
+  lineage: string
+  /** The reason for a legal hold. */
+  legal_hold: string | null
+}
+
+export interface OriginalRow {
+  tenant: string
+  source_key: string
+  byte_hash: string
+  bytes: Uint8Array
+}
+
+export interface RevisionRow {
+  tenant: string
+  id: string
+  source_key: string
+  canonical_hash: string
+  text_hash: string
+  /** Of the latest original that gave this revision. */
+  byte_hash: string
+  parser: string
+  /** Null where only the file name is left to serve as one. */
+  title: string | null
+  /** The title that the parser found outside the text. */
+  stated_title: string | null
+  metadata: string
+  /** The readers with which it was last published; nobody before that. */
+  readers: string
+  characters: number
+  created_at: number
+  spans: string
+  text: string
+}
+
+export interface ActivationRow {
+  tenant: string
+  source_key: string
+  ordinal: number
+  revision_id: string
+  cause: 'sync' | 'rollback' | 'deletion'
+  activated_at: number
+  /** Null for a revision that is in force from its activation. */
+  effective_day: string | null
+}
+
+export interface PassageRow {
+  tenant: string
+  id: string
+  source_key: string
+  content_hash: string
+  input_hash: string
+  context: string
+  text: string
+}
+
+export interface ChunkRow {
+  tenant: string
+  revision_id: string
+  chunker: string
+  ordinal: number
+  id: string
+  passage_id: string
+  start_offset: number
+  end_offset: number
+  /** The white space since the chunk before, or null where the two cannot be joined. */
+  gap: string | null
+  heading_path: string
+  page: number | null
+  clause: string | null
+  section_start: number
+  section_end: number
+  section_hash: string
+}
+
+export interface VectorRow {
+  tenant: string
+  embedder: string
+  input_hash: string
+  vector: Uint8Array
+}
+
+export type Stage =
+  | 'DISCOVERED'
+  | 'FETCHED'
+  | 'PARSED'
+  | 'CHUNKED'
+  | 'EMBEDDED'
+  | 'INDEXED'
+  | 'VERIFIED'
+  | 'ACTIVE'
+
+/** Exists from the commit that stores the revision's chunks. */
+export interface RunRow {
+  tenant: string
+  id: string
+  source_key: string
+  revision_id: string
+  generation: string
+  /** The last stage that was committed. */
+  stage: Stage
+  chunk_count: number
+  /** The part of the title that has a vector of its own. */
+  title_input: string | null
+  title_hash: string | null
+  updated_at: number
+}
+
+/** What the two queues have in common. */
+export interface WorkRow {
+  tenant: string
+  source_key: string
+  connector: string
+  /** No sync waits for `background` work; `failed` and `recheck` sleep until `not_before`. */
+  state: 'pending' | 'background' | 'failed' | 'recheck'
+  lease: string | null
+  attempts: number
+  /** Null on a failure that is final. */
+  not_before: number | null
+  /** The stage that could not be reached. */
+  failed_stage: Stage | null
+  error_code: ErrorCode | null
+  error_message: string | null
+}
+
+/** A document's bytes, waiting to be parsed. */
+export interface IntakeRow extends WorkRow {
+  /** Null where the source could not be read, so that only a new listing can retry. */
+  job: string | null
+  size_bytes: number
+}
+
+/** "Make this generation's index hold this document's passages and filter values." */
+export interface OutboxRow extends WorkRow {
+  generation: string
+  /** Rises with each change to the document, so that a holder knows when its view is old. */
+  version: number
+  /** Until then a write from an earlier holder may still land. */
+  recheck_at: number | null
+}
+
+export interface LeaseRow {
+  tenant: string
+  id: string
+  host: string
+  pid: number
+  expires_at: number
+}
+
+export interface Tables extends AnswerTables {
+  catalog_info: { id: string; format: number }
+  tenants: TenantRow
+  connectors: ConnectorRow
+  generations: GenerationRow
+  documents: DocumentRow
+  originals: OriginalRow
+  revisions: RevisionRow
+  activations: ActivationRow
+  passages: PassageRow
+  chunks: ChunkRow
+  vectors: VectorRow
+  vector_claims: { tenant: string; embedder: string; input_hash: string; lease: string }
+  runs: RunRow
+  intake: IntakeRow
+  outbox: OutboxRow
+  leases: LeaseRow
+}

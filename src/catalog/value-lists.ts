@@ -1,0 +1,39 @@
+import {
+  type BinaryOperationNode,
+  OperatorNode,
+  PostgresQueryCompiler,
+  PrimitiveValueListNode,
+  SqliteQueryCompiler,
+} from 'kysely'
+
+// `column in (…)` with one parameter for the whole list: no limit on its length, and one
+// statement to prepare whatever that length is.
+
+function listOf({ operator, rightOperand }: BinaryOperationNode): readonly unknown[] | undefined {
+  const isIn = OperatorNode.is(operator) && operator.operator === 'in'
+  return isIn && PrimitiveValueListNode.is(rightOperand) ? rightOperand.values : undefined
+}
+
+export class SqliteListCompiler extends SqliteQueryCompiler {
+  protected override visitBinaryOperation(node: BinaryOperationNode): void {
+    const values = listOf(node)
+    if (values) {
+      this.visitNode(node.leftOperand)
+      this.append(' in (select value from json_each(')
+      this.appendValue(JSON.stringify(values))
+      this.append('))')
+    } else super.visitBinaryOperation(node)
+  }
+}
+
+export class PostgresListCompiler extends PostgresQueryCompiler {
+  protected override visitBinaryOperation(node: BinaryOperationNode): void {
+    const values = listOf(node)
+    if (values) {
+      this.visitNode(node.leftOperand)
+      this.append(' = any(')
+      this.appendValue(values)
+      this.append(')')
+    } else super.visitBinaryOperation(node)
+  }
+}
