@@ -1,0 +1,40 @@
+import type { IndexQuery, IntervalCondition, Passage } from '../types.js'
+
+/**
+ * Chroma merges metadata on write, so the bounds of a key that a passage has lost would linger.
+ * `keys` is replaced whole and says which bounds count. It cannot be empty, hence the dash.
+ */
+export function metadataOf({ sourceKey, stamp, vector, facets }: Passage) {
+  const bounds = Object.entries(facets.intervals).flatMap(([key, [min, max]]) => [
+    [`low_${key}`, min],
+    [`high_${key}`, max],
+  ])
+  return {
+    sourceKey,
+    stamp,
+    dimensions: vector?.length,
+    tags: facets.tags,
+    keys: ['-', ...Object.keys(facets.intervals)],
+    ...Object.fromEntries(bounds),
+  }
+}
+
+export function whereOf({ filter, sourceKey }: IndexQuery): object | undefined {
+  const conditions = filter.map(({ tags, intervals }) =>
+    join('$or', [...tags.map((tag) => ({ tags: { $contains: tag } })), ...intervals.map(overlaps)]),
+  )
+  if (sourceKey !== undefined) conditions.push({ sourceKey })
+  return conditions.length > 0 ? join('$and', conditions) : undefined
+}
+
+function overlaps({ key, min, max }: IntervalCondition): object {
+  return join('$and', [
+    { keys: { $contains: key } },
+    { [`low_${key}`]: { $lte: max } },
+    { [`high_${key}`]: { $gte: min } },
+  ])
+}
+
+function join(operator: '$and' | '$or', conditions: object[]): object {
+  return conditions.length === 1 ? (conditions[0] as object) : { [operator]: conditions }
+}

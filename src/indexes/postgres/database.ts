@@ -1,0 +1,102 @@
+import type pg from 'pg'
+import { JeongbonError, messageOf } from '../../errors.js'
+import type { Context } from '../../support/context.js'
+import { openPool, postgresError } from '../../support/postgres.js'
+import { readSettingFile, secretOf } from '../remote/endpoint.js'
+import { type IndexSettings, urlsOf } from '../settings.js'
+
+export type Query = <Row>(text: string, values?: unknown[]) => Promise<Row[]>
+
+export interface Database {
+  /** Resolves to nothing if one of the index's tables does not exist. */
+  transaction<T>(
+    work: (query: Query) => Promise<T>,
+    signal: AbortSignal | undefined,
+  ): Promise<T | undefined>
+  /** Outside any transaction, and with no time limit. */
+  maintain(statement: string): Promise<void>
+  close(): Promise<void>
+}
+
+const NO_SUCH_TABLE = '42P01'
+const LOST_A_RACE = ['40001', '40P01']
+
+// A new index has no statistics, and the planner would then scan whole tables for a few rows.
+const BEGIN = `begin isolation level read committed;
+  set local enable_seqscan = off; set local jit = off; set local work_mem = '32MB'`
+
+export async function openDatabase(settings: IndexSettings, context: Context): Promise<Database> {
+  const url = await connectionUrl(settings, context)
+  const pool = await openPool(url, context, { connectionsMax: 4, timeoutMs: settings.timeoutMs })
+
+  function absentOrThrow(error: unknown): undefined {
+    const known = postgresError(error, url, 'INDEX')
+    if (!(known instanceof Error && 'severity' in known && 'code' in known)) throw known
+    if (known.code === NO_SUCH_TABLE) return undefined
+    const retryable = LOST_A_RACE.includes(String(known.code))
+    throw new JeongbonError(
+      retryable ? 'INDEX_BUSY' : 'INDEX_REJECTED',
+      `PostgreSQL refused a statement of the index: ${messageOf(error)}.`,
+      {
+        hint: retryable
+          ? 'Run the command again.'
+          : 'Vector search needs pgvector 0.8 or later, enabled by CREATE EXTENSION vector.',
+        retryable,
+        cause: error,
+      },
+    )
+  }
+
+  return {
+    transaction: (work, signal) => transact(pool, work, signal).catch(absentOrThrow),
+    async maintain(statement) {
+      const patient = await openPool(url, context, { connectionsMax: 1, timeoutMs: 0 })
+      await patient
+        .query(statement)
+        .catch(absentOrThrow)
+        .finally(() => patient.end())
+    },
+    async close() {
+      if (!pool.ending) await pool.end()
+    },
+  }
+}
+
+async function transact<T>(
+  pool: pg.Pool,
+  work: (query: Query) => Promise<T>,
+  signal: AbortSignal | undefined,
+): Promise<T> {
+  signal?.throwIfAborted()
+  const client = await pool.connect()
+  const abort = () => void client.end()
+  signal?.addEventListener('abort', abort)
+  try {
+    signal?.throwIfAborted()
+    await client.query(BEGIN)
+    const result = await work(async (text, values) => (await client.query(text, values)).rows)
+    await client.query('commit')
+    client.release()
+    return result
+  } catch (error) {
+    // Closing the connection rolls back, and cannot hang as a ROLLBACK might.
+    client.release(true)
+    signal?.throwIfAborted()
+    throw error
+  } finally {
+    signal?.removeEventListener('abort', abort)
+  }
+}
+
+async function connectionUrl(settings: IndexSettings, context: Context): Promise<string> {
+  const text = urlsOf(settings)[0] as string
+  const url = URL.parse(text)
+  if (!url) return text
+  if (settings.ca) await readSettingFile('index.ca', settings.ca)
+  const password = settings.passwordEnv && secretOf(settings.passwordEnv, 'PGPASSWORD', context)
+  const parameters = { user: settings.username, password, sslrootcert: settings.ca }
+  for (const [key, value] of Object.entries(parameters)) {
+    if (value) url.searchParams.set(key, value)
+  }
+  return url.href
+}
