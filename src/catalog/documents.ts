@@ -63,6 +63,11 @@ export function storedReaders(...policies: readonly (string | ReaderLists)[]): s
   return JSON.stringify(allOf(...lists))
 }
 
+/** Whether it has been activated, and not deleted since. */
+export function isLive(document: Pick<DocumentRow, 'published_revision' | 'deleted_at'>): boolean {
+  return document.published_revision !== null && document.deleted_at === null
+}
+
 /** The revision that awaits activation. */
 export function stagedRevision(document: DocumentRow): string | null {
   return document.staged ? (document.pinned_revision ?? document.desired_revision) : null

@@ -59,7 +59,7 @@ export async function enqueue(
     .execute()
 }
 
-/** Whether the generation's index is still catching up. Failed work does not count. */
+/** Whether the generation's index is still catching up. Failed and background work does not count. */
 export async function isIndexBusy(
   db: Database,
   tenant: string,
@@ -69,7 +69,7 @@ export async function isIndexBusy(
     .selectFrom('outbox')
     .select('source_key')
     .where('tenant', '=', tenant)
-    .where('state', 'in', ['pending', 'background'])
+    .where('state', '=', 'pending')
     .where('generation', '=', generation)
     .limit(1)
     .executeTakeFirst()

@@ -38,6 +38,8 @@ create table documents (
   foreign key (tenant, connector) references connectors
 );
 create index documents_by_lineage on documents (tenant, lineage);
+create index documents_by_change_day on documents (tenant, next_change_day)
+  where next_change_day is not null;
 create table originals (
   tenant text not null, source_key text not null, byte_hash text not null, bytes bytea not null,
   primary key (tenant, source_key, byte_hash), ${OF_DOCUMENT}
@@ -99,11 +101,13 @@ create table intake (
   primary key (tenant, source_key), ${OF_DOCUMENT}
 );
 create index intake_by_state on intake (tenant, state, connector);
+create index intake_by_lease on intake (tenant, lease) where lease is not null;
 create table outbox (
   ${WORK_COLUMNS}, generation text not null, version integer not null, recheck_at bigint,
   primary key (tenant, source_key, generation), ${OF_DOCUMENT}, ${OF_GENERATION}
 );
 create index outbox_by_state on outbox (tenant, state, generation, connector);
+create index outbox_by_lease on outbox (tenant, lease) where lease is not null;
 create table leases (
   tenant text not null references tenants, id text not null, host text not null,
   pid integer not null, expires_at bigint not null,

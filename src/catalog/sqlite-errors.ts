@@ -8,10 +8,22 @@ const FULL = 13
 const CANNOT_OPEN = 14
 const NOT_A_DATABASE = 26
 
+/** The driver gives no result code for a statement that returns rows, only SQLite's wording. */
+const CODES_BY_WORDING: readonly [RegExp, number][] = [
+  [/database is locked/, BUSY],
+  [/readonly database/, READ_ONLY],
+  [/disk I\/O error/, IO_ERROR],
+  [/disk image is malformed/, CORRUPT],
+  [/database or disk is full/, FULL],
+  [/file is not a database/, NOT_A_DATABASE],
+]
+
 /** The primary result code is the low byte of the extended one. */
 function resultCode(error: unknown): number | undefined {
-  const { errcode } = Object(error) as { errcode?: unknown }
-  return typeof errcode === 'number' ? errcode & 0xff : undefined
+  const { code, errcode } = Object(error) as { code?: unknown; errcode?: unknown }
+  if (typeof errcode === 'number') return errcode & 0xff
+  if (code !== 'ERR_SQLITE_ERROR') return undefined
+  return CODES_BY_WORDING.find(([wording]) => wording.test(messageOf(error)))?.[1]
 }
 
 export function isBusy(error: unknown): boolean {

@@ -10,6 +10,7 @@ import {
 } from 'kysely'
 import { isBusy, sqliteError } from './sqlite-errors.js'
 import type { Tables } from './tables.js'
+import { transact } from './transact.js'
 import type { Database, Store } from './types.js'
 import { SqliteListCompiler } from './value-lists.js'
 
@@ -76,21 +77,8 @@ function connect(file: string): Database {
   return new Kysely<Tables>({ dialect: new Dialect({ database }) })
 }
 
-async function transact<T>(
-  db: Database,
-  begin: string,
-  work: (db: Database) => Promise<T>,
-): Promise<T> {
-  await whenFree(() => db.executeQuery(CompiledQuery.raw(begin)))
-  try {
-    const result = await work(db)
-    await db.executeQuery(CompiledQuery.raw('commit'))
-    return result
-  } catch (error) {
-    // After a full disk SQLite has rolled back by itself, and refuses to do so again.
-    await db.executeQuery(CompiledQuery.raw('rollback')).catch(() => {})
-    throw error
-  }
+function within<T>(db: Database, begin: string, work: (db: Database) => Promise<T>): Promise<T> {
+  return transact(db, () => whenFree(() => db.executeQuery(CompiledQuery.raw(begin))), work)
 }
 
 /** Reads have a connection of their own, so they never queue behind a writer. */
@@ -105,8 +93,8 @@ export function openSqlite(file: string): Store {
 
   return {
     dialect: 'sqlite',
-    read: (work) => using(reader, (db) => whenFree(() => transact(db, 'begin', work))),
-    write: (_tenant, work) => using(writer, (db) => transact(db, 'begin immediate', work)),
+    read: (work) => using(reader, (db) => whenFree(() => within(db, 'begin', work))),
+    write: (_tenant, work) => using(writer, (db) => within(db, 'begin immediate', work)),
     maintain: (work) => using(writer, (db) => whenFree(() => work(db))),
     async close() {
       if (reader !== writer) await reader.destroy()

@@ -1,0 +1,52 @@
+import { z } from 'zod'
+import { dictionarySchema } from '../analysis/dictionary.js'
+import { answersSchema } from '../answers/settings.js'
+import { chunkingSchema } from '../chunking/chunker.js'
+import { connectorSchema } from '../connectors/settings.js'
+import { indexSchema } from '../indexes/settings.js'
+import { retentionSchema } from '../lifecycle/settings.js'
+import { llmSchema } from '../models/chat/settings.js'
+import { embeddingSchema, rerankerSchema } from '../models/settings.js'
+import { searchSchema } from '../search/settings.js'
+import { serverSchema } from '../server/settings.js'
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }))
+  } catch {
+    return false
+  }
+}
+
+const timeZone = z.string().refine(isTimeZone, 'expected a time zone such as Asia/Seoul')
+
+export const configSchema = z.strictObject({
+  catalog: z
+    .string()
+    .regex(/^postgres(?:ql)?:\/\//, 'expected a postgres:// URL; leave it out for SQLite')
+    .optional(),
+  index: indexSchema.prefault({}),
+  cache: z
+    .string()
+    .regex(/^(?:(?:redis|valkey)s?:\/\/|embedded$)/, 'expected a redis:// URL, or embedded')
+    .default('embedded'),
+  // These three make a generation. Where one is left out, the catalog's stands.
+  embedding: embeddingSchema.optional(),
+  chunking: chunkingSchema.optional(),
+  dictionary: dictionarySchema.optional(),
+  reranker: rerankerSchema.prefault({}),
+  llm: llmSchema.optional(),
+  search: searchSchema.prefault({}),
+  answers: answersSchema.prefault({}),
+  retention: retentionSchema.prefault({}),
+  server: serverSchema.prefault({}),
+  /** One for all tenants, or one by each tenant's name. */
+  timeZone: z.union([timeZone, z.record(z.string(), timeZone)]).optional(),
+  connectors: z.record(z.string(), connectorSchema).default({}),
+})
+
+/** What `jeongbon.yaml` holds. */
+export type Settings = z.input<typeof configSchema>
+
+/** Checked settings, with defaults filled in and paths made absolute. */
+export type Config = z.output<typeof configSchema>

@@ -1,0 +1,21 @@
+import { z } from 'zod'
+
+export const searchSchema = z.strictObject({
+  /** A weighted sum of each leg's normalised scores, or reciprocal rank fusion. */
+  fusion: z.enum(['weighted', 'rrf']).default('weighted'),
+  /** The vector leg's share; the keyword leg has the rest. */
+  vectorWeight: z.number().min(0).max(1).default(0.45),
+  /** How many passages each leg proposes. */
+  candidates: z.int().min(10).max(2000).default(100),
+  /** An optional preference for recent documents. */
+  recency: z
+    .strictObject({
+      field: z.string().min(1).default('updated_at'),
+      halfLifeDays: z.number().positive().default(365),
+      /** The share of its score that a very old or undated document loses. */
+      weight: z.number().min(0).max(1).default(0.3),
+    })
+    .optional(),
+})
+
+export type SearchSettings = z.output<typeof searchSchema>

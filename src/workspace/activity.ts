@@ -1,0 +1,44 @@
+import type { ErrorCode } from '../errors.js'
+
+/** Work that was just done. It holds counts and opaque ids, never text, titles, paths or people. */
+export type Activity =
+  | {
+      readonly kind: 'sync'
+      readonly documents: Readonly<Record<string, number>>
+      readonly durationMs: number
+    }
+  | {
+      readonly kind: 'embedding'
+      readonly generation: string
+      readonly model: string
+      readonly texts: number
+      readonly characters: number
+      readonly durationMs: number
+    }
+  | { readonly kind: 'vectors-reused'; readonly generation: string; readonly texts: number }
+  | {
+      readonly kind: 'index-write'
+      readonly generation: string
+      readonly created: number
+      readonly updated: number
+      readonly removed: number
+    }
+  | {
+      /** A run ended: it reached `stage`, or with a `code`, failed to. */
+      readonly kind: 'run'
+      readonly run: string | null
+      readonly sourceKey: string
+      readonly revision: string | null
+      readonly generation: string | null
+      readonly stage: string
+      readonly code?: ErrorCode
+    }
+  | {
+      readonly kind: 'search'
+      readonly generation: string
+      readonly blocked: Readonly<Record<'retired' | 'deleted' | 'forbidden', number>>
+      readonly duplicates: number
+      readonly hits: readonly { readonly sourceKey: string; readonly revision: string }[]
+      readonly degraded: readonly string[]
+      readonly durationMs: number
+    }

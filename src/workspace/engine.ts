@@ -1,0 +1,58 @@
+import { createAnalyser } from '../analysis/analyser.js'
+import type { Analyser } from '../analysis/types.js'
+import type { GenerationRow } from '../catalog/tables.js'
+import type { SearchIndex } from '../indexes/types.js'
+import type { Embedder } from '../models/types.js'
+import { type GenerationSettings, settingsInUse } from './generation-settings.js'
+import type { Workspace } from './workspace.js'
+
+/** The chunker, analyser, embedder and index of one tenant's generation. */
+export class Engine {
+  readonly tenant: string
+  readonly id: string
+  readonly settings: GenerationSettings
+  readonly #workspace: Workspace
+  #analyser: Analyser | undefined
+
+  constructor(
+    workspace: Workspace,
+    readonly generation: GenerationRow,
+  ) {
+    this.#workspace = workspace
+    this.tenant = generation.tenant
+    this.id = generation.id
+    this.settings = settingsInUse(JSON.parse(generation.settings), workspace.config)
+  }
+
+  isFor({ settings, dimensions, index_location }: GenerationRow): boolean {
+    const own = this.generation
+    return (
+      own.settings === settings &&
+      own.dimensions === dimensions &&
+      own.index_location === index_location
+    )
+  }
+
+  get analyser(): Analyser {
+    this.#analyser ??= createAnalyser(this.settings.dictionary)
+    return this.#analyser
+  }
+
+  get hasVectors(): boolean {
+    return this.settings.embedding !== 'none'
+  }
+
+  /** Loads the model, so ask only when there is text for it. Undefined for keyword search alone. */
+  async embedder(): Promise<Embedder | undefined> {
+    const { embedding } = this.settings
+    if (embedding === 'none') return undefined
+    const pinned = JSON.parse(this.generation.embedder_identity ?? 'null')
+    return this.#workspace.embedder(embedding, pinned ?? undefined)
+  }
+
+  /** Undefined until a server's first vectors have told the dimensions; nothing is indexed then. */
+  async index(): Promise<SearchIndex | undefined> {
+    const { dimensions } = this.generation
+    return dimensions === null ? undefined : this.#workspace.index(this.tenant, this.id, dimensions)
+  }
+}

@@ -1,0 +1,164 @@
+import { createAnalyser } from '../analysis/analyser.js'
+import { enqueue } from '../catalog/outbox.js'
+import { insertMissing } from '../catalog/rows.js'
+import type { GenerationRow } from '../catalog/tables.js'
+import { ensureTenant, renewEpoch } from '../catalog/tenants.js'
+import type { Database } from '../catalog/types.js'
+import { createChunker } from '../chunking/chunker.js'
+import { UsageError } from '../errors.js'
+import { canonicalJson } from '../identity/hash.js'
+import { chunkerFingerprintOf, embedderFingerprintOf, generationIdOf } from '../identity/ids.js'
+import { indexLocation } from '../indexes/settings.js'
+import { changedSections, type GenerationSettings, wantedSettings } from './generation-settings.js'
+import type { Workspace } from './workspace.js'
+
+export function readServingGeneration(
+  db: Database,
+  tenant: string,
+): Promise<GenerationRow | undefined> {
+  return db
+    .selectFrom('tenants')
+    .innerJoin('generations', (join) =>
+      join
+        .onRef('generations.tenant', '=', 'tenants.tenant')
+        .onRef('generations.id', '=', 'tenants.serving_generation'),
+    )
+    .selectAll('generations')
+    .where('tenants.tenant', '=', tenant)
+    .executeTakeFirst()
+}
+
+/** Every retained generation, the one that began to serve last in front. */
+export async function readGenerations(db: Database, tenant: string): Promise<GenerationRow[]> {
+  const rows = await db.selectFrom('generations').selectAll().where('tenant', '=', tenant).execute()
+  return rows.sort((left, right) => (right.served_at ?? -1) - (left.served_at ?? -1))
+}
+
+/** The row of a generation with these settings, not yet stored. It opens the embedder. */
+export async function describeGeneration(
+  workspace: Workspace,
+  tenant: string,
+  settings: GenerationSettings,
+): Promise<GenerationRow> {
+  const { embedding, chunking, dictionary } = settings
+  let identity = embedding === 'none' ? null : (await workspace.embedder(embedding)).identity
+  // Whether a server has answered yet must not decide the generation's id.
+  if (identity?.provider === 'openai') identity = { ...identity, dimensions: null }
+  const chunker = chunkerFingerprintOf(createChunker(chunking).fingerprint, identity)
+  const analyser = createAnalyser(dictionary).fingerprint
+  const embedder = embedderFingerprintOf(identity)
+  return {
+    tenant,
+    id: generationIdOf(chunker, analyser, embedder),
+    settings: canonicalJson(settings),
+    embedder_identity: identity && JSON.stringify(identity),
+    chunker,
+    analyser,
+    embedder,
+    dimensions: identity ? identity.dimensions : 0,
+    index_location: indexLocation(workspace.config.index),
+    created_at: workspace.now(),
+    served_at: null,
+  }
+}
+
+/** Before any write: gives a new tenant its generation, and refuses settings that need another. */
+export async function prepareGenerations(workspace: Workspace, tenant: string): Promise<void> {
+  const first = await settingsOfFirstGeneration(workspace, tenant)
+  if (first) await installFirst(workspace, await describeGeneration(workspace, tenant, first))
+  const generations = await workspace.catalog.read((db) => readGenerations(db, tenant))
+  for (const generation of generations) await followConfiguration(workspace, generation)
+}
+
+/** Undefined where the tenant has a generation that suits the configuration. Changes nothing. */
+export function settingsOfFirstGeneration(
+  { catalog, config }: Workspace,
+  tenant: string,
+): Promise<GenerationSettings | undefined> {
+  return catalog.read(async (db) => {
+    const generations = await readGenerations(db, tenant)
+    const stored = generations.map((row): GenerationSettings => JSON.parse(row.settings))
+    const changes = stored.map((settings) => changedSections(settings, config))
+    if (changes.some((sections) => sections.length === 0)) return undefined
+    if (!(await hasPublished(db, tenant))) return wantedSettings(config, stored[0])
+    throw new UsageError(
+      'GENERATION_CHANGED',
+      `The configuration's ${changes[0]?.join(' and ')} is not what the documents were indexed with.`,
+      {
+        hint: 'Run `jeongbon generations build`, then `jeongbon generations switch`; or undo the change.',
+      },
+    )
+  })
+}
+
+async function hasPublished(db: Database, tenant: string): Promise<boolean> {
+  const query = db.selectFrom('activations').select('ordinal').where('tenant', '=', tenant)
+  return (await query.limit(1).executeTakeFirst()) !== undefined
+}
+
+/** Until something has been served, a mistaken first choice is simply replaced. */
+function installFirst(workspace: Workspace, generation: GenerationRow): Promise<void> {
+  const { tenant, id } = generation
+  return workspace.catalog.write(tenant, async (db) => {
+    await ensureTenant(db, tenant)
+    const serving = await readServingGeneration(db, tenant)
+    if (serving?.id === id || (await hasPublished(db, tenant))) return
+    await db.deleteFrom('generations').where('tenant', '=', tenant).execute()
+    await insertMissing(db, 'generations', [{ ...generation, served_at: workspace.now() }])
+    await db
+      .updateTable('tenants')
+      .set({ serving_generation: id })
+      .where('tenant', '=', tenant)
+      .execute()
+    await enqueue(db, tenant, 'all')
+    await renewEpoch(db, tenant)
+  })
+}
+
+/** Stores a server's new address, and fills an index that has moved or been lost. */
+async function followConfiguration(workspace: Workspace, generation: GenerationRow): Promise<void> {
+  const { tenant, id } = generation
+  const settings = canonicalJson(workspace.engine(generation).settings)
+  const location = indexLocation(workspace.config.index)
+  const needsFilling = location !== generation.index_location || (await isLost(workspace, generation))
+  if (!needsFilling && settings === generation.settings) return
+
+  await workspace.catalog.write(tenant, async (db) => {
+    await db
+      .updateTable('generations')
+      .set({ settings, index_location: location })
+      .where('tenant', '=', tenant)
+      .where('id', '=', id)
+      .execute()
+    if (needsFilling) await enqueue(db, tenant, 'all', { generation: id })
+    await renewEpoch(db, tenant)
+  })
+}
+
+/** Whether the index is empty although passages of active documents were verified in it. */
+export async function isLost(workspace: Workspace, generation: GenerationRow): Promise<boolean> {
+  const verified = await workspace.catalog.read((db) =>
+    db
+      .selectFrom('runs')
+      .innerJoin('documents', (join) =>
+        join
+          .onRef('documents.tenant', '=', 'runs.tenant')
+          .onRef('documents.source_key', '=', 'runs.source_key')
+          .onRef('documents.active_revision', '=', 'runs.revision_id'),
+      )
+      .select('runs.id')
+      .where('runs.tenant', '=', generation.tenant)
+      .where('runs.generation', '=', generation.id)
+      .where('runs.chunk_count', '>', 0)
+      .where('runs.stage', 'in', ['VERIFIED', 'ACTIVE'])
+      .limit(1)
+      .executeTakeFirst(),
+  )
+  if (!verified) return false
+  try {
+    return (await (await workspace.engine(generation).index())?.count()) === 0
+  } catch {
+    // An index that is down must not keep a sync from committing its revocations.
+    return false
+  }
+}

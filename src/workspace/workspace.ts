@@ -1,0 +1,151 @@
+import { hostname } from 'node:os'
+import { openCatalog } from '../catalog/open.js'
+import type { GenerationRow } from '../catalog/tables.js'
+import type { Catalog } from '../catalog/types.js'
+import type { Config } from '../config/schema.js'
+import { Parsers } from '../formats/registry.js'
+import { canonicalJson, hashOf } from '../identity/hash.js'
+import { openIndex } from '../indexes/open.js'
+import type { IndexAddress, SearchIndex } from '../indexes/types.js'
+import { openEmbedder } from '../models/embedder.js'
+import { openReranker } from '../models/reranker.js'
+import type { EmbeddingSettings } from '../models/settings.js'
+import type { Embedder, EmbedderIdentity, Reranker } from '../models/types.js'
+import type { Context } from '../support/context.js'
+import { Lazy } from '../support/lazy.js'
+import type { Activity } from './activity.js'
+import { Engine } from './engine.js'
+
+/** All that comes from outside the process's own logic. Tests replace parts to inject faults. */
+export interface Surroundings {
+  now(): number
+  readonly host: string
+  readonly pid: number
+  /** Whether a process of this host is running. */
+  isAlive(pid: number): boolean
+  /** Called between durable writes, where a test may kill or pause the process. */
+  crashPoint(name: string): void | Promise<void>
+  /** Told of work as it is done, for metrics and traces. */
+  record(activity: Activity): void
+  readonly openCatalog: typeof openCatalog
+  readonly openIndex: typeof openIndex
+  readonly openEmbedder: typeof openEmbedder
+  readonly openReranker: typeof openReranker
+}
+
+const REAL: Surroundings = {
+  now: Date.now,
+  host: hostname(),
+  pid: process.pid,
+  isAlive(pid) {
+    try {
+      return process.kill(pid, 0)
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code !== 'ESRCH'
+    }
+  },
+  crashPoint() {},
+  record() {},
+  openCatalog,
+  openIndex,
+  openEmbedder,
+  openReranker,
+}
+
+export interface WorkspaceOptions {
+  /** The data folder, as an absolute path. */
+  readonly folder: string
+  readonly config: Config
+  readonly context: Context
+  /** When false, a data folder that does not exist reads as empty and is not created. */
+  readonly create?: boolean
+  readonly surroundings?: Partial<Surroundings>
+}
+
+type Resource = { close(): Promise<void> }
+
+/** One catalog, and the models, indexes and parsers that work on it, each opened on first use. */
+export class Workspace {
+  readonly folder: string
+  readonly config: Config
+  readonly context: Context
+  readonly parsers: Parsers
+  readonly #engines = new Map<string, Engine>()
+  readonly #resources = new Map<string, Lazy<Resource>>()
+
+  private constructor(
+    readonly catalog: Catalog,
+    readonly surroundings: Surroundings,
+    options: WorkspaceOptions,
+  ) {
+    this.folder = options.folder
+    this.config = options.config
+    this.context = options.context
+    this.parsers = new Parsers(options.context)
+  }
+
+  static async open(options: WorkspaceOptions): Promise<Workspace> {
+    const { folder, config, context, create } = options
+    const surroundings = { ...REAL, ...options.surroundings }
+    const catalog = await surroundings.openCatalog({ folder, url: config.catalog, create }, context)
+    return new Workspace(catalog, surroundings, options)
+  }
+
+  now(): number {
+    return this.surroundings.now()
+  }
+
+  /** The working parts of a generation, as this row describes it. */
+  engine(generation: GenerationRow): Engine {
+    const key = `${generation.id}${generation.tenant}`
+    const kept = this.#engines.get(key)
+    if (kept?.isFor(generation)) return kept
+    const engine = new Engine(this, generation)
+    this.#engines.set(key, engine)
+    return engine
+  }
+
+  /** Opens a resource once for each key, and closes it with the workspace. */
+  shared<T extends Resource>(key: string, open: () => Promise<T>): Promise<T> {
+    const lazy = this.#resources.get(key) ?? new Lazy(open)
+    this.#resources.set(key, lazy)
+    return lazy.get() as Promise<T>
+  }
+
+  async embedder(settings: EmbeddingSettings, pinned?: EmbedderIdentity): Promise<Embedder> {
+    const keyOf = (identity?: EmbedderIdentity): string =>
+      `embedder ${canonicalJson([settings, identity ?? null])}`
+    const embedder = await this.shared(keyOf(pinned), () =>
+      this.surroundings.openEmbedder(settings, this.context, pinned),
+    )
+    // A generation made from it asks again by identity, which must not load the model twice.
+    const lazy = this.#resources.get(keyOf(pinned))
+    if (lazy && !this.#resources.has(keyOf(embedder.identity))) {
+      this.#resources.set(keyOf(embedder.identity), lazy)
+    }
+    return embedder
+  }
+
+  async reranker(): Promise<Reranker | undefined> {
+    const { reranker } = this.config
+    if (reranker === 'none') return undefined
+    return this.shared('reranker', () => this.surroundings.openReranker(reranker, this.context))
+  }
+
+  /** An index of one tenant. `purpose` is a generation's id, or a name made from it. */
+  index(tenant: string, purpose: string, dimensions: number): Promise<SearchIndex> {
+    const alias = `jeongbon_${hashOf(this.catalog.id, tenant).slice(0, 16)}`
+    const name = `${alias}_${hashOf(purpose).slice(0, 12)}`
+    const address: IndexAddress = { name, alias, dimensions }
+    const place = { folder: this.folder, catalogUrl: this.config.catalog }
+    return this.shared(`index ${name} ${dimensions}`, () =>
+      this.surroundings.openIndex(this.config.index, address, place, this.context),
+    )
+  }
+
+  async close(): Promise<void> {
+    const resources = [this.parsers, ...new Set(this.#resources.values())]
+    await Promise.allSettled(resources.map((resource) => resource.close()))
+    await this.catalog.close()
+  }
+}
