@@ -1,6 +1,9 @@
 /** Part of every revision id; raise it whenever `canonicalText` changes its output. */
 export const NORMALISER_POLICY = 'text/1'
 
+/** No script stacks this many, and normalising a run of them takes quadratic time. */
+const EXCESS_MARK = /\p{M}(?<=\p{M}{65})/gu
+
 /**
  * NFC with LF line ends, and no NULs, byte order marks, lone surrogates or trailing white space.
  * Never NFKC, which would turn ① into 1.
@@ -10,6 +13,7 @@ export function canonicalText(text: string): string {
     .toWellFormed()
     .replaceAll('\0', '')
     .replaceAll('\uFEFF', '')
+    .replace(EXCESS_MARK, '')
     .normalize('NFC')
     .split(/\r\n?|\n/)
     .map((line) => line.trimEnd())
