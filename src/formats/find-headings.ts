@@ -16,7 +16,11 @@ export interface Part {
 
 /** The line after one of these is a wrapped sentence, or an article that an amendment quotes. */
 const WRAPPED = /(?:\b(?:in|of|to|under|by|see|and|or|with|per)|,)$/
-const INTRODUCES_QUOTATION = /(?:조|조의\d+)[을를] (?:각각 )?다음과 같이 (?:각각 )?(?:신설)?한다\.$/
+const INTRODUCES_QUOTATION =
+  /(?:조|의\d+|별표 ?\d*|서식)[을를] (?:각각 )?다음과 같이 (?:각각 )?(?:신설)?한다\.$/
+/** Sentences name annexes so often that, without brackets, one cannot follow unfinished prose. */
+const BARE_ANNEX = /^별 *[표지]/
+const UNFINISHED = /[가-힣」]$(?<!다)/
 
 /** Writes blocks as text, and splits off the 장, 조, 부칙 and 별표 headings that they hold. */
 export function findHeadings(blocks: readonly Block[]): Part[] {
@@ -66,10 +70,7 @@ class HeadingFinder {
     for (const written of canonicalText(text).split('\n')) {
       const line = written.trimStart()
       const label = labelOf(line)
-      const isQuoted =
-        label &&
-        (INTRODUCES_QUOTATION.test(this.#previousLine) ||
-          (pending.length > 0 && WRAPPED.test(this.#previousLine)))
+      const isQuoted = label && this.#isQuoted(line, pending.length > 0)
       const isNext = label?.number === this.#lastArticle + 1
       const length = label && !isQuoted ? headingLength(line, label, isNext) : 0
       if (length > 0) {
@@ -82,6 +83,13 @@ class HeadingFinder {
       if (line) this.#previousLine = line.slice(-40)
     }
     this.#addText(kind, pending.join('\n'), page)
+  }
+
+  #isQuoted(line: string, continuesBlock: boolean): boolean {
+    const previous = this.#previousLine
+    if (INTRODUCES_QUOTATION.test(previous)) return true
+    if (!continuesBlock) return false
+    return WRAPPED.test(previous) || (BARE_ANNEX.test(line) && UNFINISHED.test(previous))
   }
 
   #addHeading(heading: Part): void {

@@ -1,4 +1,4 @@
-import { LineCounter, parseDocument, visit } from 'yaml'
+import { Lexer, LineCounter, Parser, parseDocument, visit } from 'yaml'
 import { JeongbonError, messageOf } from '../errors.js'
 import { canonicalText } from '../identity/canonical-text.js'
 import type { Metadata, MetadataValue } from '../policy/types.js'
@@ -7,6 +7,7 @@ import { textFormatOf } from './text/text-format.js'
 
 const LENGTH_MAX = 65_536
 const DEPTH_MAX = 16
+const TOO_DEEP = `it nests more than ${DEPTH_MAX} levels deep`
 const ALIASES_MAX = 100
 
 /** The first line of front matter, or what a word processor or another tool's habit makes of it. */
@@ -66,6 +67,7 @@ function parseMetadata(yaml: string, fileName: string): Metadata {
   const lineCounter = new LineCounter()
   let line = 1
   try {
+    refuseDeepSyntax(yaml)
     const document = parseDocument(yaml, {
       lineCounter,
       merge: true,
@@ -95,10 +97,19 @@ function parseMetadata(yaml: string, fileName: string): Metadata {
   }
 }
 
+/** Composing recurses, and a stack that overflows inside a regular expression aborts Node. */
+function refuseDeepSyntax(yaml: string): void {
+  const parser = new Parser()
+  for (const lexeme of new Lexer().lex(yaml)) {
+    Array.from(parser.next(lexeme))
+    if (parser.stack.length > DEPTH_MAX * 2) throw new Error(TOO_DEEP)
+  }
+}
+
 function cleaned(value: MetadataValue, depth: number): MetadataValue {
   if (typeof value === 'string') return canonicalText(value)
   if (typeof value !== 'object' || value === null) return value
-  if (depth >= DEPTH_MAX) throw new Error(`it nests more than ${DEPTH_MAX} levels deep`)
+  if (depth >= DEPTH_MAX) throw new Error(TOO_DEEP)
   if (Array.isArray(value)) return value.map((item) => cleaned(item, depth + 1))
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [canonicalText(key), cleaned(item, depth + 1)]),

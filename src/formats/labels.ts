@@ -30,8 +30,8 @@ const SUPPLEMENT = new RegExp(
   'i',
 )
 const KOREAN_ANNEX = new RegExp(
-  `^(?:■[^[]{0,60})?(${OPEN})? ?(별 *[표지첨]|붙 *임)(?: *제? ?(${NUMBER}) ?호?${BRANCH})?` +
-    `(?: ?서식)?(?: ?${CLOSE}|${END})`,
+  `^(?:■[^[]{0,60})?${OPEN}? ?(별 *[표지첨]|붙 *임)(?: *제? ?(${NUMBER})(?: ?호)?${BRANCH})?` +
+    `(?: ?서식)?(?: ?${CLOSE}|${END}(?! *(?:제 ?\\d|\\d|서식)))`,
 )
 const ENGLISH_ANNEX = new RegExp(
   `^${OPEN}?(Annex|ANNEX|Appendix|APPENDIX)(?: +(${LATIN_NUMBER}|[A-Z]))?(?:${CLOSE}|${END})`,
@@ -59,7 +59,7 @@ export function labelOf(heading: string): Label | undefined {
   }
   const koreanAnnex = KOREAN_ANNEX.exec(text)
   if (koreanAnnex) {
-    const [, , word = '', number, branch] = koreanAnnex
+    const [, word = '', number, branch] = koreanAnnex
     const numbered = number ? ` ${number}${branch ? `의${branch}` : ''}` : ''
     return label('annex', 0, word.replaceAll(' ', '') + numbered, koreanAnnex)
   }

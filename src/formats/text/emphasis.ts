@@ -4,6 +4,7 @@
  */
 const STRONG = /(?<!\*)\*\*(?![\s*,)])((?:[^*]|\*(?!\*)){1,2000}?)(?<!\s)\*\*(?!\*)/g
 const EMPHASIS = /(?<![\p{L}\p{N}*)])(\*{3}|\*)(?![\s*])([^*]{1,2000})(?<!\s)\1(?!\*(?!\*))/gu
+const EMPHASIS_OPENING_STRONG = /(?<!\*)\*{3}(?![\s*])([^*]{1,2000})(?<!\s)\*(?!\*)/g
 const UNDERSCORES = /(?<![\p{L}\p{N}_])(_{1,3})(?![\s_])([^_]{1,2000})(?<!\s)\1(?![A-Za-z\d_])/gu
 
 /** Unicode reserves these noncharacters for a program's internal use. */
@@ -17,6 +18,7 @@ export function asLiteral(text: string): string {
 
 export function withoutEmphasis(text: string): string {
   return text
+    .replace(EMPHASIS_OPENING_STRONG, '**$1')
     .replace(EMPHASIS, '$2')
     .replace(STRONG, '$1')
     .replace(UNDERSCORES, '$2')

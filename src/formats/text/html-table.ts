@@ -2,6 +2,8 @@ import { JeongbonError } from '../../errors.js'
 
 /** How many times larger than its source a table may grow by repeating merged cells. */
 const GROWTH_MAX = 50
+/** An unclosed table is searched to the end of the file, so this also bounds those searches. */
+const NESTING_MAX = 16
 const TABLE_TAG = /<(\/?)(table|tr|td|th)(?=[\s>])([^<>]*)>/gi
 
 interface Cell {
@@ -39,6 +41,11 @@ export function pipeTableAt(
     const name = written.toLowerCase()
     const isNested = name === 'table' && !slash ? depth > 0 : depth > 1
     if (name === 'table') depth += slash ? -1 : 1
+    if (depth > NESTING_MAX) {
+      throw new JeongbonError('NESTING_TOO_DEEP', `HTML tables nest over ${NESTING_MAX} deep.`, {
+        hint: 'Close each one with </table>.',
+      })
+    }
     if (isNested) continue
     keepUpTo(tag.index)
     end = tags.lastIndex

@@ -3,6 +3,7 @@ import { JeongbonError } from '../../errors.js'
 import { canonicalText } from '../../identity/canonical-text.js'
 import type { Block, ParsedDocument } from '../types.js'
 import { asLiteral, withoutEmphasis } from './emphasis.js'
+import { checkLines, checkTokens } from './limits.js'
 import { withoutMarkup } from './markup.js'
 import { cellsOf, pipeTableRule } from './pipe-table.js'
 
@@ -18,6 +19,8 @@ const parser = new MarkdownIt({ maxNesting: NESTING_MAX }).disable([
   'strikethrough',
 ])
 parser.block.ruler.at('table', pipeTableRule, { alt: ['paragraph', 'reference'] })
+parser.block.ruler.before('table', 'limit', checkTokens)
+parser.inline.ruler.before('text', 'limit', checkTokens)
 parser.normalizeLink = (target) => target
 parser.normalizeLinkText = (text) => text
 // `[별표1](제5조관련)` and `[참고]: 내용` have a link's syntax, but their words are text.
@@ -25,6 +28,7 @@ parser.validateLink = (target) => /^[!-~]*$|^[a-z]+:|^\.{0,2}\/|#|\.[a-z]{2,5}$/
 
 /** Reads Markdown, MDX or plain text, without front matter, into blocks of its readable text. */
 export function parseMarkdown(text: string): ParsedDocument {
+  checkLines(text, 'The text')
   const reader = new BlockReader()
   reader.read(withoutMarkup(canonicalText(text)), 0)
   return { blocks: reader.blocks }

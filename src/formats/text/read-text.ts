@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { JeongbonError } from '../../errors.js'
 import { canonicalText } from '../../identity/canonical-text.js'
 import { decodeText } from '../../support/decode.js'
+import { checkBytes, checkLines } from './limits.js'
 
 const SAMPLE_LENGTH = 8192
 /** Stray control characters occur in pasted text. Random bytes have about one in ten. */
@@ -10,7 +11,9 @@ const CONTROL_COUNT_TOLERATED = 4
 
 /** The canonical text of a text file. Refuses bytes that would be indexed as garbage. */
 export function readText(bytes: Uint8Array, fileName: string): string {
+  checkBytes(bytes, fileName)
   const text = decodeText(bytes)
+  checkLines(text, fileName)
   if (isBinary(text)) {
     throw new JeongbonError('FILE_NOT_TEXT', `${fileName} holds binary data, not text.`, {
       hint: 'Give it the extension of its real format, or save it as UTF-8 text.',
