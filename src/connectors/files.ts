@@ -5,6 +5,7 @@ import { holdsRecords } from '../policy/globs.js'
 import type { Metadata } from '../policy/types.js'
 import { documentId, frontMatterOf, keyAmong, type ListingDraft } from './listing.js'
 import { listRecords } from './records.js'
+import type { Selection } from './selection.js'
 import { type ConnectorSettings, converterFor } from './settings.js'
 import { type Inventory, readWhole, type StoredFile } from './store.js'
 import type { Entry } from './types.js'
@@ -14,14 +15,17 @@ const NO_FIELDS: Metadata = Object.freeze({})
 /** Every file that a format reads is a document, and so is every line of a JSONL file. */
 export async function listFiles(
   { files, gaps, single }: Inventory,
-  settings: ConnectorSettings,
+  { settings, selection }: { settings: ConnectorSettings; selection: Selection },
   draft: ListingDraft,
   signal: AbortSignal | undefined,
 ): Promise<void> {
   for (const gap of gaps) draft.gap(gap)
   for (const file of files) {
+    if (!single && !selection.selects(file.path)) continue
     if (holdsRecords(file.path)) {
-      await listRecords(file, single ? '' : `${file.path}/`, draft, signal)
+      const prefix = `${file.path}/`
+      const selects = (id: string): boolean => selection.selects(prefix + id)
+      await listRecords(file, { prefix: single ? '' : prefix, selects }, draft, signal)
     } else if (!isSupported(settings, file.path)) {
       draft.passOver(file.path)
       if (single) draft.refuse(entryOf(file), file.path, unsupportedFault(file.path))

@@ -88,6 +88,14 @@ async function walk(
   return { files, gaps, single: false }
 }
 
+function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
+  return [size, mtimeMs, ctimeMs, ino].join(':')
+}
+
+function isFresh({ mtimeMs, ctimeMs }: Stats): boolean {
+  return Date.now() - ctimeMs < FRESH_MS || Math.abs(Date.now() - mtimeMs) < FRESH_MS
+}
+
 class LocalFile implements StoredFile {
   readonly sizeBytes: number
   readonly stamp: string
@@ -97,11 +105,11 @@ class LocalFile implements StoredFile {
     private readonly rawFolder: string,
     private readonly rawName: string,
     readonly path: string,
-    { size, mtimeMs, ctimeMs, ino }: Stats,
+    stats: Stats,
   ) {
-    this.sizeBytes = size
-    this.stamp = [size, mtimeMs, ctimeMs, ino].join(':')
-    this.fresh = Date.now() - ctimeMs < FRESH_MS || Math.abs(Date.now() - mtimeMs) < FRESH_MS
+    this.sizeBytes = stats.size
+    this.stamp = stampOf(stats)
+    this.fresh = isFresh(stats)
   }
 
   async *stream(signal?: AbortSignal): AsyncIterable<Uint8Array> {
@@ -116,9 +124,11 @@ class LocalFile implements StoredFile {
           signal?.throwIfAborted()
           const piece = Buffer.allocUnsafe(Math.min(this.sizeBytes + 1024, PIECE_BYTES_MAX))
           const { bytesRead } = await handle.read(piece)
-          if (bytesRead === 0) return
+          if (bytesRead === 0) break
           yield piece.subarray(0, bytesRead)
         }
+        const stats = await handle.stat()
+        if (stampOf(stats) !== this.stamp && isFresh(stats)) throw new Error('it is being saved')
       } finally {
         await handle.close()
       }

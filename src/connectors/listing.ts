@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
 import { type Fault, JeongbonError } from '../errors.js'
 import { readFrontMatter } from '../formats/front-matter.js'
+import { textFormatOf } from '../formats/text/text-format.js'
 import { foldKey } from '../policy/fields.js'
 import type { Metadata } from '../policy/types.js'
 import { groupBy } from '../support/collections.js'
@@ -21,6 +22,7 @@ type Claim = { readonly id: string; readonly place: string } & (
 export class ListingDraft {
   readonly #claims: Claim[] = []
   readonly #gaps: ListingFailure[] = []
+  #gapsLeftOut = 0
   #complete = true
   readonly #unsupported = new Map<string, number>()
 
@@ -35,7 +37,8 @@ export class ListingDraft {
 
   /** A place where unknown documents may be. */
   gap(failure: ListingFailure): void {
-    if (this.#gaps.length < GAPS_MAX) this.#gaps.push(failure)
+    if (this.#gaps.length < GAPS_MAX || failure.claims) this.#gaps.push(failure)
+    else this.#gapsLeftOut++
     this.markIncomplete()
   }
 
@@ -51,6 +54,10 @@ export class ListingDraft {
   async finish(signal?: AbortSignal): Promise<Listing> {
     const entries: Entry[] = []
     const failures = [...this.#gaps]
+    if (this.#gapsLeftOut > 0) {
+      const message = `${this.#gapsLeftOut} more places cannot be read. Mend those named first.`
+      failures.push({ document: '…', code: 'SOURCE_UNREADABLE', message })
+    }
     for (const [id, claims] of groupBy(this.#claims, (claim) => claim.id)) {
       const first = claims[0] as Claim
       if (claims.length > 1) failures.push(await failureOf(id, claims, repeated(claims), signal))
@@ -86,7 +93,7 @@ async function failureOf(
 function repeated(claims: readonly Claim[]): Fault {
   const places = claims.map((claim) => claim.place)
   if (new Set(places).size === 1) {
-    const message = `${places[0]} names ${places.length} files, whose names differ only in Unicode form or encoding (one may come from macOS). Keep one of them.`
+    const message = `${places[0]} names ${places.length} files, whose names differ only in Unicode form, encoding or case (one may come from macOS). Keep one of them.`
     return { code: 'DUPLICATE_NAME', message }
   }
   const shown = places.slice(0, PLACES_SHOWN).join(', ')
@@ -95,7 +102,7 @@ function repeated(claims: readonly Claim[]): Fault {
 }
 
 export async function frontMatterOf(entry: Entry, signal?: AbortSignal): Promise<Metadata> {
-  if (!/\.(?:mdx?|markdown|txt|text)$/i.test(entry.fileName)) return {}
+  if (!textFormatOf(entry.fileName)) return {}
   return readFrontMatter(await entry.read(signal), entry.fileName)
 }
 

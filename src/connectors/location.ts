@@ -50,9 +50,11 @@ export function sourceOf({ path, manifest }: ConnectorSettings): {
 } {
   const root = resolveLocation(path, '')
   if (manifest) return { root, manifest: resolveLocation(manifest, root) }
-  return /^manifest\.(?:json|csv|tsv)$/i.test(basename(root))
-    ? { root: dirname(root), manifest: root }
-    : { root }
+  return isManifestName(basename(root)) ? { root: dirname(root), manifest: root } : { root }
+}
+
+export function isManifestName(name: string): boolean {
+  return /^manifest\.(?:json|csv|tsv)$/i.test(name)
 }
 
 /** Resolves the links in as much of the path as exists, so an unmounted root keeps its name. */

@@ -5,7 +5,10 @@ import { decodeText } from '../support/decode.js'
 import { readTable } from '../support/table.js'
 import { keyAmong } from './listing.js'
 
-export const PATH_KEYS = ['path', 'file', 'filename', '경로', '파일', '파일명', '파일경로']
+export const PATH_KEYS = [
+  ...['path', 'filepath', 'file', 'filename'],
+  ...['경로', '파일경로', '파일', '파일명', '파일이름'],
+]
 const LIST_KEYS = ['documents', 'files', 'items', '문서']
 
 export interface ManifestRow {
@@ -40,7 +43,7 @@ function jsonRows(bytes: Uint8Array, name: string): ManifestRow[] {
 
 /** An empty cell says nothing, so an empty readers cell leaves the document to other rules. */
 function tableRows(bytes: Uint8Array, name: string): ManifestRow[] {
-  const { header, rows } = readTable(bytes, { columns: [...PATH_KEYS, 'file_name', 'file name'] })
+  const { header, rows } = readTable(bytes, { columns: PATH_KEYS })
   const named = header.filter(Boolean)
   if (new Set(named).size < named.length) throw unreadable(name, 'has two columns of one name')
   const hasReaders = header.some(isReadersKey)
@@ -49,11 +52,19 @@ function tableRows(bytes: Uint8Array, name: string): ManifestRow[] {
     fields: Object.fromEntries(
       cells.map((cell, at) => [header[at], cell]).filter(([key, cell]) => key && cell),
     ),
-    problem:
-      ragged && (hasReaders || cells.some((cell, at) => cell && !header[at]))
-        ? 'has more or fewer cells than the header'
-        : undefined,
+    problem: problemOf(
+      cells,
+      ragged && (hasReaders || cells.some((cell, at) => cell && !header[at])),
+    ),
   }))
+}
+
+function problemOf(cells: readonly string[], misaligned: boolean | undefined): string | undefined {
+  // An open quote swallows the rows below it, which would then count as dropped.
+  if (cells.some((cell) => cell.startsWith('"') && cell.includes('\n'))) {
+    return 'opens a quote that it does not close'
+  }
+  return misaligned ? 'has more or fewer cells than the header' : undefined
 }
 
 function isObject(value: unknown): value is Metadata {

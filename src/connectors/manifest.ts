@@ -40,7 +40,7 @@ export function listManifest(
 
     const found = preferExact(byLowerPath.get(wanted.toLowerCase()) ?? [], wanted)
     const path = found[0]?.path ?? wanted
-    const id = documentId(writtenId ?? path, place)
+    const id = documentId(writtenId === '' ? path : (writtenId ?? path), place)
     const about = { id, path, fields: flattened(rest) }
     if (problem) {
       const message = `${place} ${problem}. Put a cell that holds the separator in quotes.`
@@ -50,7 +50,7 @@ export function listManifest(
         message,
       })
       draft.markIncomplete()
-    } else if (selection.excludes(path) || !selection.includes(path)) {
+    } else if (!selection.selects(path)) {
       return
     } else if (found.length === 0) {
       const cause = gaps[0]?.message ?? 'Hidden files and links do not count. Mend or drop the row.'

@@ -6,21 +6,29 @@ import type { Context } from '../support/context.js'
 import { listFiles } from './files.js'
 import { folderStore } from './folder-store.js'
 import { ListingDraft } from './listing.js'
-import { isS3, resolveLocation, sourceOf } from './location.js'
+import { isManifestName, isS3, resolveLocation, sourceOf } from './location.js'
 import { listManifest } from './manifest.js'
 import { readManifest } from './manifest-rows.js'
 import { readLocation } from './read-location.js'
 import { selectionOf } from './selection.js'
 import type { ConnectorSettings } from './settings.js'
+import { manifestChanged, pathsBeingSaved, type Snapshot } from './snapshot.js'
 import type { Connector, Listing } from './types.js'
 
 export { readLocation, resolveLocation }
 
-/** `settings.path` is absolute or an `s3://` URL. `skip` has absolute paths to leave out. */
+interface OpenOptions {
+  /** Absolute paths to leave out. */
+  readonly skip?: readonly string[] | undefined
+  /** What `watchConnector` last yielded. With it, a save that has begun since deletes nothing. */
+  readonly settled?: Snapshot | undefined
+}
+
+/** `settings.path` is absolute or an `s3://` URL. */
 export async function openConnector(
   settings: ConnectorSettings,
   context: Context,
-  { skip }: { skip?: readonly string[] } = {},
+  { skip, settled }: OpenOptions = {},
 ): Promise<Connector> {
   const { root, manifest } = sourceOf(settings)
   const selection = selectionOf(settings)
@@ -36,12 +44,19 @@ export async function openConnector(
     : folderStore(root, { skip, onLink })
 
   async function gather(draft: ListingDraft, signal: AbortSignal | undefined): Promise<void> {
-    const inventory = await store.inventory(selection.ignores, signal)
+    let inventory = await store.inventory(selection.ignores, signal)
+    const saving = settled ? pathsBeingSaved(settled, inventory.files) : undefined
+    if (saving?.size) {
+      draft.markIncomplete()
+      inventory = { ...inventory, files: inventory.files.filter(({ path }) => !saving.has(path)) }
+    }
     if (!manifest) {
-      const files = inventory.files.filter(
-        ({ path }) => inventory.single || selection.includes(path),
-      )
-      return listFiles({ ...inventory, files }, settings, draft, signal)
+      const unused = inventory.files.find(({ path }) => isManifestName(path))?.path
+      if (unused) {
+        const advice = `To apply its list and its readers, sync ${root}/${unused} itself.`
+        tellOnce('manifest', `${unused} is not read as a manifest. ${advice}`)
+      }
+      return listFiles(inventory, { settings, selection }, draft, signal)
     }
     const name = basename(manifest)
     try {
@@ -49,6 +64,7 @@ export async function openConnector(
         await readLocation(manifest, context, { s3: settings.s3, signal }),
         name,
       )
+      if (settled && (await manifestChanged(settled, manifest))) return draft.markIncomplete()
       listManifest({ name, rows }, inventory, { settings, selection }, draft)
     } catch (error) {
       signal?.throwIfAborted()

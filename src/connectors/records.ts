@@ -6,10 +6,16 @@ import { readJsonLines } from '../support/lines.js'
 import { documentId, keyAmong, type ListingDraft } from './listing.js'
 import type { StoredFile } from './store.js'
 
-/** Adds a document for each line. Path rules see a record as `prefix` and its id. */
+interface Scope {
+  /** Path rules see a record as this and its id. */
+  readonly prefix: string
+  readonly selects: (id: string) => boolean
+}
+
+/** Adds a document for each line. */
 export async function listRecords(
   file: StoredFile,
-  prefix: string,
+  scope: Scope,
   draft: ListingDraft,
   signal: AbortSignal | undefined,
 ): Promise<void> {
@@ -18,7 +24,7 @@ export async function listRecords(
       const place = `${file.path}:${result.line}`
       try {
         if ('fault' in result) draft.gap({ document: place, ...result.fault })
-        else addRecord(result.value as Metadata, prefix, place, draft)
+        else addRecord(result.value as Metadata, scope, place, draft)
       } catch (error) {
         draft.gap({ document: place, ...faultOf(error) })
       }
@@ -29,12 +35,13 @@ export async function listRecords(
   signal?.throwIfAborted()
 }
 
-function addRecord(record: Metadata, prefix: string, place: string, draft: ListingDraft): void {
+function addRecord(record: Metadata, scope: Scope, place: string, draft: ListingDraft): void {
   const idKey = keyAmong(record, ['id', '_id']) ?? 'id'
   const textKey = keyAmong(record, ['text']) ?? 'text'
   const { [idKey]: writtenId, [textKey]: text, ...rest } = record
   const id = documentId(writtenId, place)
-  const about = { id, path: prefix + id, fields: flattened(rest) }
+  if (!scope.selects(id)) return
+  const about = { id, path: scope.prefix + id, fields: flattened(rest) }
   if (typeof text !== 'string') {
     const message = `${place} has no "text". Give the record its text as a string.`
     draft.refuse(about, place, { code: 'RECORD_UNREADABLE', message })
@@ -53,7 +60,9 @@ function readerOf(bytes: Uint8Array): () => Promise<Uint8Array> {
 /** Lifts a nested `metadata` object. The outer value wins, but both reader lists hold. */
 export function flattened(fields: Metadata): Metadata {
   const key = keyAmong(fields, ['metadata']) ?? 'metadata'
-  const { [key]: nested, ...outer } = fields
+  if (fields[key] === undefined) return fields
+  const { [key]: written, ...outer } = fields
+  const nested = typeof written === 'string' ? objectIn(written) : written
   if (typeof nested !== 'object' || nested === null || Array.isArray(nested)) return fields
   const lifted = Object.entries(nested).map(([name, value]): [string, MetadataValue] => [
     isReadersKey(name) && Object.hasOwn(outer, name) ? `metadata.${name}` : name,
@@ -64,4 +73,14 @@ export function flattened(fields: Metadata): Metadata {
     ...Object.entries(outer),
     ...lifted.filter(([name]) => !Object.hasOwn(outer, name) || isBlank(name)),
   ])
+}
+
+/** A table's cell holds an object as JSON text. If that is broken, it may have named readers. */
+function objectIn(text: string): MetadataValue {
+  if (!text.trimStart().startsWith('{')) return text
+  try {
+    return JSON.parse(text)
+  } catch {
+    return { readers: null }
+  }
 }

@@ -3,7 +3,7 @@ import type { ConnectorSettings } from './settings.js'
 
 const LITTER_NAMES = [
   /\..*/,
-  /~\$.*|.*~|#.*#/,
+  /~\$.*|.*~|#.*#|.*___jb_(?:tmp|old)___|.*_\$folder\$/,
   /.*\.(?:tmp|temp|swp|bak|asv|lock|lck|laccdb|part|partial|crdownload)/,
   /thumbs\.db|ehthumbs\.db|desktop\.ini|icon\r/,
   /__macosx|\$recycle\.bin|#recycle|@eadir|system volume information|lost\+found|node_modules/,
@@ -11,12 +11,10 @@ const LITTER_NAMES = [
 const LITTER = new RegExp(`^(?:${LITTER_NAMES.map(({ source }) => source).join('|')})$`, 'i')
 
 export interface Selection {
-  /** What `exclude` names. */
-  readonly excludes: PathTest
   /** Hidden names, lock files, system litter and what `exclude` names: files and folders alike. */
   readonly ignores: PathTest
-  /** For files only, since a folder that `include` misses may hold a file that it names. */
-  readonly includes: PathTest
+  /** `include` less `exclude`. Not for folders: one that `include` misses may hold what it names. */
+  readonly selects: PathTest
 }
 
 export function selectionOf({ include, exclude = [] }: ConnectorSettings): Selection {
@@ -24,8 +22,7 @@ export function selectionOf({ include, exclude = [] }: ConnectorSettings): Selec
   const excluded = exclude.map(compileGlob)
   const excludes: PathTest = (path) => excluded.some((covers) => covers(path))
   return {
-    excludes,
     ignores: (path) => path.split('/').some((name) => LITTER.test(name)) || excludes(path),
-    includes: (path) => included?.some((covers) => covers(path)) ?? true,
+    selects: (path) => (included?.some((covers) => covers(path)) ?? true) && !excludes(path),
   }
 }

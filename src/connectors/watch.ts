@@ -1,16 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { folderStore } from './folder-store.js'
 import { isS3, sourceOf } from './location.js'
-import { selectionOf } from './selection.js'
 import type { ConnectorSettings } from './settings.js'
-import type { StoredFile } from './store.js'
+import { type Snapshot, snapshotOf } from './snapshot.js'
 
-export interface WatchTiming {
+interface WatchTiming {
   /** The shortest pause between two looks at a folder. */
   readonly pollMs: number
   /** How long the source must be still. */
   readonly quietMs: number
-  /** How long a file that is gone or empty has to come back, as it does in the middle of a save. */
+  /** How long a file that is gone or shorter has to come back, as it does in the middle of a save. */
   readonly graceMs: number
   /** Under constant change, the wait after which stillness is no longer needed. */
   readonly waitMaxMs: number
@@ -33,28 +31,29 @@ export interface WatchOptions {
   readonly timing?: Partial<WatchTiming>
 }
 
-type Snapshot = ReadonlyMap<string, Pick<StoredFile, 'stamp' | 'sizeBytes'>>
-
 /**
  * Yields at the start, and then whenever changes have settled; ends when the signal aborts.
  * It polls, because network shares and container mounts send no events. Whatever changes after
- * a yield, during the consumer's work too, causes another.
+ * a yield, during the consumer's work too, causes another. Give what it yields to
+ * `openConnector`, as `settled`.
  */
 export async function* watchConnector(
   settings: ConnectorSettings,
   { signal, skip, timing: overrides }: WatchOptions = {},
-): AsyncIterable<void> {
+): AsyncIterable<Snapshot | undefined> {
   const timing = { ...TIMING, ...overrides }
   const { root, manifest } = sourceOf(settings)
   try {
     if (isS3(root) || (manifest && isS3(manifest))) {
       // An object appears whole, and listing is all that an unchanged sync does.
-      for (; !signal?.aborted; await sleep(timing.bucketPollMs, undefined, { signal })) yield
+      for (; !signal?.aborted; await sleep(timing.bucketPollMs, undefined, { signal })) {
+        yield undefined
+      }
       return
     }
     const look = (): Promise<Snapshot> => snapshotOf(settings, skip, signal)
     for (let known = await look(); !signal?.aborted; ) {
-      yield
+      yield known
       known = await nextSettled(known, look, timing, signal)
     }
   } catch (error) {
@@ -79,16 +78,21 @@ async function nextSettled(
     for (const path of changedPaths(last, current)) {
       firstChangeMs ??= nowMs
       lastChangeMs = nowMs
-      if (current.get(path)?.sizeBytes || !known.has(path)) midSaveSinceMs.delete(path)
-      else midSaveSinceMs.set(path, nowMs)
+      const shrunk = (current.get(path)?.sizeBytes ?? -1) < (known.get(path)?.sizeBytes ?? -1)
+      if (shrunk) midSaveSinceMs.set(path, nowMs)
+      else midSaveSinceMs.delete(path)
     }
     last = current
 
     if (firstChangeMs !== undefined) {
       const waitedMs = nowMs - firstChangeMs
       const still = nowMs - lastChangeMs >= quietMs || waitedMs >= waitMaxMs
-      const saving = [...midSaveSinceMs.values()].some((sinceMs) => nowMs - sinceMs < graceMs)
-      if ((still && !saving) || waitedMs >= 2 * waitMaxMs) return current
+      const saving = [...midSaveSinceMs].filter(([, sinceMs]) => nowMs - sinceMs < graceMs)
+      if (still && (saving.length === 0 || waitedMs >= waitMaxMs)) {
+        // What may be in the middle of a save stays as it was known, and is judged next time.
+        const paths = new Set(saving.map(([path]) => path))
+        return new Map([...current, ...[...known].filter(([path]) => paths.has(path))])
+      }
     }
     await sleep(Math.max(pollMs, (nowMs - startMs) * PAUSE_PER_SCAN), undefined, { signal })
   }
@@ -97,25 +101,4 @@ async function nextSettled(
 function* changedPaths(before: Snapshot, after: Snapshot): Iterable<string> {
   for (const [path, { stamp }] of after) if (before.get(path)?.stamp !== stamp) yield path
   for (const path of before.keys()) if (!after.has(path)) yield path
-}
-
-async function snapshotOf(
-  settings: ConnectorSettings,
-  skip: readonly string[] | undefined,
-  signal: AbortSignal | undefined,
-): Promise<Snapshot> {
-  const { root, manifest } = sourceOf(settings)
-  const { ignores, includes } = selectionOf(settings)
-  const snapshot = new Map<string, Pick<StoredFile, 'stamp' | 'sizeBytes'>>()
-  for (const location of manifest ? [root, manifest] : [root]) {
-    const { files, gaps, single } = await folderStore(location, { skip }).inventory(ignores, signal)
-    for (const { path, stamp, sizeBytes } of files) {
-      if (!single && !includes(path)) continue
-      const key = single ? location : path
-      // Two forms of one name share a path, and a change to either counts.
-      snapshot.set(key, { stamp: (snapshot.get(key)?.stamp ?? '') + stamp, sizeBytes })
-    }
-    for (const { document, code } of gaps) snapshot.set(document, { stamp: code, sizeBytes: 0 })
-  }
-  return snapshot
 }

@@ -18,6 +18,7 @@ const TIME =
   /(?:t|,? )(?:at |오전 ?|오후 ?)?\d{1,2}(?::\d{2}|시)[\d:.+\- 분초]*(?:[ap]m|z|[a-z]{3,4})?$/
 const WEEKDAY =
   /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? | ?\((?:[월화수목금토일](?:요일)?|[a-z]{3})\)$| [월화수목금토일]요일$/
+const QUALIFIER = / ?(?:부터|자|시행|개정|제정|기준)$/
 const YEAR_FIRST = /^(\d{4}) ?[-./년年 ] ?(\d{1,2}) ?[-./월月 ] ?(\d{1,2}) ?[.일日]?$/
 const COMPACT = /^((?:19|20|21)\d{2})(\d{2})(\d{2})$/
 const YEAR_LAST = /^(\d{1,2})[-./] ?(\d{1,2})[-./] ?(\d{4})$/
@@ -42,6 +43,7 @@ export function parseDay(value: unknown): string | undefined {
     .normalize('NFKC')
     .toLowerCase()
     .replace(/\s+/g, ' ')
+    .replace(QUALIFIER, '')
     .replace(TIME, '')
     .replace(WEEKDAY, '')
 

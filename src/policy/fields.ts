@@ -36,7 +36,7 @@ export function standardField(key: string): string | undefined {
 export function namesADay(key: string): boolean {
   return (
     standardField(key) === 'updated_at' ||
-    /(?:일|일자|일시|날짜|[a-z]Date|[a-z]At)$/.test(key) ||
+    /(?:(?<!파|메|스타|모바)일|일자|일시|날짜|[a-z]Date|[a-z]At)$/.test(key) ||
     /(?:^|[ _-])date$|[ _-](?:at|on)$/i.test(key)
   )
 }

@@ -2,7 +2,7 @@ import { UsageError } from '../errors.js'
 import { canonicalJson } from '../identity/hash.js'
 import { keyBy, unique } from '../support/collections.js'
 import { parseDay } from './dates.js'
-import { foldKey, namesADay, standardField } from './fields.js'
+import { foldKey, namesADay, parseNumber, standardField } from './fields.js'
 import {
   isIdKey,
   numberToken,
@@ -23,9 +23,9 @@ const RANGES_MAX = 32
 const TEXT_LENGTH_MAX = 4_096
 const OPERATORS = { '>': 'gt', '>=': 'gte', '<': 'lt', '<=': 'lte' } as const
 
-/** Holds when a value under one of the keys has one of the tokens or lies in an interval. */
+/** Holds when a value has one of the tokens or lies in an interval. */
 export interface Condition {
-  /** Folded. A Korean name also looks at the standard field that it stands for. */
+  /** Folded: the key as written, then the standard field that stands in where it is absent. */
   readonly keys: readonly string[]
   readonly tokens: readonly string[]
   readonly intervals: readonly Interval[]
@@ -107,7 +107,10 @@ function testOf(condition: Condition): (values: ReadonlyMap<string, Scalar[]>) =
       ({ scale, min, max }) => scale === found.scale && min <= found.at && found.at <= max,
     )
   }
-  return (values) => keys.some((key) => values.get(key)?.some((value) => admits(key, value)))
+  return (values) => {
+    const key = keys.find((candidate) => values.has(candidate)) ?? ''
+    return values.get(key)?.some((value) => admits(key, value)) ?? false
+  }
 }
 
 function conditionOf(written: string, terms: readonly unknown[], nowMs: number): Condition {
@@ -125,10 +128,16 @@ function conditionOf(written: string, terms: readonly unknown[], nowMs: number):
     if (isScalar(term)) {
       tokens.push(tokenOf(key, term))
       if (isIdKey(key)) continue
-      if (/^-?\d+\.\d+$/.test(String(term))) tokens.push(numberToken(Number(term)))
+      // Digits alone keep their spelling, so that 007 is not 7.
+      const number = /[.,]/.test(String(term)) ? parseNumber(term) : undefined
+      if (number !== undefined) tokens.push(numberToken(number))
       const day = parseDay(term)
+      const period = day ? [] : periodOf(written, String(term), nowMs)
       if (day) tokens.push(tokenOf(key, day))
-      else intervals.push(...periodOf(written, String(term), nowMs))
+      else if (period.length === 0 && key === foldKey('updated_at')) {
+        throw invalid(`${name} is not a clear date or period: "${String(term).slice(0, 80)}".`)
+      }
+      intervals.push(...period)
     } else if (isRange(term) && !isIdKey(key)) {
       const readings = intervalsOf(term, nowMs)
       if (readings.length === 0) {

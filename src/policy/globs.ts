@@ -21,19 +21,22 @@ export function tidyPath(path: string): string {
 /**
  * A rule that misses leaves a secret open, so a pattern covers all that its writer may have meant.
  * As in .gitignore, a matched folder covers everything below it, and a pattern with no slash
- * before its end matches at any depth. Case is ignored. Brackets also stand for themselves.
+ * before its end matches at any depth. Case is ignored. Brackets and braces also stand for
+ * themselves, and parentheses only do: read as an extended glob, `*(사본)*` would match every name.
  */
 export function compileGlob(pattern: string): PathTest {
   const written = pattern.trim()
   const anchored = /[\\/][^\\/]/.test(written)
   const tidy = tidyPath(written).replace(/\*\*(?=[^/*])/g, '**/*') || '**'
-  const glob = anchored ? tidy : `**/${tidy}`
+  const glob = (anchored ? tidy : `**/${tidy}`).replace(/[()+@|$"]/g, '\\$&')
 
   const readings = new Set([
     // `[대외비]` is a label, never a choice of one syllable.
-    glob.replace(/\[([^[\]]*)\]/g, (all, inner) => (/[^ -~]/.test(inner) ? `\\[${inner}\\]` : all)),
-    glob.replace(/[[\]()+@!|^$"]/g, '\\$&'),
-    glob.replace(/[[\]()+@!|^$"{}]/g, '\\$&'),
+    glob.replace(/\[([^[\]]*)\]/g, (all, inner) =>
+      /[^ -~]/.test(inner) ? `\\[${inner}\\]` : all.replace('[!', '[^'),
+    ),
+    glob.replace(/[[\]!^]/g, '\\$&'),
+    glob.replace(/[[\]!^{}]/g, '\\$&'),
   ])
   const expressions = [...readings].map((reading) =>
     picomatch.makeRe(reading, { dot: true, nonegate: true, fastpaths: false, flags: 'is' }),

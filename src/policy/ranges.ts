@@ -46,7 +46,7 @@ const LOOK_BACK = [
   /^(?:the )?(?:last|past) ?(\d{1,4})? ?(day|week|month|year)s?$/,
   /^(\d{1,4}) ?(day|week|month|year)s? ago$/,
   /^(?:최근|지난) ?(\d{1,4}) ?(일|주|개월|달|년)(?:간| ?동안| ?이내)?$/,
-  /^(\d{1,4}) ?(일|주|개월|달|년) ?전$/,
+  /^(\d{1,4}) ?(일|주|개월|달|년) ?(?:전|이내)$/,
 ]
 const UNIT_DAYS: Record<string, number> = { day: 1, 일: 1, week: 7, 주: 7 }
 

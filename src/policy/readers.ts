@@ -9,7 +9,9 @@ import type { Metadata, Reader, ReaderLists } from './types.js'
 const PRINCIPAL_LENGTH_MAX = 512
 const LIST_PRINCIPALS_MAX = 10_000
 const READER_PRINCIPALS_MAX = 1_000
-const READERS_KEY = /^(?:metadata\.)*(?:readers?|열람자|열람권한|열람대상|읽기권한|접근권한)$/
+/** A column's name may carry a note or a mark: `Readers (groups)`, `열람자*`. */
+const READERS_KEY =
+  /^(?:metadata\.)*(?:readers?|열람자|열람권한|열람대상|읽기권한|접근권한)(?:\(.*\)|\[.*\])?[*:]?$/
 
 export const NOBODY: ReaderLists = Object.freeze([Object.freeze([])])
 

@@ -26,7 +26,7 @@ export interface Table {
 }
 
 export interface TableOptions {
-  /** The header is the row with most of these names, in any case. It must have at least one. */
+  /** The header is the row with most of these names, in any case or spacing. It needs one. */
   readonly columns?: readonly string[]
   /** False if quotes in a tab-separated file are plain text. Other separators always quote. */
   readonly quoting?: boolean
@@ -68,7 +68,11 @@ export function readTable(bytes: Uint8Array, options: TableOptions = {}): Table 
 }
 
 function fold(name: string): string {
-  return name.normalize('NFC').trim().toLowerCase()
+  return name
+    .normalize('NFKC')
+    .trim()
+    .toLowerCase()
+    .replace(/(?!^)[\s_-]/g, '')
 }
 
 /** How many cells a row has, up to its last filled one. */
