@@ -1,45 +1,39 @@
-// Keyword nDCG@10 of the analyser and the embedded index alone, with and without everyday words.
-// Usage: npx tsx bench/keyword.ts CORPORA_FOLDER
+// Keyword nDCG@10 of the default chunker, the analyser and the embedded index, by document.
+// Usage: npx tsx bench/keyword.ts CORPORA_FOLDER [SET]…
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createAnalyser, EMPTY_DICTIONARY } from '../src/analysis/analyser.js'
 import type { Analyser } from '../src/analysis/types.js'
+import { createChunker, DEFAULT_CHUNKING } from '../src/chunking/chunker.js'
 import { loadQuestions } from '../src/evaluation/questions.js'
 import { type Estimate, evaluateRetrieval, pairedDifference } from '../src/evaluation/retrieval.js'
+import { toContent } from '../src/formats/content.js'
+import { parseMarkdown } from '../src/formats/text/markdown.js'
 import { sha256 } from '../src/identity/hash.js'
 import { openEmbeddedIndex } from '../src/indexes/embedded/index.js'
 import type { Passage } from '../src/indexes/types.js'
 import { readJsonLines } from '../src/support/lines.js'
 
-const SETS = [
-  { name: 'kr-law-issues', documents: 'kr-law-issues', chunkCharacters: 500 },
-  { name: 'employee-questions', documents: 'kr-law-issues', chunkCharacters: 500 },
-  { name: 'autorag-ko', documents: 'autorag-ko', chunkCharacters: 500 },
-  { name: 'korquad-dev', documents: 'korquad-dev', chunkCharacters: 500 },
-  { name: 'scifact', documents: 'scifact', chunkCharacters: 1300 },
-]
-
-/** Pieces of about equal length, cut after a sentence or a line. */
-function cut(text: string, characters: number): string[] {
-  const size = text.length / Math.ceil(text.length / characters)
-  const pieces = ['']
-  for (const sentence of text.split(/(?<=\n|\. )/)) {
-    if ((pieces.at(-1) as string).length >= size) pieces.push('')
-    pieces[pieces.length - 1] += sentence
-  }
-  return pieces
+/** Each set of questions, and the set whose documents it asks about. */
+const SETS = {
+  'kr-law-issues': 'kr-law-issues',
+  'employee-questions': 'kr-law-issues',
+  'autorag-ko': 'autorag-ko',
+  'korquad-dev': 'korquad-dev',
+  scifact: 'scifact',
 }
 
-async function readPassages(corpus: string, characters: number, analyser: Analyser) {
+async function readPassages(corpus: string, analyser: Analyser) {
+  const chunker = createChunker(DEFAULT_CHUNKING)
   const passages: Passage[] = []
   const documentOf = new Map<string, string>()
   for await (const record of readJsonLines(corpus)) {
     if ('fault' in record) throw new Error(record.fault.message)
     const { _id, title, text } = record.value as Record<'_id' | 'title' | 'text', string>
-    for (const piece of cut(text, characters)) {
+    for (const chunk of chunker.chunk(toContent(parseMarkdown(text).blocks), () => true)) {
       const id = sha256(String(passages.length))
-      const terms = analyser.terms(`${title}\n${piece}`)
+      const terms = analyser.terms([title, ...chunk.headingPath, chunk.text].join('\n'))
       passages.push({
         id,
         sourceKey: sha256(_id),
@@ -56,17 +50,18 @@ async function readPassages(corpus: string, characters: number, analyser: Analys
 const show = ({ mean, low, high }: Estimate) =>
   `${mean.toFixed(3)} (${low.toFixed(3)} to ${high.toFixed(3)})`
 
-const corpora = process.argv[2]
+const [corpora, ...chosen] = process.argv.slice(2)
 if (!corpora) throw new Error('Give the folder that holds the corpora.')
 const folder = mkdtempSync(join(tmpdir(), 'jeongbon-bench-'))
 const standard = createAnalyser(EMPTY_DICTIONARY)
 const literal = createAnalyser({ ...EMPTY_DICTIONARY, everyday: false })
 
 console.log('| Set | nDCG@10 | Recall@10 | Gain from everyday words |\n| --- | --- | --- | --- |')
-for (const { name, documents, chunkCharacters } of SETS) {
+for (const [name, documents] of Object.entries(SETS)) {
+  if (chosen.length > 0 && !chosen.includes(name)) continue
   const { questions } = await loadQuestions(join(corpora, name))
   const { corpus = '' } = await loadQuestions(join(corpora, documents))
-  const { passages, documentOf } = await readPassages(corpus, chunkCharacters, standard)
+  const { passages, documentOf } = await readPassages(corpus, standard)
   const index = await openEmbeddedIndex(folder, { name: 'bench', alias: 'bench', dimensions: 0 })
   await index.upsert(passages)
   const evaluate = (analyser: Analyser) =>

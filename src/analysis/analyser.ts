@@ -1,4 +1,4 @@
-import { hashOf } from '../identity/hash.js'
+import { canonicalJson, hashOf } from '../identity/hash.js'
 import { unique } from '../support/collections.js'
 import type { Dictionary } from './dictionary.js'
 import { EVERYDAY_WORDS } from './everyday-words.js'
@@ -6,7 +6,7 @@ import { Phrases } from './phrases.js'
 import { isStopWord, withoutQuestionEnding } from './stop-words.js'
 import { createThesaurus } from './thesaurus.js'
 import type { Analyser, WeightedTerm } from './types.js'
-import { BIGRAM_MARK, fold, termsOfWord } from './words.js'
+import { fold, termsOfWord } from './words.js'
 
 export { type Dictionary, dictionarySchema, EMPTY_DICTIONARY } from './dictionary.js'
 
@@ -15,7 +15,7 @@ const ANALYSER_POLICY = 'analyser/1'
 const QUERY_TERMS_MAX = 512
 const DICTIONARY_MARK = '='
 
-export const WEIGHTS = { word: 1, bigram: 1, stop: 0.1, synonym: 0.8, everyday: 0.5, repeat: 0 }
+const WEIGHTS = { stop: 0.1, synonym: 0.8, everyday: 0.5 }
 
 export function createAnalyser(dictionary: Dictionary): Analyser {
   const entries = unique([...dictionary.terms, ...dictionary.synonyms.flat()].map(fold)).sort()
@@ -47,16 +47,8 @@ export function createAnalyser(dictionary: Dictionary): Analyser {
   function queryTerms(text: string): WeightedTerm[] {
     const folded = fold(text)
     const weights = new Map<string, number>()
-    const add = (found: readonly string[], factor: number): void => {
-      for (const term of found) {
-        const weight = factor * (term.startsWith(BIGRAM_MARK) ? WEIGHTS.bigram : WEIGHTS.word)
-        const earlier = weights.get(term) ?? 0
-        weights.set(
-          term,
-          Math.max(earlier, weight) +
-            WEIGHTS.repeat * Math.min(earlier, weight) * Math.min(1, weight / (earlier || 1)),
-        )
-      }
+    const add = (found: readonly string[], weight: number): void => {
+      for (const term of found) weights.set(term, Math.max(weights.get(term) ?? 0, weight))
     }
     add(dictionaryTerms(folded), 1)
     for (const word of folded.split(' ')) {
@@ -72,7 +64,12 @@ export function createAnalyser(dictionary: Dictionary): Analyser {
 
   const groups = dictionary.synonyms.map((group) => JSON.stringify(group.map(fold).sort()))
   return {
-    fingerprint: hashOf(ANALYSER_POLICY, JSON.stringify(entries), String(unique(groups).sort())),
+    fingerprint: hashOf(
+      ANALYSER_POLICY,
+      JSON.stringify(entries),
+      String(unique(groups).sort()),
+      canonicalJson(dictionary.everyday ?? true),
+    ),
     terms,
     queryTerms,
     officialTerms: (text) => unique([...synonymsIn(fold(text)), ...everydayIn(fold(text))]),

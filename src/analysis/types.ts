@@ -5,7 +5,7 @@ export interface WeightedTerm {
 
 /** Makes the terms for every back end. A term has no white space and at most 64 characters. */
 export interface Analyser {
-  /** Covers whatever changes `terms`: the algorithm's version and the dictionary. */
+  /** Covers the algorithm's version and the whole dictionary. */
   readonly fingerprint: string
   /** The terms of stored text, with repeats. */
   terms(text: string): string[]

@@ -9,11 +9,14 @@ const SCRAP_SHARE = 0.2
  * Groups neighbouring units. Joints close from the weakest up, wherever the two sides fit
  * together. Equal joints close in an order drawn from the words after them, not from left to
  * right, so what happens at one depends on its neighbourhood and not on all that came before.
+ * A joint that stays open seals both sides against all but scraps, so an edit sets off no chain
+ * of regrouping, and the tail of a long list does not join the next 항.
  */
 export function pack(text: string, units: readonly Unit[], limits: Limits): Unit[][] {
-  // For the first and the last unit of each group: the group's other end, and its size.
+  // For the first and the last unit of each group: the group's other end, its size, its seal.
   const otherEnd = units.map((_, at) => at)
   const sizes = units.map((unit) => unit.size)
+  const sealed = units.map(() => false)
 
   for (const { at, joint } of closingOrder(text, units)) {
     const [first, last] = [otherEnd[at - 1] as number, otherEnd[at] as number]
@@ -22,7 +25,15 @@ export function pack(text: string, units: readonly Unit[], limits: Limits): Unit
     const isWithinBlock = joint === Joint.leadIn || isLined(units[at], units[at - 1])
     const gap = Math.max(0, (units[at] as Unit).start - (units[at - 1] as Unit).end)
     const size = left + gap + right
-    if (size > (isScrap || isWithinBlock ? limits.size : limits.packSize)) continue
+    const isSealed = sealed[at - 1] === true || sealed[at] === true
+    const staysOpen =
+      size > (isScrap || isWithinBlock ? limits.size : limits.packSize) || (isSealed && !isScrap)
+    sealed[first] = isSealed || staysOpen
+    sealed[last] = isSealed || staysOpen
+    if (staysOpen) {
+      sealed.fill(true, at - 1, at + 1)
+      continue
+    }
     otherEnd[first] = last
     otherEnd[last] = first
     sizes[first] = size

@@ -27,7 +27,8 @@ export interface Chunker {
 
   /**
    * Pure and linear in the text. For every chunk, `fits` accepts its embedded input.
-   * Boundaries are local: an edit changes the chunk that holds it and at most one neighbour.
+   * Boundaries are local: an edit changes the chunk that holds it and sometimes a neighbour,
+   * rarely two, and never one of another section unless it changes a heading above that.
    */
   chunk(content: Content, fits: (input: string) => boolean): Chunk[]
 }
