@@ -88,8 +88,10 @@ export async function openHub(model: string, env: Environment): Promise<Hub> {
   async function transfer(file: HubFile, partial: string, onBytes: (done: number) => void) {
     let done = sizeOf(partial)
     if (done > 0 && done >= file.bytes) return
-    const range = done > 0 ? { range: `bytes=${done}-` } : {}
-    const response = await send(urlOf(file.commit, file.name), { headers: { ...headers, ...range } })
+    const range: Record<string, string> = done > 0 ? { range: `bytes=${done}-` } : {}
+    const response = await send(urlOf(file.commit, file.name), {
+      headers: { ...headers, ...range },
+    })
     if (!response.ok || !response.body) throw refusal(response.status, file.name)
     if (response.status !== 206) done = 0
     const output = createWriteStream(partial, { flags: done > 0 ? 'a' : 'w', flush: true })

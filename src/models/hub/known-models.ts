@@ -5,12 +5,10 @@ interface KnownModel {
   /** Every file that is needed, with the hub's digest of it: SHA-256, or a git blob id. */
   readonly files: Readonly<Record<string, { digest: string; bytes: number }>>
   readonly terms: string
-  /** A text and its vector from sentence-transformers in fp32, as base64 of signed bytes. */
-  readonly reference?: { readonly text: string; readonly vector: string }
 }
 
 /** The default models, pinned so that no hub or mirror can change them. */
-export const KNOWN_MODELS: ReadonlyMap<string, KnownModel> = new Map([
+export const KNOWN_MODELS: ReadonlyMap<string, KnownModel> = new Map<string, KnownModel>([
   [
     DEFAULT_EMBEDDING.model,
     {
@@ -28,7 +26,6 @@ export const KNOWN_MODELS: ReadonlyMap<string, KnownModel> = new Map([
         },
       },
       terms: 'Its licence is Apache-2.0, and IBM trained it on data that allows commercial use.',
-      // REFERENCE
     },
   ],
   [

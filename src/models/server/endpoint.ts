@@ -35,7 +35,7 @@ export async function openEndpoint(options: EndpointOptions, env: Environment): 
   const path = url.pathname.replace(/\/$/, '')
   url.pathname = path.endsWith(route) ? path : path + route
   const server = `The ${section} server at ${url.origin}`
-  const codePrefix = section === 'embedding' ? 'EMBEDDER' : 'RERANKER'
+  const codePrefix = section === 'embedding' ? ('EMBEDDER' as const) : ('RERANKER' as const)
   const key = apiKey(options, url, env)
   const authorization = bearer(key)
   if (authorization === 'malformed') {
@@ -47,7 +47,7 @@ export async function openEndpoint(options: EndpointOptions, env: Environment): 
   const send = await proxiedFetch(env)
 
   const malformed = (what: string) =>
-    new JeongbonError(`${codePrefix}_FAILED`, `${server} answered with ${what}.`, {
+    new JeongbonError(`${codePrefix}_FAILED` as const, `${server} answered with ${what}.`, {
       hint: `Check that ${section}.url and ${section}.model name the right server and model.`,
     })
 
@@ -60,7 +60,7 @@ export async function openEndpoint(options: EndpointOptions, env: Environment): 
     const busy = [408, 409, 429].includes(status) || status >= 500
     const retryable = busy && !text.includes('insufficient_quota')
     const error = new StatusError(
-      `${codePrefix}_FAILED`,
+      `${codePrefix}_FAILED` as const,
       `${server} answered ${status}${shown ? ` (${shown})` : ''}.`,
       { hint: retryable ? 'Try again later.' : hintFor(status, section), retryable },
     )
@@ -80,7 +80,7 @@ export async function openEndpoint(options: EndpointOptions, env: Environment): 
     } catch (cause) {
       signal?.throwIfAborted()
       throw new JeongbonError(
-        `${codePrefix}_UNREACHABLE`,
+        `${codePrefix}_UNREACHABLE` as const,
         `${server} cannot be reached: ${networkReason(cause)}.`,
         { hint: `Start it or correct ${section}.url, then try again.`, retryable: true, cause },
       )

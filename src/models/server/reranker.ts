@@ -50,7 +50,9 @@ function scoresOf(reply: unknown, count: number, { malformed }: Endpoint): numbe
   const wrapped = reply as { results?: unknown; data?: unknown } | null
   const results = wrapped?.results ?? wrapped?.data ?? reply
   if (!Array.isArray(results)) throw malformed('no list of scores')
-  const byIndex = new Map(results.map((item) => [item?.index, item?.relevance_score ?? item?.score]))
+  const byIndex = new Map(
+    results.map((item) => [item?.index, item?.relevance_score ?? item?.score]),
+  )
   return Array.from({ length: count }, (_, index) => {
     const score = byIndex.get(index)
     if (!Number.isFinite(score)) throw malformed(`no score for passage ${index + 1} of ${count}`)

@@ -1,0 +1,101 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { ModelConfig } from '../config.js'
+import type { Safetensors } from '../safetensors.js'
+import { type Head, Layers, type Linear, type Precision } from './layers.js'
+import { ELEMENT_TYPES, type Graph } from './onnx.js'
+
+export async function modernBertGraph(
+  config: ModelConfig,
+  weights: Safetensors,
+  head: Head,
+  precision: Precision,
+): Promise<Graph> {
+  const { hidden_size: width, num_attention_heads: heads, norm_eps: epsilon = 1e-5 } = config
+  const layers = new Layers(weights, precision)
+  const { graph } = layers
+  const embeddings = graph.input('embeddings', 'float32', [1, 'tokens', width])
+  const positionIds = graph.input('position_ids', 'int64', [1, 'tokens'])
+  const positions = graph.op('Cast', [positionIds], { to: ELEMENT_TYPES.float32 })
+  const column = graph.op('Transpose', [positions])
+
+  const { rope_parameters: rope, global_rope_theta = 160_000, local_rope_theta } = config
+  const rotation = (theta: number) => rotator(graph, column, theta, width / heads)
+  const rotateGlobal = rotation(rope?.full_attention?.rope_theta ?? global_rope_theta)
+  const rotateLocal = rotation(
+    rope?.sliding_attention?.rope_theta ?? local_rope_theta ?? global_rope_theta,
+  )
+  const reach = (config.local_attention ?? 128) >> 1
+  const window = windowBias(graph, positions, column, reach)
+  const pooling = head === 'logit' ? (config.classifier_pooling ?? 'cls') : head
+
+  let hidden = layers.normalise(embeddings, 'embeddings.norm', epsilon)
+  for (const [index, { isLocal, tokensIn, tokensOut }] of plan(config, reach, pooling).entries()) {
+    const name = `layers.${index}`
+    const rotate = isLocal ? rotateLocal : rotateGlobal
+    const [toQuery, toKey, toValue] = layers.linears(`${name}.attn.Wqkv`, 3) as Triple
+    const normal = index === 0 ? hidden : layers.normalise(hidden, `${name}.attn_norm`, epsilon)
+    const attended = layers.attend(
+      rotate(layers.project(layers.first(normal, tokensOut), toQuery)),
+      rotate(layers.project(normal, toKey)),
+      layers.project(normal, toValue),
+      heads,
+      isLocal ? layers.first(layers.first(window, tokensOut, 2), tokensIn, 3) : undefined,
+    )
+    const mixed = layers.project(attended, layers.linear(`${name}.attn.Wo`))
+    hidden = graph.op('Add', [layers.first(hidden, tokensOut), mixed])
+
+    const [toGate, toInner] = layers.linears(`${name}.mlp.Wi`, 2) as [Linear, Linear]
+    const input = layers.normalise(hidden, `${name}.mlp_norm`, epsilon)
+    const gate = layers.activate(layers.project(input, toGate), config.hidden_activation)
+    const inner = graph.op('Mul', [gate, layers.project(input, toInner)])
+    const output = layers.projectByToken(inner, layers.linear(`${name}.mlp.Wo`))
+    hidden = graph.op('Add', [hidden, output])
+    await nextTurn()
+  }
+
+  let output = layers.pool(layers.normalise(hidden, 'final_norm', epsilon), pooling)
+  if (head === 'logit') {
+    output = layers.projectExactly(output, layers.linear('head.dense'))
+    output = layers.activate(output, config.classifier_activation)
+    output = layers.normalise(output, 'head.norm', epsilon)
+    output = layers.projectExactly(output, layers.linear('classifier'))
+  }
+  graph.output('output', output, [1, 1, 'outputs'])
+  return graph
+}
+
+type Triple = [Linear, Linear, Linear]
+
+/**
+ * How many leading tokens each layer reads and must compute. When only the first token is pooled,
+ * the last layers can leave out every token that is too far away to reach it.
+ */
+function plan(config: ModelConfig, reach: number, pooling: 'cls' | 'mean') {
+  const steps = []
+  let tokensOut = pooling === 'cls' ? 1 : Infinity
+  for (let index = config.num_hidden_layers - 1; index >= 0; index--) {
+    const isLocal = config.layer_types
+      ? config.layer_types[index] === 'sliding_attention'
+      : index % (config.global_attn_every_n_layers ?? 3) > 0
+    const tokensIn = isLocal ? tokensOut + reach : Infinity
+    steps.unshift({ isLocal, tokensIn, tokensOut })
+    tokensOut = tokensIn
+  }
+  return steps
+}
+
+function rotator(graph: Graph, column: string, theta: number, headWidth: number) {
+  const length = headWidth / 2
+  const frequencies = Float32Array.from({ length }, (_, at) => theta ** (-at / length))
+  const angles = graph.op('Mul', [column, graph.constant(frequencies)])
+  const tables = [graph.integers(0), graph.op('Cos', [angles]), graph.op('Sin', [angles])]
+  return (value: string) => graph.op('com.microsoft.RotaryEmbedding', [value, ...tables])
+}
+
+/** Added to attention scores, it hides the tokens that are more than `reach` places away. */
+function windowBias(graph: Graph, positions: string, column: string, reach: number): string {
+  const distance = graph.op('Abs', [graph.op('Sub', [column, positions])])
+  const excess = graph.op('Relu', [graph.op('Sub', [distance, graph.scalar(reach)])])
+  const bias = graph.op('Mul', [excess, graph.scalar(-1e4)])
+  return graph.op('Unsqueeze', [bias, graph.integers(0, 1)])
+}

@@ -1,0 +1,145 @@
+import { statSync } from 'node:fs'
+import { availableParallelism } from 'node:os'
+import { UsageError } from '../../errors.js'
+import type { Context, Environment } from '../../support/context.js'
+import { findRuntime } from './runtime.js'
+import { type Feeds, InferenceThread, type Output, type ThreadSetup } from './thread.js'
+
+/** Each thread holds its own copy of the graph, and about this much besides. */
+const THREAD_BYTES = 50e6
+const POOL_BYTES_MAX = 500e6
+/** One input being computed and one at hand, so that a thread never waits for the main one. */
+const THREAD_LOAD_MAX = 2
+
+/** One call of `run`. */
+interface Batch {
+  readonly count: number
+  readonly feedsOf: (index: number) => Feeds
+  readonly onOutput: (output: Output, index: number) => void
+  readonly fail: (error: unknown) => void
+  started: number
+}
+
+/**
+ * Runs a graph on all cores, one input to a run: nothing is padded, and no result depends on its
+ * neighbours. Threads start when there is work for them.
+ */
+export class Pool {
+  readonly #setup: ThreadSetup
+  readonly #threads: InferenceThread[] = []
+  readonly #ready: InferenceThread[] = []
+  readonly #batches = new Set<Batch>()
+  #threadsMax: number
+  #isClosed = false
+
+  static async open(graphFile: string, isFloat: boolean, context: Context): Promise<Pool> {
+    const cores = coresOf(context.env)
+    const affordable = Math.floor(POOL_BYTES_MAX / (statSync(graphFile).size + THREAD_BYTES))
+    const coresEach = Math.ceil(cores / Math.max(affordable, 1))
+    const { path, isOwn } = findRuntime()
+    // GPU providers lack the int8 operators, and would hand them back to the CPU.
+    const setup = { runtimePath: path, graphFile, cores: coresEach, triesGpu: isOwn && isFloat }
+    const pool = new Pool(setup, Math.round(cores / coresEach))
+    const { isOnGpu, gpuFault } = await pool.#startThread(setup).catch(async (error) => {
+      await pool.close()
+      throw error
+    })
+    if (isOnGpu) pool.#threadsMax = 1
+    if (gpuFault) context.onNotice?.(`The model runs on the CPU, as the GPU failed: ${gpuFault}`)
+    return pool
+  }
+
+  private constructor(setup: ThreadSetup, threadsMax: number) {
+    this.#setup = { ...setup, triesGpu: false }
+    this.#threadsMax = threadsMax
+  }
+
+  /** Calls share the threads in turn, so that a query does not wait behind a whole sync. */
+  async run<Item, Result>(
+    items: readonly Item[],
+    feedsOf: (item: Item) => Feeds,
+    resultOf: (output: Output) => Result,
+    signal?: AbortSignal,
+  ): Promise<Result[]> {
+    signal?.throwIfAborted()
+    if (this.#isClosed) throw new Error('it is closed')
+    if (items.length === 0) return []
+    return new Promise((resolve, reject) => {
+      const results = new Array<Result>(items.length)
+      let left = items.length
+      const abort = () => batch.fail(signal?.reason)
+      const batch: Batch = {
+        count: items.length,
+        started: 0,
+        feedsOf: (index) => feedsOf(items[index] as Item),
+        onOutput: (output, index) => {
+          results[index] = resultOf(output)
+          if (--left > 0) return
+          signal?.removeEventListener('abort', abort)
+          resolve(results)
+        },
+        fail: (error) => {
+          this.#batches.delete(batch)
+          signal?.removeEventListener('abort', abort)
+          reject(error)
+        },
+      }
+      signal?.addEventListener('abort', abort)
+      this.#batches.add(batch)
+      this.#grow()
+      this.#dispatch()
+    })
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true
+    for (const batch of this.#batches) batch.fail(new Error('it is closed'))
+    await Promise.all(this.#threads.splice(0).map((thread) => thread.close()))
+  }
+
+  async #startThread(setup: ThreadSetup) {
+    const thread = new InferenceThread(setup)
+    this.#threads.push(thread)
+    const opened = await thread.open()
+    this.#ready.push(thread)
+    this.#dispatch()
+    return opened
+  }
+
+  #grow(): void {
+    let inputs = this.#ready.reduce((sum, thread) => sum + thread.load, 0)
+    for (const batch of this.#batches) inputs += batch.count - batch.started
+    const wanted = Math.min(this.#threadsMax, Math.ceil(inputs / THREAD_LOAD_MAX))
+    // The first thread is open, so one that fails to open costs only speed.
+    while (this.#threads.length < wanted) this.#startThread(this.#setup).catch(() => {})
+  }
+
+  #dispatch(): void {
+    // A batch that is added again goes to the back, and this loop meets it again there.
+    for (const batch of this.#batches) {
+      const thread = this.#ready.reduce((least, next) => (next.load < least.load ? next : least))
+      if (thread.load >= THREAD_LOAD_MAX) return
+      const index = batch.started++
+      this.#batches.delete(batch)
+      if (batch.started < batch.count) this.#batches.add(batch)
+      void this.#compute(thread, batch, index)
+    }
+  }
+
+  async #compute(thread: InferenceThread, batch: Batch, index: number): Promise<void> {
+    try {
+      batch.onOutput(await thread.run(batch.feedsOf(index)), index)
+    } catch (error) {
+      batch.fail(error)
+    }
+    this.#dispatch()
+  }
+}
+
+function coresOf({ JEONGBON_MODEL_CORES: cores }: Environment): number {
+  if (!cores) return availableParallelism()
+  if (/^[1-9]\d{0,2}$/.test(cores)) return Number(cores)
+  throw new UsageError('BAD_SETTING', 'JEONGBON_MODEL_CORES is not a number from 1 to 999.', {
+    hint: 'Set it to the number of cores that a local model may use, or unset it to use all.',
+  })
+}
