@@ -28,8 +28,9 @@ function jsonRows(bytes: Uint8Array, name: string): ManifestRow[] {
   try {
     root = JSON.parse(decodeText(bytes))
   } catch (cause) {
-    const position = /at position \d+/.exec(String(cause))?.[0]
-    throw unreadable(name, position ? `is not valid JSON ${position}` : 'is not valid JSON')
+    // The parser's own message quotes the file, which may hold restricted titles.
+    const position = / at position \d+/.exec(String(cause))?.[0] ?? ''
+    throw unreadable(name, `is not valid JSON${position} (cut short, a comment, a stray comma?)`)
   }
   let list = root
   if (isObject(root)) {

@@ -123,7 +123,7 @@ const TYPES: Record<
   { read: (value: MetadataValue) => MetadataValue | undefined; example: string }
 > = {
   string: { read: (value) => String(value), example: 'plain text' },
-  number: { read: parseNumber, example: 'a number such as 1234.5' },
+  number: { read: declaredNumber, example: 'a number such as 1234.5' },
   date: { read: parseDay, example: 'a day with the year first, such as 2026-03-01' },
   url: {
     read: (value) => (/^https?:/i.test(`${value}`) && URL.canParse(`${value}`) ? value : undefined),
@@ -136,6 +136,11 @@ const TYPES: Record<
     },
     example: 'true or false',
   },
+}
+
+/** Spreadsheets write 1.2E+03. In a field of no declared type that may be a code. */
+function declaredNumber(value: MetadataValue): number | undefined {
+  return parseNumber(/^[+-]?\d(?:\.\d+)?e[+-]?\d+$/i.test(`${value}`) ? Number(value) : value)
 }
 
 function readAs(type: FieldType, name: string, value: MetadataValue): MetadataValue {

@@ -6,6 +6,8 @@ import { decodeText } from './decode.js'
 /** On a tie the earlier wins: text often holds commas, and seldom tabs. */
 const SEPARATORS = ['\t', ';', ',']
 const SAMPLE_ROWS = 100
+/** The parser keeps the quotes of a cell when spaces follow them. */
+const PADDED_QUOTES = /^"([^"]*)" +$/
 const CELLS_MAX = 20_000_000
 
 export interface TableRow {
@@ -148,7 +150,7 @@ function readRows(
   const rows: TableRow[] = []
   let line = fromLine
   for (const record of records) {
-    const cells = record.map((cell) => cell.trim())
+    const cells = record.map((cell) => cell.replace(PADDED_QUOTES, '$1').trim())
     if (cells.some(Boolean)) rows.push({ line, cells })
     line++
     for (const cell of record) if (cell.includes('\n')) line += cell.split('\n').length - 1
