@@ -62,12 +62,22 @@ export async function describeGeneration(
   }
 }
 
-/** Before any write: gives a new tenant its generation, and refuses settings that need another. */
-export async function prepareGenerations(workspace: Workspace, tenant: string): Promise<void> {
+/**
+ * Before any write: gives a new tenant its generation, and refuses settings that need another.
+ * `refilling` says that an index must be filled again, with every connector's documents.
+ */
+export async function prepareGenerations(
+  workspace: Workspace,
+  tenant: string,
+): Promise<{ refilling: boolean }> {
   const first = await settingsOfFirstGeneration(workspace, tenant)
   if (first) await installFirst(workspace, await describeGeneration(workspace, tenant, first))
   const generations = await workspace.catalog.read((db) => readGenerations(db, tenant))
-  for (const generation of generations) await followConfiguration(workspace, generation)
+  let refilling = false
+  for (const generation of generations) {
+    if (await followConfiguration(workspace, generation)) refilling = true
+  }
+  return { refilling }
 }
 
 /** Undefined where the tenant has a generation that suits the configuration. Changes nothing. */
@@ -115,13 +125,13 @@ function installFirst(workspace: Workspace, generation: GenerationRow): Promise<
   })
 }
 
-/** Stores a server's new address, and fills an index that has moved or been lost. */
-async function followConfiguration(workspace: Workspace, generation: GenerationRow): Promise<void> {
+/** Stores a server's new address, and says whether the index had moved or been lost. */
+async function followConfiguration(workspace: Workspace, generation: GenerationRow): Promise<boolean> {
   const { tenant, id } = generation
   const settings = canonicalJson(workspace.engine(generation).settings)
   const location = indexLocation(workspace.config.index)
   const needsFilling = location !== generation.index_location || (await isLost(workspace, generation))
-  if (!needsFilling && settings === generation.settings) return
+  if (!needsFilling && settings === generation.settings) return false
 
   await workspace.catalog.write(tenant, async (db) => {
     await db
@@ -133,6 +143,7 @@ async function followConfiguration(workspace: Workspace, generation: GenerationR
     if (needsFilling) await enqueue(db, tenant, 'all', { generation: id })
     await renewEpoch(db, tenant)
   })
+  return needsFilling
 }
 
 /** Whether the index is empty although passages of active documents were verified in it. */

@@ -1,4 +1,5 @@
 import { hostname } from 'node:os'
+import { setImmediate, setTimeout } from 'node:timers/promises'
 import { openCatalog } from '../catalog/open.js'
 import type { GenerationRow } from '../catalog/tables.js'
 import type { Catalog } from '../catalog/types.js'
@@ -19,6 +20,8 @@ import { Engine } from './engine.js'
 /** All that comes from outside the process's own logic. Tests replace parts to inject faults. */
 export interface Surroundings {
   now(): number
+  /** At 0, lets other work of this process run: SQLite's calls alone never would. */
+  pause(ms: number, signal?: AbortSignal): Promise<void>
   readonly host: string
   readonly pid: number
   /** Whether a process of this host is running. */
@@ -35,6 +38,10 @@ export interface Surroundings {
 
 const REAL: Surroundings = {
   now: Date.now,
+  async pause(ms, signal) {
+    await (ms > 0 ? setTimeout(ms) : setImmediate())
+    signal?.throwIfAborted()
+  },
   host: hostname(),
   pid: process.pid,
   isAlive(pid) {

@@ -1,0 +1,25 @@
+import type { Workspace } from '../workspace/workspace.js'
+
+/** The moments between durable writes, in the order in which a sync passes them. */
+export const SYNC_CRASH_POINTS = [
+  'sync:begun',
+  'sync:tombstoned',
+  'sync:observed',
+  'intake:claimed',
+  'intake:parsed',
+  'outbox:claimed',
+  'outbox:chunked',
+  'outbox:vectors-claimed',
+  'outbox:vectors-stored',
+  'outbox:indexed',
+  'outbox:verified',
+  'outbox:activated',
+  'outbox:retired',
+] as const
+
+export async function pass(
+  workspace: Workspace,
+  point: (typeof SYNC_CRASH_POINTS)[number],
+): Promise<void> {
+  await workspace.surroundings.crashPoint(point)
+}
