@@ -16,6 +16,10 @@ const PIECE = new RegExp(
   'gu',
 )
 
+const DATE = /^(\d{4})[-./](\d{1,2})[-./](\d{1,2})$/
+/** Two to four runs of letters and digits. With more it is a hash, whose runs mean nothing. */
+const MIXED = /^(?:[a-z]+\d+(?:[a-z]+\d*)?|\d+[a-z]+(?:\d+[a-z]*)?)$/
+
 /** Lower case and ordinary width, with single spaces and no invisible characters. */
 export function fold(text: string): string {
   return (
@@ -37,14 +41,19 @@ function addBigrams(text: string, terms: string[]): void {
   for (let at = 0; at + 1 < text.length; at++) terms.push(BIGRAM_MARK + text.slice(at, at + 2))
 }
 
-/** A code such as hr-204 stays whole, and its parts are terms too. */
+/** A code such as hr-204 or hr204 stays whole, and its parts are terms too. */
 function addCode(code: string, terms: string[]): void {
+  const [, year, month, day] = DATE.exec(code) ?? []
+  if (year) {
+    // As terms of their own, the day and month would match every small number.
+    terms.push(`${year}-${Number(month)}-${Number(day)}`, year)
+    return
+  }
   const parts = code.split(/[-_./:@]/)
-  if (parts.length > 1) terms.push(code.slice(0, TERM_CHARACTERS_MAX).toWellFormed())
-  for (const part of parts) {
-    terms.push(
-      /^[a-z]+$/.test(part) ? stemmer(part) : part.slice(0, TERM_CHARACTERS_MAX).toWellFormed(),
-    )
+  const runs = parts.flatMap((part) => (MIXED.test(part) && part.match(/[a-z]+|\d+/g)) || [])
+  for (const part of [...(parts.length > 1 ? [code] : []), ...parts, ...runs]) {
+    const term = /^[a-z]+$/.test(part) ? stemmer(part) : part
+    terms.push(term.slice(0, TERM_CHARACTERS_MAX).toWellFormed())
   }
 }
 
