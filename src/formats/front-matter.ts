@@ -1,6 +1,7 @@
 import { Lexer, LineCounter, Parser, parseDocument, visit } from 'yaml'
 import { JeongbonError, messageOf } from '../errors.js'
 import { canonicalText } from '../identity/canonical-text.js'
+import { isReadersKey } from '../policy/readers.js'
 import type { Metadata, MetadataValue } from '../policy/types.js'
 import { readText } from './text/read-text.js'
 import { textFormatOf } from './text/text-format.js'
@@ -13,7 +14,7 @@ const ALIASES_MAX = 100
 /** The first line of front matter, or what a word processor or another tool's habit makes of it. */
 const OPENING = /^(\s*)(-{2,}[^\n]{0,8}|\+{3}|[–—][-–—]*)(?=\n)/
 const CLOSING = /\n(?:---|\.\.\.)(?:\n|$)/
-const READERS_KEY = /(?:^|[{,])[ \t]*["']?readers["']?[ \t]*[:：=]/im
+const KEY = /(?:^|[{,])[ \t]*["']?([^\s"':：={,][^\n"':：={,]{0,40})["']?[ \t]*[:：=]/gm
 const STARTS_WITH_KEY = /^\n+(?:#.*\n+)*[\p{L}_"'][^\n:]{0,60}:\s/u
 
 /** The YAML between a text file's opening `---` lines, or `{}` where there is none. */
@@ -38,7 +39,7 @@ export function splitFrontMatter(
   const rest = text.slice(opened.length)
   const closing = CLOSING.exec(rest)
   const yaml = rest.slice(0, closing?.index)
-  const holdsReaders = READERS_KEY.test(yaml)
+  const holdsReaders = [...yaml.matchAll(KEY)].some(([, key = '']) => isReadersKey(key))
 
   if (holdsReaders && (leading || fence !== '---')) {
     throw unreadable(fileName, line, 'it must open with --- on the very first line')
