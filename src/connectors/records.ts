@@ -6,6 +6,8 @@ import { readJsonLines } from '../support/lines.js'
 import { documentId, keyAmong, type ListingDraft } from './listing.js'
 import type { StoredFile } from './store.js'
 
+const UTF8 = new TextEncoder()
+
 interface Scope {
   /** Path rules see a record as this and its id. */
   readonly prefix: string
@@ -48,8 +50,9 @@ function addRecord(record: Metadata, scope: Scope, place: string, draft: Listing
     return
   }
   // As bytes the text lies outside the JavaScript heap, which a large file would fill.
-  const bytes = Buffer.from(text)
-  const hint = sha256(JSON.stringify(record))
+  // Buffer.from would share a pool with the raw lines, and so keep those alive too.
+  const bytes = UTF8.encode(text)
+  const hint = sha256(sha256(bytes) + JSON.stringify(rest))
   draft.add({ ...about, fileName: `${id}.md`, hint, read: readerOf(bytes) }, place)
 }
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { readFrontMatter } from '../../src/formats/front-matter.js'
 import { compileGlob } from '../../src/policy/globs.js'
 import { allOf, checkReader, mayRead, ownReaders, ruleReaders } from '../../src/policy/readers.js'
 
@@ -23,6 +24,12 @@ describe('readers', () => {
       true,
       true,
     ])
+  })
+
+  test.each(['readers', 'Reader', '열람 권한'])('%s in broken front matter is refused', (key) => {
+    const read = (text, name) => () => readFrontMatter(Buffer.from(text), name)
+    expect(read(`---\n${key}: [hr\n---\nx`, 'a.txt')).toThrow('unreadable')
+    expect(read(`\n---\n${key}: [hr]\n---\nx`, 'a.md')).toThrow('unreadable')
   })
 
   test('equal policies have one form', () => {
