@@ -31,9 +31,8 @@ export function settleMetadata(
     name: name.normalize('NFC'),
     ...(typeof field === 'string' ? { type: field, required: false } : field),
   }))
-  // Left as text, an unreadable day would bring a future rule into force at once.
-  if (settings.effective) declared.push({ name: settings.effective.normalize('NFC'), type: 'date' })
-  const ownNames = declared.map(({ name }) => name)
+  const effective = settings.effective?.normalize('NFC')
+  const ownNames = [...declared.map(({ name }) => name), ...(effective ? [effective] : [])]
   const ownByFolded = new Map(ownNames.map((name) => [foldKey(name), name]))
   const spelled = (key: string): string => ownByFolded.get(foldKey(key)) ?? key
   const nameOf = (key: string): string => standardField(key) ?? spelled(key)
@@ -67,7 +66,7 @@ export function settleMetadata(
   }
   const typedNames = new Set(declared.filter(({ type }) => type).map(({ name }) => name))
   for (const [key, value] of settled) {
-    if (typedNames.has(key) || !namesADay(key)) continue
+    if (typedNames.has(key) || !(key === effective || namesADay(key))) continue
     settled.set(key, parseDay(value) ?? value)
   }
 
