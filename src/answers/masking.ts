@@ -7,9 +7,18 @@ const SUBSCRIBER = `${GAP}\\d{3,4}${GAP}\\d{4}`
 const MASKS: readonly (readonly [RegExp, string])[] = [
   [/[a-z\d._%+-]{1,64} ?(?:@|[[(]at[\])]) ?[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,8}/gi, '[email]'],
   [/(?<![가-힣])[가-힣]{1,20}@[a-z\d가-힣-]{1,63}(?:\.[a-z\d-]{1,63}){1,8}/gi, '[email]'],
-  [new RegExp(`(?<!\\d)${BIRTH_DATE}${GAP}[1-8](?:\\d{6}(?!\\d)|[\\d*x●]{0,5}[*x●])`, 'gi'), '[resident number]'],
+  [
+    new RegExp(`(?<!\\d)${BIRTH_DATE}${GAP}[1-8](?:\\d{6}(?!\\d)|[\\d*x●]{0,5}[*x●])`, 'gi'),
+    '[resident number]',
+  ],
   [/(?<![\d-])\d{6} ?- ?\d{7}(?![\d-])/g, '[resident number]'],
-  [new RegExp(`(?<!\\d)\\(?(?:\\+?82${GAP}(?:\\(0\\) ?|0)?|0)${AREA_CODE}${SUBSCRIBER}(?!\\d)`, 'g'), '[phone]'],
+  [
+    new RegExp(
+      `(?<!\\d)\\(?(?:\\+?82${GAP}(?:\\(0\\) ?|0)?|0)${AREA_CODE}${SUBSCRIBER}(?!\\d)`,
+      'g',
+    ),
+    '[phone]',
+  ],
   [/\+[1-9](?:[ .()-]{0,2}\d){8,14}(?!\d)/g, '[phone]'],
   [/(?<![\w-])(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}(?![\d-])/g, '[phone]'],
 ]

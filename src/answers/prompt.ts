@@ -57,7 +57,10 @@ export function buildPrompt({ question, passages, hint, tokensMax }: PromptReque
 
   const sections = [section('evidence', blocks.join('\n'))]
   if (hint) {
-    const block = section('hint', `${HINT_WARNING}\nQ: ${line(hint.question)}\nA: ${line(hint.answer)}`)
+    const block = section(
+      'hint',
+      `${HINT_WARNING}\nQ: ${line(hint.question)}\nA: ${line(hint.answer)}`,
+    )
     if (estimateTokens(block) <= tokensLeft) sections.push(block)
   }
   return {
@@ -97,8 +100,8 @@ export function estimateTokens(text: string): number {
 
 function passageBlock(passage: PromptPassage, number: number): string {
   const { title, section: heading, date, source, text } = passage
-  const labels = Object.entries({ title, section: heading, date, source }).flatMap(([name, value]) =>
-    value ? [`${name}: ${line(value)}`] : [],
+  const labels = Object.entries({ title, section: heading, date, source }).flatMap(
+    ([name, value]) => (value ? [`${name}: ${line(value)}`] : []),
   )
   return section('passage', `[${number}]\n${labels.join('\n')}\n${section('text', inert(text))}`)
 }

@@ -8,7 +8,8 @@ const LOOK_BEHIND = 24
 const ABBREVIATION =
   /(?:^|[^a-z])(?:mr|mrs|ms|dr|prof|vs|art|sec|para|fig|approx|cf|inc|co|ltd|(?:[a-z]\.)+[a-z])$/i
 const DATE_PART = /(?:^|\D)\d{4}(?:\. ?\d{1,2}){0,2}$/
-const LIST_MARKER = /(?:^|\n)[ \t*]*(?:\d{1,3}(?:의\d{1,2})?|[가나다라마바사아자차카타파하]|[a-z])\\?$/i
+const LIST_MARKER =
+  /(?:^|\n)[ \t*]*(?:\d{1,3}(?:의\d{1,2})?|[가나다라마바사아자차카타파하]|[a-z])\\?$/i
 
 /**
  * Cuts text into sentences as it arrives. The pieces concatenate to the input and do not depend on

@@ -4,13 +4,13 @@ const EMBEDDING_MODEL = 'ibm-granite/granite-embedding-97m-multilingual-r2'
 export const RERANKER_MODEL = 'cross-encoder/mmarco-mMiniLMv2-L12-H384-v1'
 
 // Settings are stored in the catalog and shown in reports, so a URL may not carry a password.
-const serverUrl = z
+export const serverUrl = z
   .url({ protocol: /^https?$/, error: 'expected an http:// or https:// URL', abort: true })
   .refine((url) => !new URL(url).username && !new URL(url).password, {
     error: 'a URL may not hold credentials: put the key in a variable and name it in apiKeyEnv',
   })
 
-const variableName = z
+export const variableName = z
   .string()
   .regex(/^[A-Za-z_]\w*$/, 'expected the name of an environment variable, not the key itself')
 

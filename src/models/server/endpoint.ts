@@ -5,10 +5,11 @@ import { bearer, networkReason, proxiedFetch } from '../network.js'
 
 const RETRY_AFTER_MS_MAX = 60_000
 const DETAIL_CHARACTERS_MAX = 300
+const CODE_PREFIXES = { embedding: 'EMBEDDER', reranker: 'RERANKER', llm: 'GENERATOR' } as const
 
 interface EndpointOptions {
   /** The section of the configuration that names this server. */
-  readonly section: 'embedding' | 'reranker'
+  readonly section: keyof typeof CODE_PREFIXES
   readonly url: string
   /** Added to the URL, unless it already ends so. */
   readonly route: string
@@ -20,6 +21,8 @@ interface EndpointOptions {
 export interface Endpoint {
   /** Resolves to the parsed reply, after bounded retries. */
   post(body: unknown, signal?: AbortSignal): Promise<unknown>
+  /** Resolves once a reply begins, after bounded retries. The caller reads or cancels its body. */
+  open(body: unknown, signal?: AbortSignal): Promise<Response>
   /** The error for a reply that arrived but cannot be used. */
   malformed(what: string): JeongbonError
 }
@@ -35,7 +38,7 @@ export async function openEndpoint(options: EndpointOptions, env: Environment): 
   const path = url.pathname.replace(/\/$/, '')
   url.pathname = path.endsWith(route) ? path : path + route
   const server = `The ${section} server at ${url.origin}`
-  const codePrefix = section === 'embedding' ? ('EMBEDDER' as const) : ('RERANKER' as const)
+  const codePrefix = CODE_PREFIXES[section]
   const key = apiKey(options, url, env)
   const authorization = bearer(key)
   if (authorization === 'malformed') {
@@ -67,7 +70,7 @@ export async function openEndpoint(options: EndpointOptions, env: Environment): 
     return Object.assign(error, { status, retryAfterMs: retryAfterMs(response.headers) })
   }
 
-  async function attempt(body: string, signal: AbortSignal | undefined): Promise<unknown> {
+  async function attempt(body: string, signal: AbortSignal | undefined, streamed: boolean) {
     // AbortSignal.any can lose a timeout signal to the garbage collector, so the timer is ours.
     const late = new AbortController()
     const timer = setTimeout(() => late.abort(new Error(`no answer in ${timeoutMs} ms`)), timeoutMs)
@@ -76,7 +79,7 @@ export async function openEndpoint(options: EndpointOptions, env: Environment): 
     try {
       const either = signal ? AbortSignal.any([signal, late.signal]) : late.signal
       response = await send(url.href, { method: 'POST', headers, body, signal: either })
-      text = await response.text()
+      text = streamed && response.ok ? '' : await response.text()
     } catch (cause) {
       signal?.throwIfAborted()
       throw new JeongbonError(
@@ -88,22 +91,27 @@ export async function openEndpoint(options: EndpointOptions, env: Environment): 
       clearTimeout(timer)
     }
     if (!response.ok) throw refusal(response, text)
-    try {
-      return JSON.parse(text)
-    } catch {
-      throw malformed('something other than JSON')
-    }
+    return { response, text }
   }
+
+  const request = (body: unknown, signal: AbortSignal | undefined, streamed: boolean) =>
+    withRetries(() => attempt(JSON.stringify(body), signal, streamed), {
+      attemptsMax,
+      signal,
+      requestedDelayMs: (error) => (error instanceof StatusError ? error.retryAfterMs : undefined),
+    })
 
   return {
     malformed,
-    post: (body, signal) =>
-      withRetries(() => attempt(JSON.stringify(body), signal), {
-        attemptsMax,
-        signal,
-        requestedDelayMs: (error) =>
-          error instanceof StatusError ? error.retryAfterMs : undefined,
-      }),
+    open: async (body, signal) => (await request(body, signal, true)).response,
+    async post(body, signal) {
+      const { text } = await request(body, signal, false)
+      try {
+        return JSON.parse(text)
+      } catch {
+        throw malformed('something other than JSON')
+      }
+    },
   }
 }
 

@@ -1,0 +1,69 @@
+/** What particles, endings and auxiliaries say about a word. */
+export interface Grammar {
+  /** Its particle or preposition. */
+  readonly role?: string
+  /** How its clause joins the question: `main`, `modifier`, `if`, `purpose` and so on. */
+  readonly link?: string
+  /** The time of a Korean modifier: 보낸, 보내는, 보낼. */
+  readonly aspect?: 'done' | 'ongoing' | 'coming'
+  readonly voice?: 'do' | 'become' | 'exist' | 'be'
+  readonly modal?: 'can' | 'must' | 'suffices' | 'wants'
+  readonly past?: true
+  readonly negated?: true
+  /** 만 and 마다. */
+  readonly limit?: string
+}
+
+/** One way to take a word. With no dictionary there are several, and the other question picks. */
+export interface Reading extends Grammar {
+  readonly stem: string
+  /** A noun could end so by chance (폐기, 폐지): two such readings do not make a match. */
+  readonly weak?: boolean
+}
+
+export interface Term {
+  readonly text: string
+  readonly readings: readonly Reading[]
+  /** What a question word asks for: `what`, `when`, `amount` and so on. */
+  readonly asks?: string
+}
+
+export interface Question {
+  /** All but politeness, in order. */
+  readonly terms: readonly Term[]
+  /** Whether it offers alternatives, whose order means nothing. */
+  readonly isChoice: boolean
+  /** What a bare topic (한도는?) may be asking for; empty for any other question. */
+  readonly implies: readonly string[]
+}
+
+/** A term of one question and its counterpart in the other, each as read and where it stands. */
+export interface Match {
+  readonly text: string
+  readonly sides: readonly [Placed, Placed]
+}
+
+export interface Placed extends Reading {
+  readonly at: number
+}
+
+export const NUMBER = /(?:(?<![\p{L}\d])[-.])?\d+(?:[.,:/~-]\d+)*/u
+
+/** Numbers, runs of letters, and each symbol that can carry meaning. */
+const TOKEN = new RegExp(`${NUMBER.source}|[\\p{L}\\p{M}]+|[^\\s.,?!;:'"“”()[\\]…。·ㆍ]`, 'gu')
+
+export function tokensOf(text: string): string[] {
+  const plain = text
+    .replace(/(?<=\d),(?=\d{3}(?!\d))/g, '')
+    .replace(/(?<=\d) ?~ ?(?=\d)/g, '~')
+    .replace(/(?<=\p{L})-(?=\p{L})/gu, ' ')
+  return plain.match(TOKEN) ?? []
+}
+
+export function plainTerm(text: string): Term {
+  return { text, readings: [{ stem: text }] }
+}
+
+export function withGrammar(term: Term, grammar: Grammar): Term {
+  return { ...term, readings: term.readings.map((reading) => ({ ...reading, ...grammar })) }
+}

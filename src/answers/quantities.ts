@@ -1,0 +1,106 @@
+import { foldTyping } from './normalise.js'
+
+export interface Quantity {
+  /** As it was written. */
+  readonly text: string
+  readonly value: number
+  readonly unit: string | undefined
+  /** `>=`, `>`, `<=` or `<`. */
+  readonly bound: string | undefined
+}
+
+const SCALES: Readonly<Record<string, number>> = { 십: 10, 백: 100, 천: 1e3, 만: 1e4, 억: 1e8 }
+const ENGLISH_SCALES: Readonly<Record<string, number>> = { thousand: 1e3, million: 1e6 }
+const DAYS = ['하루', '이틀', '사흘', '나흘', '닷새', '엿새']
+const NATIVE = ['한', '두', '세', '네', '다섯', '여섯', '일곱', '여덟', '아홉', '열']
+const ONES =
+  `one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+  sixteen seventeen eighteen nineteen`.split(/\s+/)
+const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ')
+
+const UNITS = Object.entries({
+  month: '개월|달(?!러)|months?',
+  hour: '시간|hours?',
+  day: '(?:영업|근무|근로)?일|(?:(?:business|working|calendar) )?days?',
+  week: '주|weeks?',
+  year: '년|세|살|years?',
+  minute: '분(?!의|기)|minutes?',
+  won: '원|won|krw',
+  dollar: '달러|dollars?|usd',
+  percent: '%|퍼센트|프로|per ?cent',
+  times: '회|번|차례|times',
+  people: '명|인|people|persons?',
+  article: '조',
+  paragraph: '항',
+  monthOfYear: '월',
+  distance: 'km|킬로미터',
+}).map(([unit, spellings]) => [unit, new RegExp(`^[ -]?(?:${spellings})`)] as const)
+
+const BOUNDS = [
+  ['>=', /^\S{0,3} ?이상|^ or more/, /(?:at least|최소) $/],
+  ['<=', /^\S{0,3} ?(?:이하|이내)|^ or (?:less|fewer)/, /(?:at most|up to|within|최대) $/],
+  ['<', /^\S{0,3} ?미만/, /(?<!(?:no|not) )(?:less than|fewer than) $/],
+  ['>', /^\S{0,3} ?초과(?!할 수 없|하지)/, /(?<!(?:no|not) )more than $/],
+] as const
+
+const AMOUNT =
+  /\d{1,15}(?:\.\d{1,6})?(?:(?:[십백천]?[만억]|[십백천])(?: ?\d{1,4}(?:[십백천]?만|[십백천]|(?= ?원))){0,4}| (?:thousand|million))?/g
+
+/** The numbers in a text, by value: 5만 원 is 50,000원, 사흘 is 3일, and 100분의 50 is 50%. */
+export function quantitiesIn(text: string): Quantity[] {
+  const plain = inDigits(foldTyping(text).toLowerCase())
+  return Array.from(plain.matchAll(AMOUNT), ({ 0: amount, index }) => {
+    const after = plain.slice(index + amount.length, index + amount.length + 40)
+    const before = plain.slice(Math.max(0, index - 20), index)
+    const [unit, pattern] = UNITS.find(([, spelling]) => spelling.test(after)) ?? []
+    const written = pattern?.exec(after)?.[0] ?? ''
+    const rest = after.slice(written.length)
+    const [bound] = BOUNDS.find(([, next, prior]) => next.test(rest) || prior.test(before)) ?? []
+    return { text: amount + written, value: amountOf(amount), unit, bound }
+  })
+}
+
+function inDigits(text: string): string {
+  return text
+    .replace(/(?<=\d),(?=\d{3}(?!\d))/g, '')
+    .replace(/[①-⑳]/g, (circled) => ` ${circled.normalize('NFKC')}항 `)
+    .replace(/(?<!\d)(\d{4})[.-] ?(\d{1,2})[.-] ?(\d{1,2})(?!\d)/g, '$1년 $2월 $3일')
+    .replace(/(?<=\d):00(?!\d)/g, '시')
+    .replace(/오후 ?([1-9]|1[01])(?=시|:)/g, (_, hour) => `${Number(hour) + 12}`)
+    .replace(/(?<!\d)(?:100|백)분의 ?(\d{1,3}(?:\.\d{1,3})?)/g, '$1%')
+    .replace(/(?<![가-힣])일주일/g, '1주')
+    .replace(/(?<![가-힣])보름/g, '15일')
+    .replace(/(?<![가-힣])열흘/g, '10일')
+    .replace(new RegExp(DAYS.join('|'), 'g'), (word) => `${DAYS.indexOf(word) + 1}일`)
+    .replace(
+      new RegExp(`(?<![가-힣])(${NATIVE.join('|')}) (?=달|번|시간|명|차례)`, 'g'),
+      (_, word) => `${NATIVE.indexOf(word) + 1}`,
+    )
+    .replace(
+      new RegExp(
+        `\\b(?:(${TENS.join('|')})(?:[ -](${ONES.join('|')}))?|(${ONES.join('|')}))\\b`,
+        'g',
+      ),
+      (_, tens, ones, alone) =>
+        `${(tens ? (TENS.indexOf(tens) + 2) * 10 : 0) + ONES.indexOf(ones ?? alone) + 1}`,
+    )
+}
+
+function amountOf(amount: string): number {
+  let total = 0
+  let group = 0
+  let digits = 0
+  for (const [piece] of amount.matchAll(/[\d.]+|[a-z]+|\S/g)) {
+    const scale = SCALES[piece] ?? ENGLISH_SCALES[piece]
+    if (scale === undefined) digits = Number(piece)
+    else {
+      if (scale < 1e4) group += digits * scale
+      else {
+        total += (group + digits) * scale
+        group = 0
+      }
+      digits = 0
+    }
+  }
+  return Number((total + group + digits).toPrecision(15))
+}
