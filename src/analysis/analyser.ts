@@ -6,7 +6,7 @@ import { Phrases } from './phrases.js'
 import { isStopWord, withoutQuestionEnding } from './stop-words.js'
 import { createThesaurus } from './thesaurus.js'
 import type { Analyser, WeightedTerm } from './types.js'
-import { fold, termsOfWord } from './words.js'
+import { BIGRAM_MARK, fold, termsOfWord } from './words.js'
 
 export { type Dictionary, dictionarySchema, EMPTY_DICTIONARY } from './dictionary.js'
 
@@ -15,7 +15,7 @@ const ANALYSER_POLICY = 'analyser/1'
 const QUERY_TERMS_MAX = 512
 const DICTIONARY_MARK = '='
 
-const WEIGHTS = { stop: 0.1, synonym: 0.8, everyday: 0.5 }
+const WEIGHTS = { bigram: 0.75, stop: 0.1, synonym: 0.8, everyday: 0.5 }
 
 export function createAnalyser(dictionary: Dictionary): Analyser {
   const entries = unique([...dictionary.terms, ...dictionary.synonyms.flat()].map(fold)).sort()
@@ -47,8 +47,11 @@ export function createAnalyser(dictionary: Dictionary): Analyser {
   function queryTerms(text: string): WeightedTerm[] {
     const folded = fold(text)
     const weights = new Map<string, number>()
-    const add = (found: readonly string[], weight: number): void => {
-      for (const term of found) weights.set(term, Math.max(weights.get(term) ?? 0, weight))
+    const add = (found: readonly string[], factor: number): void => {
+      for (const term of found) {
+        const weight = term.startsWith(BIGRAM_MARK) ? factor * WEIGHTS.bigram : factor
+        weights.set(term, Math.max(weights.get(term) ?? 0, weight))
+      }
     }
     add(dictionaryTerms(folded), 1)
     for (const word of folded.split(' ')) {

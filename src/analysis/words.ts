@@ -5,7 +5,7 @@ const TERM_CHARACTERS_MAX = 64
 const CACHED_WORDS_MAX = 100_000
 
 /** Keeps the bigram 연차 apart from the word 연차. No word starts with it. */
-const BIGRAM_MARK = '_'
+export const BIGRAM_MARK = '_'
 
 const UNSPACED = '가-힣\\u3041-\\u30fa\\u30fc\\u3400-\\u9fff'
 const LETTERS = `(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])`

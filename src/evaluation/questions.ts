@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { UsageError } from '../errors.js'
 import { groupBy } from '../support/collections.js'
 import { readJsonLines } from '../support/lines.js'
-import { readLabels } from './questions-qrels.js'
+import { readLabels } from './qrels.js'
 
 export interface Question {
   readonly id: string
