@@ -59,7 +59,9 @@ export function parseReaders(stored: string): ReaderLists {
 
 /** The stored form of the readers who satisfy all of these. Equal policies give equal text. */
 export function storedReaders(...policies: readonly (string | ReaderLists)[]): string {
-  const lists = policies.map((policy) => (typeof policy === 'string' ? parseReaders(policy) : policy))
+  const lists = policies.map((policy) =>
+    typeof policy === 'string' ? parseReaders(policy) : policy,
+  )
   return JSON.stringify(allOf(...lists))
 }
 

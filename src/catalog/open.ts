@@ -27,10 +27,14 @@ async function openStore(place: CatalogPlace, context: Context): Promise<Store> 
     // It holds every document's text, whoever may read it.
     mkdirSync(place.folder, { recursive: true, mode: 0o700 })
   } catch (cause) {
-    throw new UsageError('DATA_FOLDER_UNUSABLE', `Cannot use the data folder: ${messageOf(cause)}.`, {
-      hint: 'Name a folder that you can write to with --data.',
-      cause,
-    })
+    throw new UsageError(
+      'DATA_FOLDER_UNUSABLE',
+      `Cannot use the data folder: ${messageOf(cause)}.`,
+      {
+        hint: 'Name a folder that you can write to with --data.',
+        cause,
+      },
+    )
   }
   return openSqlite(file)
 }

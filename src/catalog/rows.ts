@@ -31,7 +31,8 @@ export async function upsert<Table extends keyof Tables>(
   rows: readonly Insertable<Tables[Table]>[],
   columns?: readonly Column<Table>[],
 ): Promise<void> {
-  const changed = columns ?? Object.keys(rows[0] ?? {}).filter((name) => !key.some((k) => k === name))
+  const changed =
+    columns ?? Object.keys(rows[0] ?? {}).filter((name) => !key.some((k) => k === name))
   const updates = Object.fromEntries(changed.map((name) => [name, sql.ref(`excluded.${name}`)]))
   for (const batch of batches(rows, ROWS_PER_STATEMENT)) {
     await db

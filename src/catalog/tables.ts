@@ -162,14 +162,7 @@ export interface VectorRow {
 }
 
 export type Stage =
-  | 'DISCOVERED'
-  | 'FETCHED'
-  | 'PARSED'
-  | 'CHUNKED'
-  | 'EMBEDDED'
-  | 'INDEXED'
-  | 'VERIFIED'
-  | 'ACTIVE'
+  'DISCOVERED' | 'FETCHED' | 'PARSED' | 'CHUNKED' | 'EMBEDDED' | 'INDEXED' | 'VERIFIED' | 'ACTIVE'
 
 /** Exists from the commit that stores the revision's chunks. */
 export interface RunRow {

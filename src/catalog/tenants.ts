@@ -30,7 +30,11 @@ export async function ensureTenant(db: Database, tenant: string): Promise<void> 
 
 /** Belongs in every transaction that changes what someone could be told. */
 export async function renewEpoch(db: Database, tenant: string): Promise<void> {
-  await db.updateTable('tenants').set({ epoch: randomUUID() }).where('tenant', '=', tenant).execute()
+  await db
+    .updateTable('tenants')
+    .set({ epoch: randomUUID() })
+    .where('tenant', '=', tenant)
+    .execute()
 }
 
 export async function takeSequence(db: Database, tenant: string): Promise<number> {

@@ -30,9 +30,17 @@ export async function resolveBindings(
   target: Target,
 ): Promise<Binding[]> {
   const rows = await catalog.read((db) => readConnectors(db, tenant))
-  const stored = rows.map(({ name, settings }): Binding => ({ name, settings: JSON.parse(settings) }))
-  const configured = Object.entries(config.connectors).map(([name, settings]) => ({ name, settings }))
-  const known = [...configured, ...stored.filter(({ name }) => !Object.hasOwn(config.connectors, name))]
+  const stored = rows.map(
+    ({ name, settings }): Binding => ({ name, settings: JSON.parse(settings) }),
+  )
+  const configured = Object.entries(config.connectors).map(([name, settings]) => ({
+    name,
+    settings,
+  }))
+  const known = [
+    ...configured,
+    ...stored.filter(({ name }) => !Object.hasOwn(config.connectors, name)),
+  ]
   const name = target.name === undefined ? undefined : checkName('connector', target.name)
 
   const chosen =
@@ -83,7 +91,9 @@ function refuseOverlap({ name, settings }: Binding, known: readonly Binding[]): 
     `${slashed(inner)}/`.startsWith(`${slashed(outer).replace(/\/$/, '')}/`)
   const other = known.find(
     ({ name: otherName, settings: { path } }) =>
-      otherName !== name && path !== '' && (holds(path, settings.path) || holds(settings.path, path)),
+      otherName !== name &&
+      path !== '' &&
+      (holds(path, settings.path) || holds(settings.path, path)),
   )
   if (!other) return
   throw new UsageError(

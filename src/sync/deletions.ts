@@ -18,14 +18,27 @@ export interface DeletionPlan {
   readonly refusal?: ListingFailure
 }
 
-/** The documents that the source had when it was last seen. */
-export function readListed(db: Database, tenant: string, connector: string): Promise<Listed[]> {
+/** The documents that the source had when last seen; or those that a turn has not seen. */
+export function readListed(
+  db: Database,
+  tenant: string,
+  connector: string,
+  unseenBy = Number.MAX_SAFE_INTEGER,
+): Promise<Listed[]> {
   return db
     .selectFrom('documents')
-    .select(['source_key', 'document_id', 'byte_hash', 'seen_sequence', 'published_revision', 'deleted_at'])
+    .select([
+      'source_key',
+      'document_id',
+      'byte_hash',
+      'seen_sequence',
+      'published_revision',
+      'deleted_at',
+    ])
     .where('tenant', '=', tenant)
     .where('connector', '=', connector)
     .where('listed', '=', 1)
+    .where('seen_sequence', '<', unseenBy)
     .execute()
 }
 

@@ -6,7 +6,10 @@ import { dayOf, fromDay, readTimelines } from '../catalog/timeline.js'
 import type { Database } from '../catalog/types.js'
 import type { Workspace } from '../workspace/workspace.js'
 
-function configuredTimeZone({ config: { timeZone } }: Workspace, tenant: string): string | undefined {
+function configuredTimeZone(
+  { config: { timeZone } }: Workspace,
+  tenant: string,
+): string | undefined {
   if (typeof timeZone !== 'object') return timeZone
   return Object.hasOwn(timeZone, tenant) ? timeZone[tenant] : undefined
 }
@@ -61,7 +64,11 @@ export function isChangeDue(workspace: Workspace, tenant: TenantRow | undefined)
 }
 
 /** Announced revisions are in the index already, so the first request of their day promotes them. */
-export async function promoteDue(workspace: Workspace, db: Database, tenant: string): Promise<void> {
+export async function promoteDue(
+  workspace: Workspace,
+  db: Database,
+  tenant: string,
+): Promise<void> {
   const row = await readTenant(db, tenant)
   if (!isChangeDue(workspace, row)) return
   const today = todayOf(workspace, row)

@@ -35,7 +35,12 @@ export async function takeIn(
   return batch.length
 }
 
-async function claim(db: Database, lease: Lease, scope: WorkScope, countMax: number): Promise<Intake[]> {
+async function claim(
+  db: Database,
+  lease: Lease,
+  scope: WorkScope,
+  countMax: number,
+): Promise<Intake[]> {
   const { tenant } = scope
   await reapLeases(lease.workspace, db, tenant)
   const waiting = await db
@@ -46,7 +51,10 @@ async function claim(db: Database, lease: Lease, scope: WorkScope, countMax: num
     .where('lease', 'is', null)
     .limit(countMax)
     .execute()
-  const rows = keyBy(upToSize(waiting, (row) => row.size_bytes, BATCH_BYTES_MAX), (row) => row.source_key)
+  const rows = keyBy(
+    upToSize(waiting, (row) => row.size_bytes, BATCH_BYTES_MAX),
+    (row) => row.source_key,
+  )
   if (rows.size === 0) return []
 
   await lease.register(db)

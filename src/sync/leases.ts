@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { LeaseRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
+import { JeongbonError } from '../errors.js'
 import type { Workspace } from '../workspace/workspace.js'
 
 export const LEASE_MS = 60_000
@@ -35,6 +36,14 @@ export class Lease {
       .where('id', '=', this.id)
       .executeTakeFirst()
     return row !== undefined
+  }
+
+  async assertHeld(db: Database): Promise<void> {
+    if (await this.isHeld(db)) return
+    throw new JeongbonError('LEASE_LOST', 'Another process took this work over.', {
+      hint: 'It will finish the work.',
+      retryable: true,
+    })
   }
 
   /** Belongs in the transaction that settles the batch. */
@@ -77,9 +86,16 @@ export function isAbandoned({ surroundings }: Workspace, lease: LeaseRow): boole
 }
 
 /** Frees the work of holders that have died or fallen silent. */
-export async function reapLeases(workspace: Workspace, db: Database, tenant: string): Promise<void> {
+export async function reapLeases(
+  workspace: Workspace,
+  db: Database,
+  tenant: string,
+  own?: Lease,
+): Promise<void> {
   const leases = await db.selectFrom('leases').selectAll().where('tenant', '=', tenant).execute()
-  const ids = leases.filter((lease) => isAbandoned(workspace, lease)).map(({ id }) => id)
+  const ids = leases
+    .filter((lease) => lease.id !== own?.id && isAbandoned(workspace, lease))
+    .map(({ id }) => id)
   if (ids.length > 0) await takeOver(workspace, db, tenant, ids)
 }
 

@@ -9,7 +9,8 @@ export async function linkMoves(
   staged: readonly { document: DocumentRow; revision: RevisionRow }[],
 ): Promise<void> {
   const newcomers = staged.filter(
-    ({ document, revision }) => !document.published_revision && !document.predecessor && revision.characters > 0,
+    ({ document, revision }) =>
+      !document.published_revision && !document.predecessor && revision.characters > 0,
   )
   if (newcomers.length === 0) return
   const deleted = await db
@@ -20,16 +21,30 @@ export async function linkMoves(
         .onRef('gone.source_key', '=', 'revisions.source_key')
         .onRef('gone.published_revision', '=', 'revisions.id'),
     )
-    .select(['revisions.text_hash', 'gone.source_key', 'gone.lineage', 'gone.file_name', 'gone.deleted_at'])
+    .select([
+      'revisions.text_hash',
+      'gone.source_key',
+      'gone.lineage',
+      'gone.file_name',
+      'gone.deleted_at',
+    ])
     .where('revisions.tenant', '=', tenant)
-    .where('revisions.text_hash', 'in', newcomers.map(({ revision }) => revision.text_hash))
+    .where(
+      'revisions.text_hash',
+      'in',
+      newcomers.map(({ revision }) => revision.text_hash),
+    )
     .where('gone.listed', '=', 0)
     .execute()
   const continued = await db
     .selectFrom('documents')
     .select('lineage')
     .where('tenant', '=', tenant)
-    .where('lineage', 'in', deleted.map((row) => row.lineage))
+    .where(
+      'lineage',
+      'in',
+      deleted.map((row) => row.lineage),
+    )
     .where('listed', '=', 1)
     .execute()
 

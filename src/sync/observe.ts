@@ -25,7 +25,10 @@ export async function observe(
   if (await isOvertaken(db, turn)) return
   const { tenant, name, sequence } = turn
   const bySourceKey = keyBy(sightings, ({ entry }) => sourceKeyOf(tenant, name, entry.id))
-  const known = keyBy(await readDocuments(db, tenant, [...bySourceKey.keys()]), (row) => row.source_key)
+  const known = keyBy(
+    await readDocuments(db, tenant, [...bySourceKey.keys()]),
+    (row) => row.source_key,
+  )
 
   const documents: DocumentRow[] = []
   const originals: OriginalRow[] = []
@@ -55,7 +58,8 @@ export async function observe(
     }
     documents.push(after)
     intake.push(intakeRow(turn, source_key, sighting))
-    if (fetched) originals.push({ tenant, source_key, byte_hash: fetched.byteHash, bytes: fetched.bytes })
+    if (fetched)
+      originals.push({ tenant, source_key, byte_hash: fetched.byteHash, bytes: fetched.bytes })
     const isVisible = after.readers !== before.readers || after.path !== before.path
     if (before.staged || (before.active_revision && isVisible)) disturbed.push(source_key)
   }

@@ -47,7 +47,11 @@ export async function readParses(
     .selectFrom('revisions')
     .select(['byte_hash', 'parser', 'text', 'text_hash', 'spans', 'stated_title'])
     .where('tenant', '=', tenant)
-    .where('id', 'in', chosen.map(({ id }) => id))
+    .where(
+      'id',
+      'in',
+      chosen.map(({ id }) => id),
+    )
     .execute()
   return (byteHash, parser) => {
     const row = rows.find((one) => one.byte_hash === byteHash && one.parser === parser)

@@ -23,28 +23,52 @@ export interface Intake {
   readonly attempts: number
 }
 
-export type Outcome = { readonly intake: Intake } & ({ readonly draft: Draft } | { readonly error: unknown })
+export type Outcome = { readonly intake: Intake } & (
+  | { readonly draft: Draft }
+  | { readonly error: unknown }
+)
 
 export function hashConflict(kind: 'revision' | 'passage', id: string): JeongbonError {
-  return new JeongbonError('HASH_CONFLICT', `The stored ${kind} ${shortId(id)} has other content than its id stands for.`, {
-    hint: 'Nothing was overwritten. Run `jeongbon check --repair`.',
-  })
+  return new JeongbonError(
+    'HASH_CONFLICT',
+    `The stored ${kind} ${shortId(id)} has other content than its id stands for.`,
+    {
+      hint: 'Nothing was overwritten. Run `jeongbon check --repair`.',
+    },
+  )
 }
 
 /** Stores each parsed revision as its document's desired one, and announces it in the outbox. */
-export async function stageRevisions(db: Database, lease: Lease, outcomes: readonly Outcome[]): Promise<void> {
+export async function stageRevisions(
+  db: Database,
+  lease: Lease,
+  outcomes: readonly Outcome[],
+): Promise<void> {
   const { tenant, workspace } = lease
   // A newer sighting replaces the row and its lease, so these are still what the source says.
-  const held = await db.selectFrom('intake').select('source_key').where('tenant', '=', tenant).where('lease', '=', lease.id).execute()
+  const held = await db
+    .selectFrom('intake')
+    .select('source_key')
+    .where('tenant', '=', tenant)
+    .where('lease', '=', lease.id)
+    .execute()
   const documents = keyBy(
-    await readDocuments(db, tenant, held.map((row) => row.source_key)),
+    await readDocuments(
+      db,
+      tenant,
+      held.map((row) => row.source_key),
+    ),
     (row) => row.source_key,
   )
   const stored = await db
     .selectFrom('revisions')
     .select(['id', 'source_key', 'canonical_hash', 'title', 'metadata', 'text'])
     .where('tenant', '=', tenant)
-    .where('id', 'in', outcomes.flatMap((outcome) => ('draft' in outcome ? outcome.draft.id : [])))
+    .where(
+      'id',
+      'in',
+      outcomes.flatMap((outcome) => ('draft' in outcome ? outcome.draft.id : [])),
+    )
     .execute()
   const storedById = keyBy(stored, (row) => row.id)
 
@@ -68,16 +92,35 @@ export async function stageRevisions(db: Database, lease: Lease, outcomes: reado
 
   const sourceKeys = staged.map(({ document }) => document.source_key)
   await linkMoves(db, tenant, staged)
-  await upsert(db, 'revisions', ['tenant', 'id'], staged.map(({ revision }) => revision), ['byte_hash'])
-  await saveDocuments(db, staged.map(({ document }) => document))
-  await db.deleteFrom('intake').where('tenant', '=', tenant).where('source_key', 'in', sourceKeys).execute()
+  await upsert(
+    db,
+    'revisions',
+    ['tenant', 'id'],
+    staged.map(({ revision }) => revision),
+    ['byte_hash'],
+  )
+  await saveDocuments(
+    db,
+    staged.map(({ document }) => document),
+  )
+  await db
+    .deleteFrom('intake')
+    .where('tenant', '=', tenant)
+    .where('source_key', 'in', sourceKeys)
+    .execute()
   await enqueue(db, tenant, sourceKeys)
 }
 
 /** A rollback holds until the source's content changes. */
 function desiring(document: DocumentRow, revisionId: string, job: Job): DocumentRow {
   const pinned_revision = document.desired_revision === revisionId ? document.pinned_revision : null
-  return { ...document, desired_revision: revisionId, desired_day: job.day, pinned_revision, staged: 1 }
+  return {
+    ...document,
+    desired_revision: revisionId,
+    desired_day: job.day,
+    pinned_revision,
+    staged: 1,
+  }
 }
 
 function revisionRow(tenant: string, intake: Intake, draft: Draft, nowMs: number): RevisionRow {
@@ -101,7 +144,12 @@ function revisionRow(tenant: string, intake: Intake, draft: Draft, nowMs: number
   }
 }
 
-async function fail(db: Database, { tenant, workspace }: Lease, intake: Intake, error: unknown): Promise<void> {
+async function fail(
+  db: Database,
+  { tenant, workspace }: Lease,
+  intake: Intake,
+  error: unknown,
+): Promise<void> {
   const { sourceKey, attempts } = intake
   await db
     .updateTable('intake')

@@ -65,12 +65,23 @@ async function confirmUnchanged(
     .selectFrom('documents')
     .select(['source_key', 'hint'])
     .where('tenant', '=', tenant)
-    .where('source_key', 'in', keyed.map(({ key }) => key))
+    .where(
+      'source_key',
+      'in',
+      keyed.map(({ key }) => key),
+    )
     .where('hint', 'is not', null)
     .execute()
   const stored = new Map(rows.map((row) => [row.source_key, row.hint]))
-  const groups = groupBy(keyed, ({ entry, key }) => stored.has(key) && stored.get(key) === hints(entry))
-  await markSeen(db, turn, (groups.get(true) ?? []).map(({ key }) => key))
+  const groups = groupBy(
+    keyed,
+    ({ entry, key }) => stored.has(key) && stored.get(key) === hints(entry),
+  )
+  await markSeen(
+    db,
+    turn,
+    (groups.get(true) ?? []).map(({ key }) => key),
+  )
   return (groups.get(false) ?? []).map(({ entry }) => entry)
 }
 
@@ -98,16 +109,25 @@ async function observeFailures(
     .where('tenant', '=', turn.tenant)
     .where('connector', '=', turn.name)
     .where('seen_sequence', '<=', turn.sequence)
-    .where((row) => row.or([row('document_id', 'in', [...byId.keys()]), row('path', 'in', [...byId.keys()])]))
+    .where((row) =>
+      row.or([row('document_id', 'in', [...byId.keys()]), row('path', 'in', [...byId.keys()])]),
+    )
     .execute()
   await narrow(db, turn.tenant, documents, ({ document_id, path }) => {
     const about = [...(byId.get(document_id) ?? []), ...(byId.get(path) ?? [])]
     return allOf(...about.map((failure) => claimedReaders(turn, failure)))
   })
-  await markSeen(db, turn, documents.map((document) => document.source_key))
+  await markSeen(
+    db,
+    turn,
+    documents.map((document) => document.source_key),
+  )
 }
 
-function claimedReaders({ settings }: Turn, { claims = [], paths = [] }: ListingFailure): ReaderLists {
+function claimedReaders(
+  { settings }: Turn,
+  { claims = [], paths = [] }: ListingFailure,
+): ReaderLists {
   try {
     return allOf(
       claims.flatMap((claim) => ownReaders(claim)),

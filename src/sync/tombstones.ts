@@ -52,7 +52,11 @@ export async function tombstone(
     )
     await saveDocuments(db, buried)
     await insertMissing(db, 'activations', deletions)
-    await db.deleteFrom('intake').where('tenant', '=', tenant).where('source_key', 'in', keys).execute()
+    await db
+      .deleteFrom('intake')
+      .where('tenant', '=', tenant)
+      .where('source_key', 'in', keys)
+      .execute()
     await enqueue(db, tenant, keys)
     if (deletions.length > 0) await renewEpoch(db, tenant)
   }

@@ -89,6 +89,10 @@ export async function narrow(
   })
   if (narrowed.length === 0) return
   await saveDocuments(db, narrowed)
-  await enqueue(db, tenant, narrowed.map((document) => document.source_key))
+  await enqueue(
+    db,
+    tenant,
+    narrowed.map((document) => document.source_key),
+  )
   await renewEpoch(db, tenant)
 }

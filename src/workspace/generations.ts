@@ -126,11 +126,15 @@ function installFirst(workspace: Workspace, generation: GenerationRow): Promise<
 }
 
 /** Stores a server's new address, and says whether the index had moved or been lost. */
-async function followConfiguration(workspace: Workspace, generation: GenerationRow): Promise<boolean> {
+async function followConfiguration(
+  workspace: Workspace,
+  generation: GenerationRow,
+): Promise<boolean> {
   const { tenant, id } = generation
   const settings = canonicalJson(workspace.engine(generation).settings)
   const location = indexLocation(workspace.config.index)
-  const needsFilling = location !== generation.index_location || (await isLost(workspace, generation))
+  const needsFilling =
+    location !== generation.index_location || (await isLost(workspace, generation))
   if (!needsFilling && settings === generation.settings) return false
 
   await workspace.catalog.write(tenant, async (db) => {

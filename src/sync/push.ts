@@ -1,0 +1,118 @@
+import { checkName } from '../catalog/tenants.js'
+import { documentId } from '../connectors/listing.js'
+import type { Entry } from '../connectors/types.js'
+import { UsageError } from '../errors.js'
+import { sourceKeyOf } from '../identity/ids.js'
+import type { Metadata } from '../policy/types.js'
+import { prepareGenerations } from '../workspace/generations.js'
+import type { Workspace } from '../workspace/workspace.js'
+import { readConnectors } from './binding.js'
+import { drain } from './drain.js'
+import { observe } from './observe.js'
+import { wake } from './queues.js'
+import { compare, readFailures, readPublished, type SyncReport } from './report.js'
+import { sight } from './sighting.js'
+import { tombstone } from './tombstones.js'
+import { beginTurn, type Turn } from './turn.js'
+
+const DEFAULT_CONNECTOR = 'api'
+
+export interface PushOptions {
+  /** A connector that holds only pushed documents; `api` by default. */
+  readonly connector?: string | undefined
+  readonly signal?: AbortSignal | undefined
+}
+
+export interface PushedDocument {
+  readonly id: string
+  /** Markdown text, or a file's bytes. */
+  readonly content: string | Uint8Array
+  /** Its extension picks the format. By default, the id for bytes, and Markdown for text. */
+  readonly fileName?: string | undefined
+  readonly title?: string | undefined
+  /** Left out, the whole tenant may read it; empty, nobody may. */
+  readonly readers?: readonly string[] | undefined
+  readonly metadata?: Metadata | undefined
+}
+
+export function putDocument(
+  workspace: Workspace,
+  tenant: string,
+  document: PushedDocument,
+  options: PushOptions,
+): Promise<SyncReport> {
+  const entry = entryOf(document)
+  return push(workspace, tenant, entry.id, options, async (turn) => {
+    const sighting = await sight(entry, turn.settings, turn.signal)
+    await workspace.catalog.write(tenant, (db) => observe(db, turn, [sighting], () => null))
+  })
+}
+
+/** Deleting what is not there changes nothing. */
+export function deleteDocument(
+  workspace: Workspace,
+  tenant: string,
+  id: string,
+  options: PushOptions,
+): Promise<SyncReport> {
+  const checkedId = documentId(id, 'The document')
+  return push(workspace, tenant, checkedId, options, (turn) =>
+    workspace.catalog.write(tenant, (db) =>
+      tombstone(db, turn, [sourceKeyOf(tenant, turn.name, checkedId)], 'deleted on request'),
+    ),
+  )
+}
+
+function entryOf({ id, content, fileName, title, readers, metadata }: PushedDocument): Entry {
+  const checkedId = documentId(id, 'The document')
+  const isText = typeof content === 'string'
+  if (!isText && !(content instanceof Uint8Array)) {
+    throw new UsageError('DOCUMENT_INVALID', `The document "${checkedId}" has no content.`, {
+      hint: 'Pass its text or its bytes as `content`.',
+    })
+  }
+  const bytes = isText ? Buffer.from(content) : content
+  const name =
+    fileName ?? (isText && !/\.(?:mdx?|txt)$/i.test(checkedId) ? `${checkedId}.md` : checkedId)
+  // Readers in the metadata hold as well as those given beside it.
+  const fields = {
+    ...metadata,
+    ...(title !== undefined && { title }),
+    ...(readers !== undefined && { 'metadata.readers': readers }),
+  }
+  const base = name.slice(name.lastIndexOf('/') + 1).normalize('NFC')
+  return { id: checkedId, path: checkedId, fileName: base, fields, read: async () => bytes }
+}
+
+async function push(
+  workspace: Workspace,
+  tenant: string,
+  id: string,
+  { connector = DEFAULT_CONNECTOR, signal }: PushOptions,
+  change: (turn: Turn) => Promise<void>,
+): Promise<SyncReport> {
+  const { catalog, config } = workspace
+  const name = checkName('connector', connector)
+  const stored = (await catalog.read((db) => readConnectors(db, tenant))).find(
+    (row) => row.name === name,
+  )
+  if (stored?.location || Object.hasOwn(config.connectors, name)) {
+    throw new UsageError('CONNECTOR_TAKEN', `The next sync of "${name}" would undo this.`, {
+      hint: 'Change the document at its source, or name a connector that has no path.',
+    })
+  }
+  await prepareGenerations(workspace, tenant)
+  const scope = { tenant, sourceKeys: [sourceKeyOf(tenant, name, id)] }
+  const before = await catalog.write(tenant, async (db) => {
+    await wake(db, scope, 'all')
+    return readPublished(db, scope)
+  })
+
+  await change(await beginTurn(workspace, tenant, { name, settings: { path: '' } }, signal))
+  const tally = await drain(workspace, scope, { wait: true, signal })
+  return catalog.read(async (db) => {
+    const failures = await readFailures(db, scope)
+    const counts = compare([id], before, await readPublished(db, scope), failures)
+    return { connectors: [name], dryRun: false, ...counts, ...tally, unsupported: {}, failures }
+  })
+}

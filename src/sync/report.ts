@@ -1,0 +1,145 @@
+import { isLive } from '../catalog/documents.js'
+import type { Database } from '../catalog/types.js'
+import type { ErrorCode } from '../errors.js'
+import { inScope, type WorkScope } from './queues.js'
+
+export interface SyncFailure {
+  readonly connector: string
+  /** A document id, or a place such as `rules.jsonl:12`. */
+  readonly document: string
+  readonly code: ErrorCode
+  readonly message: string
+}
+
+export interface DocumentCounts {
+  added: number
+  changed: number
+  unchanged: number
+  deleted: number
+  failed: number
+}
+
+export interface SyncReport {
+  readonly connectors: readonly string[]
+  readonly dryRun: boolean
+  readonly documents: DocumentCounts
+  /** Of the added documents, those that continue a deleted one. */
+  readonly moved: number
+  /** Texts sent to the model, and their length. */
+  readonly embedded: number
+  readonly embeddedCharacters: number
+  /** Texts of new revisions that had a stored vector. */
+  readonly reused: number
+  /** Files that no format reads, by extension. */
+  readonly unsupported: Readonly<Record<string, number>>
+  readonly failures: readonly SyncFailure[]
+}
+
+export function emptyReport(dryRun: boolean): SyncReport {
+  return {
+    connectors: [],
+    dryRun,
+    documents: { added: 0, changed: 0, unchanged: 0, deleted: 0, failed: 0 },
+    moved: 0,
+    embedded: 0,
+    embeddedCharacters: 0,
+    reused: 0,
+    unsupported: {},
+    failures: [],
+  }
+}
+
+export function addReports(left: SyncReport, right: SyncReport): SyncReport {
+  const added = <T extends object>(one: T, other: T): T => {
+    const sums = new Map<string, number>(Object.entries(one))
+    for (const [key, count] of Object.entries(other)) sums.set(key, (sums.get(key) ?? 0) + count)
+    return Object.fromEntries(sums) as T
+  }
+  return {
+    connectors: [...left.connectors, ...right.connectors],
+    dryRun: left.dryRun,
+    documents: added(left.documents, right.documents),
+    moved: left.moved + right.moved,
+    embedded: left.embedded + right.embedded,
+    embeddedCharacters: left.embeddedCharacters + right.embeddedCharacters,
+    reused: left.reused + right.reused,
+    unsupported: added(left.unsupported, right.unsupported),
+    failures: [...left.failures, ...right.failures],
+  }
+}
+
+/** What each live document serves and to whom, by its id. */
+export type Published = ReadonlyMap<string, { readonly state: string; readonly isMove: boolean }>
+
+export async function readPublished(
+  db: Database,
+  { tenant, connector, sourceKeys }: WorkScope,
+): Promise<Published> {
+  let query = db
+    .selectFrom('documents')
+    .select([
+      'document_id',
+      'published_revision',
+      'deleted_at',
+      'readers',
+      'next_change_day',
+      'predecessor',
+    ])
+    .where('tenant', '=', tenant)
+  if (connector !== undefined) query = query.where('connector', '=', connector)
+  if (sourceKeys) query = query.where('source_key', 'in', sourceKeys)
+  const rows = (await query.execute()).filter(isLive)
+  return new Map(
+    rows.map((row) => [
+      row.document_id,
+      {
+        state: `${row.published_revision}${row.readers}${row.next_change_day}`,
+        isMove: row.predecessor !== null,
+      },
+    ]),
+  )
+}
+
+/** Counts by what became of each document, whichever process did the work. */
+export function compare(
+  ids: Iterable<string>,
+  before: Published,
+  after: Published,
+  failures: readonly SyncFailure[],
+): Pick<SyncReport, 'documents' | 'moved'> {
+  const failed = new Set(failures.map((failure) => failure.document))
+  const documents = { added: 0, changed: 0, unchanged: 0, deleted: 0, failed: failed.size }
+  let moved = 0
+  for (const id of ids) {
+    const [old, now] = [before.get(id), after.get(id)]
+    if (failed.has(id) || !now) continue
+    if (!old && now.isMove) moved++
+    if (old) documents[old.state === now.state ? 'unchanged' : 'changed']++
+    else documents.added++
+  }
+  for (const id of before.keys()) if (!after.has(id)) documents.deleted++
+  return { documents, moved }
+}
+
+/** The documents in scope whose work has failed, one line for each. */
+export async function readFailures(db: Database, scope: WorkScope): Promise<SyncFailure[]> {
+  const failures = new Map<string, SyncFailure>()
+  for (const queue of ['outbox', 'intake'] as const) {
+    const failed = db
+      .selectFrom(queue)
+      .select(['source_key', 'error_code', 'error_message'])
+      .where(inScope(scope))
+      .where('state', '=', 'failed')
+    const rows = await db
+      .selectFrom(failed.as('failed'))
+      .innerJoin('documents', 'documents.source_key', 'failed.source_key')
+      .select(['documents.source_key', 'connector', 'document_id', 'error_code', 'error_message'])
+      .where('documents.tenant', '=', scope.tenant)
+      .execute()
+    for (const { source_key, connector, document_id, error_code, error_message } of rows) {
+      const fault = { code: error_code ?? 'UNEXPECTED', message: error_message ?? '' } as const
+      failures.set(source_key, { connector, document: document_id, ...fault })
+    }
+  }
+  return [...failures.values()].sort((left, right) => (left.document < right.document ? -1 : 1))
+}

@@ -1,0 +1,146 @@
+import { parseReaders, readDocuments, stagedRevision, titleOf } from '../catalog/documents.js'
+import type { DocumentRow, RevisionRow } from '../catalog/tables.js'
+import { fromDay, readTimelines } from '../catalog/timeline.js'
+import type { Database } from '../catalog/types.js'
+import { hashOf } from '../identity/hash.js'
+import type { Facets } from '../indexes/types.js'
+import { facetsOf, mergeFacets } from '../policy/facets.js'
+import { allOf } from '../policy/readers.js'
+import type { ReaderLists } from '../policy/types.js'
+import { groupBy, keyBy, unique } from '../support/collections.js'
+import type { Engine } from '../workspace/engine.js'
+
+/** A revision whose passages an index must hold, and for whom. */
+export interface WantedRevision {
+  readonly document: DocumentRow
+  readonly revision: Pick<RevisionRow, 'id' | 'title' | 'metadata'>
+  readonly readers: ReaderLists
+  readonly isStaged: boolean
+}
+
+/** What an index must hold for one passage. */
+export interface WantedEntry {
+  readonly id: string
+  readonly sourceKey: string
+  readonly stamp: string
+  readonly inputHash: string
+  readonly titleHash: string | null
+  /** The title, the headings and the path: keyword fields that are never embedded with the text. */
+  readonly labels: readonly string[]
+  readonly facets: Facets
+}
+
+/** For each document: its active revision, then those announced, then the staged one. */
+export async function readWantedRevisions(
+  db: Database,
+  tenant: string,
+  sourceKeys: readonly string[],
+  today: string,
+): Promise<WantedRevision[]> {
+  const timelines = await readTimelines(db, tenant, sourceKeys)
+  const wanted = (await readDocuments(db, tenant, sourceKeys)).flatMap((document) => {
+    const standing = fromDay(timelines.get(document.source_key) ?? [], today)
+    const { active_revision } = document
+    const served = active_revision
+      ? unique([active_revision, ...standing.map((row) => row.revision_id)])
+      : []
+    const staged = stagedRevision(document)
+    return [
+      ...served.map((id) => ({ document, id, isStaged: false })),
+      ...(staged ? [{ document, id: staged, isStaged: true }] : []),
+    ]
+  })
+  const rows = await db
+    .selectFrom('revisions')
+    .select(['id', 'title', 'metadata', 'readers'])
+    .where('tenant', '=', tenant)
+    .where(
+      'id',
+      'in',
+      wanted.map(({ id }) => id),
+    )
+    .execute()
+  const revisions = keyBy(rows, (row) => row.id)
+
+  return wanted.flatMap(({ document, id, isStaged }) => {
+    const revision = revisions.get(id)
+    if (!revision) return []
+    const own = isStaged && !document.pinned_revision ? [] : parseReaders(revision.readers)
+    const readers = allOf(own, parseReaders(isStaged ? document.desired_readers : document.readers))
+    return [{ document, revision, readers, isStaged }]
+  })
+}
+
+/**
+ * The entries of each of these revisions, as far as it has been chunked. A revision may be asked
+ * for twice, under two sets of readers.
+ */
+export async function readWantedEntries(
+  db: Database,
+  { tenant, id: generation, generation: { chunker } }: Engine,
+  wanted: readonly WantedRevision[],
+): Promise<Map<WantedRevision, WantedEntry[]>> {
+  const revisionIds = unique(wanted.map(({ revision }) => revision.id))
+  const runs = await db
+    .selectFrom('runs')
+    .select(['revision_id', 'title_hash'])
+    .where('tenant', '=', tenant)
+    .where('revision_id', 'in', revisionIds)
+    .where('generation', '=', generation)
+    .execute()
+  const chunks = await db
+    .selectFrom('chunks')
+    .innerJoin('passages', (join) =>
+      join
+        .onRef('passages.tenant', '=', 'chunks.tenant')
+        .onRef('passages.id', '=', 'chunks.passage_id'),
+    )
+    .select([
+      'chunks.revision_id',
+      'chunks.passage_id',
+      'chunks.heading_path',
+      'passages.input_hash',
+    ])
+    .where('chunks.tenant', '=', tenant)
+    .where('chunks.revision_id', 'in', revisionIds)
+    .where('chunks.chunker', '=', chunker)
+    .execute()
+  const titleHashes = new Map(runs.map((run) => [run.revision_id, run.title_hash]))
+  const chunksOf = groupBy(chunks, (chunk) => chunk.revision_id)
+
+  const entriesOf = ({ document, revision, readers }: WantedRevision): WantedEntry[] => {
+    const { connector, document_id, path, source_key } = document
+    const title = titleOf(revision, document)
+    const metadata = JSON.parse(revision.metadata)
+    const facets = facetsOf(readers, { metadata, connector, document: document_id, title })
+    const titleHash = titleHashes.get(revision.id) ?? null
+    const shared = hashOf(title, path, titleHash ?? '', JSON.stringify(facets))
+    const bare = path.replace(/\.[a-z]\w{1,7}$/i, '')
+    return (chunksOf.get(revision.id) ?? []).map((chunk) => ({
+      id: chunk.passage_id,
+      sourceKey: source_key,
+      stamp: stampOf(shared, chunk.heading_path),
+      inputHash: chunk.input_hash,
+      titleHash,
+      labels: unique([title, ...JSON.parse(chunk.heading_path), bare]),
+      facets,
+    }))
+  }
+  return new Map(wanted.map((one) => [one, entriesOf(one)]))
+}
+
+/** A passage that revisions share keeps the first one's terms, and passes every one's filters. */
+export function mergeEntries(entries: Iterable<WantedEntry>): WantedEntry[] {
+  return Array.from(groupBy(entries, (entry) => entry.id).values(), (group) => {
+    const first = group[0] as WantedEntry
+    if (group.every(({ stamp }) => stamp === first.stamp)) return first
+    const facets = mergeFacets(group.map((entry) => entry.facets))
+    const written = JSON.stringify(facets)
+    if (written === JSON.stringify(first.facets)) return first
+    return { ...first, facets, stamp: stampOf(first.stamp, written) }
+  })
+}
+
+function stampOf(...parts: string[]): string {
+  return hashOf(...parts).slice(0, 32)
+}
