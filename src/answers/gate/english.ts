@@ -1,11 +1,5 @@
-import {
-  type Grammar,
-  plainTerm,
-  type Question,
-  type Reading,
-  type Term,
-  tokensOf,
-} from './terms.js'
+import { type Grammar, plainTerm, type Question, type Term } from './terms.js'
+import { tokensOf } from './tokens.js'
 
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(
   ' ',
@@ -31,11 +25,19 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
   ],
   [/\b(?:am i|are we|i am) (?:allowed|permitted|able) to\b|\bmay (?:i|we)\b/g, 'can i'],
   [/\bis it (?:possible|ok|okay|allowed|permitted)(?: for me)? to\b/g, 'can i'],
+  // "Need not" is far from "must not".
+  [/\bnot (?:i |we )?(?:have|need|required|obliged) to\b/g, 'needless'],
   [/\b(?:allowed|permitted|able) to\b|\bcould\b/g, 'can'],
   [/\b(?:have|has|needs?|required|obliged|supposed) to\b|\bshould\b/g, 'must'],
+  [
+    /\bhow (many|much) (\w+) of (\w+(?: \w+)?)(?= (?:do|does|can|must|are|is|i|we)\b)/g,
+    'how $1 $3 $2',
+  ],
   [/\b(how|where|when) to\b/g, '$1'],
   [/\b(?:each|every|per)(?= (?:hour|day|night|week|month|year)\b)/g, 'per'],
 ]
+
+type Verb = { modal?: 'can' | 'must'; past?: true }
 
 const DROPPED = new Set('a an the i we my our am is are be do does will would there'.split(' '))
 const PAST = new Set(['did', 'was', 'were'])
@@ -47,51 +49,45 @@ const SPELLINGS = new Map([
   ['has', 'have'],
   ['receive', 'get'],
 ])
-/** Their -s or -ing is not an inflection. */
+/** Their -s is not an inflection. */
 const WHOLE_WORDS = /^(?:news|goods|damages|premises|means|securities|customs|arms|\w*[siu]s)$/
 
 /** Any language but Korean is read so. Words that it does not know must match, in order. */
 export function readEnglish(text: string): Question {
   const terms: Term[] = []
-  let modal: Grammar['modal']
-  let isPast = false
-  for (const clause of rewritten(text).split(/[,;.?!](?: |$)/)) {
-    let role: string | undefined
-    let unused: string | undefined
-    let link: string | undefined
-    for (const token of tokensOf(clause)) {
-      const word = SPELLINGS.get(token) ?? token
-      const followsNumber = word === 'am' && /\d$/.test(terms.at(-1)?.text ?? '')
-      if (DROPPED.has(word) && !followsNumber) continue
-      if (PAST.has(word) && !isPast && !link) isPast = true
-      else if ((word === 'can' || word === 'must') && !modal && !link) modal = word
-      else if (
-        QUESTION_WORDS.has(word) &&
-        terms.every(({ asks, readings }) => !asks && readings[0]?.link) &&
-        !link
-      ) {
-        terms.push({ text: word, asks: word, readings: [{ stem: word, ...(role && { role }) }] })
-        role = unused = undefined
-      } else if (PREPOSITIONS.has(word)) {
-        if (unused) terms.push(plainTerm(unused))
-        role = unused = word
-      } else {
-        if (word === 'if') link = 'if'
-        const grammar = { ...(role && { role: `(${role})` }), ...(link && { link }) }
-        terms.push({ text: word, readings: inflections(word).map((r) => ({ ...r, ...grammar })) })
-        unused = undefined
-      }
-    }
-    if (unused) terms.push(plainTerm(unused))
-  }
+  const verb: Verb = {}
+  for (const clause of rewritten(text).split(/[,;.?!](?: |$)/)) addClause(clause, terms, verb)
   // The auxiliaries move about with the form of the question, so they are a term that stands last.
-  const auxiliaries = { stem: '', ...(modal && { modal }), ...(isPast && { past: true as const }) }
-  terms.push({ text: 'the verb', readings: [auxiliaries] })
+  terms.push({ text: 'the verb', readings: [{ stem: '', ...verb }] })
   return { terms, isChoice: false, implies: [] }
 }
 
+function addClause(clause: string, terms: Term[], verb: Verb): void {
+  let grammar: Grammar = {}
+  let dangling: string | undefined
+  for (const [at, token] of tokensOf(clause).entries()) {
+    const word = SPELLINGS.get(token) ?? token
+    const isClock = word === 'am' && /\d$/.test(terms.at(-1)?.text ?? '')
+    const isMain = !grammar.link
+    if (DROPPED.has(word) && !isClock) continue
+    if (isMain && PAST.has(word) && !verb.past) verb.past = true
+    else if (isMain && (word === 'can' || word === 'must') && !verb.modal) verb.modal = word
+    else if (at === 0 && QUESTION_WORDS.has(word)) terms.push({ ...plainTerm(word), asks: word })
+    else if (PREPOSITIONS.has(word)) {
+      if (dangling) terms.push(plainTerm(dangling))
+      dangling = word
+      grammar = { ...grammar, preposition: word }
+    } else {
+      if (word === 'if') grammar = { link: 'if' }
+      else dangling = undefined
+      terms.push({ text: word, readings: stemsOf(word).map((stem) => ({ stem, ...grammar })) })
+    }
+  }
+  if (dangling) terms.push(plainTerm(dangling))
+}
+
 function rewritten(text: string): string {
-  // IT, US and plan A are names. The mark keeps them from being dropped as it, us and a.
+  // Plan A and the WHO are names. The mark keeps them from being read as a and who.
   const marked = text.replace(/(?<=\w )(?:A|WHO|IF|ON|Will)\b(?! [A-Z]{2})/g, '$&ʼ').toLowerCase()
   return REWRITES.reduce((result, [from, to]) => result.replace(from, to), marked).replace(
     /[a-z]+/g,
@@ -100,8 +96,7 @@ function rewritten(text: string): string {
 }
 
 /** Only the plural and third-person -s. A stemmer would join employer to employment. */
-function inflections(word: string): Reading[] {
-  if (word.length < 4 || !word.endsWith('s') || WHOLE_WORDS.test(word)) return [{ stem: word }]
-  const stems = [word.slice(0, -1), word.replace(/ies$/, 'y'), word.replace(/(?<=[sxh])es$/, '')]
-  return stems.map((stem) => ({ stem }))
+function stemsOf(word: string): string[] {
+  if (word.length < 4 || !word.endsWith('s') || WHOLE_WORDS.test(word)) return [word]
+  return [word.slice(0, -1), word.replace(/ies$/, 'y'), word.replace(/(?<=[sxh])es$/, '')]
 }

@@ -41,7 +41,8 @@ function compare(left: Question, right: Question): string | undefined {
   const matches = align(stated(left), stated(right), setting)
   if (typeof matches === 'string') return matches
   const flipped = exchanged(matches, isChoice)
-  if (flipped) return `"${flipped[0].text}" and "${flipped[1].text}" have changed places.`
+  if (flipped) return `${flipped.map(({ text }) => `"${text}"`).join(' and ')} changed places.`
+  if (!isChoice && !listAlike(matches)) return 'Only one question joins its words with "and".'
   if (left.isChoice !== right.isChoice) return 'Only one question offers a choice.'
   return askAlike(left, right, setting) ? undefined : 'The questions ask for different things.'
 }
@@ -100,6 +101,14 @@ function counterpart(
 
 function stemLength({ stem }: Reading): number {
   return stem.endsWith('다') ? stem.length - 1.5 : stem.length
+}
+
+/** 와 may move within a list, or stand for 에 (메일과 연동, 메일에 연동), but not come or go. */
+function listAlike(matches: readonly Match[]): boolean {
+  const roles = matches.map(({ sides }) => sides.map(({ role }) => role))
+  const lists = roles.filter((pair) => !pair.includes('at'))
+  const count = (side: number) => lists.filter((pair) => pair[side] === 'and').length
+  return count(0) === count(1)
 }
 
 function askAlike(left: Question, right: Question, setting: Setting): boolean {

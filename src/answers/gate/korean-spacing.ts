@@ -1,25 +1,22 @@
+import { withSynonyms } from './korean-wording.js'
 import { readingsOf } from './korean-words.js'
-import { NUMBER, type Reading } from './terms.js'
+import type { Term } from './terms.js'
+import { NUMBER } from './tokens.js'
 
 const JOINED_WORDS_MAX = 5
 const SPLIT_ROUNDS = 2
 
 /** The words that an auxiliary, a particle or an ending can begin with when it is spaced off. */
 const DEPENDENT =
-  /^(?:수|있|없|하|해|합|한|할|했|되|돼|됩|될|된|괜찮|않|아니|못|싶|것|거|게|건|걸|때|땐|시|경우|위해|여부|부터|까지|보다|마다|에|으로|[은는을를]$)/
-
-export interface Word {
-  readonly text: string
-  readonly readings: readonly Reading[]
-}
+  /^(?:수|있|없|하|해|합|한|할|했|되|돼|됩|될|된|괜찮|않|아니|못|싶|것|거|게|건|걸|때|땐|시|경우|위해|여부|예정|부터|까지|보다|마다|에|으로|[은는을를]$)/
 
 /** Joins what is one word to the grammar, however it was spaced: 쓸 수 있나요, 퇴사 시. */
-export function joinWords(tokens: readonly string[]): Word[] {
-  const words: Word[] = []
+export function joinWords(tokens: readonly string[]): Term[] {
+  const words: Term[] = []
   for (let at = 0; at < tokens.length; ) {
     const first = tokens[at] as string
     const afterNumber = isCount(tokens[at - 1] ?? '')
-    let word: Word = { text: first, readings: readingsOf(first, afterNumber) }
+    let word: Term = { text: first, readings: readingsOf(first, afterNumber) }
     let length = 1
     let text = first
     for (let extra = 1; extra < JOINED_WORDS_MAX && !isCount(first); extra++) {
@@ -36,7 +33,7 @@ export function joinWords(tokens: readonly string[]): Word[] {
       word = { text, readings }
       length = extra + 1
     }
-    words.push(word)
+    words.push({ ...word, readings: withSynonyms(word.readings) })
     at += length
   }
   return words
@@ -47,8 +44,8 @@ function isCount(token: string): boolean {
 }
 
 /** Cuts each question's compounds where the other question has a space: 연차휴가, 연차 휴가. */
-export function splitAlike(left: Word[], right: Word[]): [Word[], Word[]] {
-  let sides: [Word[], Word[]] = [left, right]
+export function splitAlike(left: Term[], right: Term[]): [Term[], Term[]] {
+  let sides: [Term[], Term[]] = [left, right]
   for (let round = 0; round < SPLIT_ROUNDS; round++) {
     const first = splitBy(sides[0], sides[1])
     sides = [first, splitBy(sides[1], first)]
@@ -56,18 +53,18 @@ export function splitAlike(left: Word[], right: Word[]): [Word[], Word[]] {
   return sides
 }
 
-function splitBy(words: readonly Word[], others: readonly Word[]): Word[] {
+function splitBy(words: readonly Term[], others: readonly Term[]): Term[] {
   const texts = new Set(others.map(({ text }) => text))
   const stems = new Set(
     others.flatMap(({ readings }) => readings.filter(({ weak }) => !weak).map(({ stem }) => stem)),
   )
-  const isKnown = ({ readings }: Word) => readings.some(({ stem }) => stems.has(stem))
-  const wordOf = (text: string): Word => ({ text, readings: readingsOf(text) })
+  const isKnown = ({ readings }: Term) => readings.some(({ stem }) => stems.has(stem))
+  const wordOf = (text: string): Term => ({ text, readings: withSynonyms(readingsOf(text)) })
 
-  function split(word: Word): Word[] {
+  function split(word: Term): Term[] {
     const { text } = word
     if (isKnown(word) || !/[가-힣]/.test(text)) return [word]
-    let fallback: [Word, Word] | undefined
+    let fallback: [Term, Term] | undefined
     for (let at = 1; at < text.length; at++) {
       const head = wordOf(text.slice(0, at))
       if (!(texts.has(head.text) || (at > 1 && isKnown(head)))) continue

@@ -52,19 +52,23 @@ const cases = (ending: string) => CASE.map((word) => ending + word).join(' ')
 export const endingsOf = table(
   [
     `나요 습니까 읍니까 습니다 읍니다 어요 에요 으세요 죠 지요 을까 을까요 은가요 는가요 는가 는지 는지요
-     는지를 는지가 은지요 을지 을래 을래요 느냐 는건가요 는건가 는건지 는거죠 는거야 는거예요 는거에요 는거니
+     는지를 는지가 은지요 을런지 을지 을래 을래요 느냐 는건가요 는건가 는건지 는거죠 는거야 는거예요 는거에요 는거니 는거지
      은건가요 은건지 은거죠 은거야 은거예요 을거야 을건가요 을거예요 는지여부 나용 남요
      어? 지? 니? 나? 냐? 은가? 은지?`,
     { link: 'main' },
   ],
   [`은? ${things('은')}`, { link: 'modifier', aspect: 'done' }],
+  ['어있는', { link: 'modifier', aspect: 'done' }],
   [`는? ${things('는')}`, { link: 'modifier', aspect: 'ongoing' }],
   [`을? ${things('을')}`, { link: 'modifier', aspect: 'coming' }],
   [
     `으면? 는다면 은다면 다면 을시 을시에 ${cases('을')} ${cases('는')} ${cases('은')}`,
     { link: 'if' },
   ],
-  ['으려면 으려고 으려는데 으려고하는데 기위해 기위해서 기위해서는', { link: 'purpose' }],
+  [
+    '으려면 으려고 으려는데 으려고하는데 으려고할때 기위해 기위해서 기위해서는 고싶은데 고싶으면',
+    { link: 'purpose' },
+  ],
   ['는데 는데요 은데 은데요', { link: 'given' }],
   ['어도?', { link: 'even if' }],
   ['어서?', { link: 'because' }],
@@ -75,7 +79,7 @@ export const endingsOf = table(
 
 /** What stands between a verb's stem and its ending. */
 export const auxiliariesOf = table(
-  ['으시 겠 고있 어있 게되 는것이', {}],
+  ['으시 겠 고있 어있 게되 는것이 을예정이', {}],
   ['었', { past: true }],
   ['을수있 을수가있 을수는있 을수도있 어도되 어도괜찮', { modal: 'can' }],
   ['을수없 을수가없 을수는없 지못하', { modal: 'can', negated: true }],
@@ -101,7 +105,7 @@ const stacked = (particles: string) =>
   })
 
 export const particlesOf = table(
-  ['은 는 도? 이란 란?', { role: 'topic' }],
+  ['은 는 도? 이란 란? 께서는', { role: 'topic' }],
   ['이 가? 께서', { role: 'subject' }],
   ['을 를', { role: 'object' }],
   ['의?', { role: 'of' }],

@@ -9,28 +9,14 @@ const nfc = (text: string) => text.normalize('NFC')
 
 /** Verbs so common that a short ending is enough to know them by. */
 const COMMON_VERBS = new Set(
-  '없 받 쓰 내 가 오 주 보내 크 길 많 적 좋 나오 걸리 생기 남 쉬'.split(' '),
+  '없 받 쓰 내 가 오 주 보내 크 길 많 적 좋 나오 걸리 생기 남 쉬 켜 끄 타 나가 들어가 넘어가 아프'.split(
+    ' ',
+  ),
 )
-
-/** The only words that may stand for one another. */
-const SYNONYMS: Readonly<Record<string, readonly Reading[]>> = {
-  쓰다: [{ stem: '사용', voice: 'do' }],
-  내다: [
-    { stem: '제출', voice: 'do' },
-    { stem: '납부', voice: 'do' },
-  ],
-  주다: [{ stem: '지급', voice: 'do' }],
-  나오다: [{ stem: '지급', voice: 'become' }],
-  바꾸다: [{ stem: '변경', voice: 'do' }],
-  이용: [{ stem: '사용' }],
-  월급: [{ stem: '급여' }],
-  이메일: [{ stem: '메일' }],
-  비번: [{ stem: '비밀번호' }],
-}
 
 /** A stem's last vowel, from what it became with 어. */
 const UNMERGED = new Map(
-  ['여이', '와오', '워우', '왜외', '어으어', '아으아', '애애'].map((row) => {
+  ['여이여', '와오', '워우', '왜외', '어으어', '아으아', '애애'].map((row) => {
     const [merged = '', ...plain] = [...row].map((syllable) => nfd(syllable).charAt(1))
     return [merged, plain]
   }),
@@ -39,6 +25,8 @@ const FINAL_CONSONANT = /[\u11a8-\u11c2]$/
 const FINAL_VOWEL = /[\u1161-\u1175]$/
 const AFTER_CONSONANT = new RegExp(nfd('^(?:이|은|을|과)'))
 const AFTER_VOWEL = new RegExp(nfd('^(?:가|는|를|와|랑|나|란|야|예요|죠|요)$'))
+const TENSE_OR_PARTICLE = new RegExp(nfd('^(?:은|을)$'))
+const VERB_END = /[받넣읽찾않있없얻잃갚맡늦잡먹닫쌓깎]$/
 
 const cache = new Map<string, readonly Reading[]>()
 
@@ -60,23 +48,18 @@ export function readingsOf(word: string, afterNumber = false): readonly Reading[
       addVerbs(base, ending.grammar, ending.weak, afterNumber, found)
     }
   }
-  const readings = found.flatMap((reading) => [
-    reading,
-    ...(Object.hasOwn(SYNONYMS, reading.stem) ? (SYNONYMS[reading.stem] ?? []) : []).map(
-      (synonym) => ({ ...reading, ...synonym }),
-    ),
-  ])
   if (cache.size >= CACHED_WORDS_MAX) cache.clear()
-  cache.set(key, readings)
-  return readings
+  cache.set(key, found)
+  return found
 }
 
 function addNouns(letters: string, afterNumber: boolean, found: Reading[]): void {
   const add = (stem: string, grammar: Grammar) => {
     found.push({ stem, ...grammar })
-    if (stem.length > 2 && /[들님]$/.test(stem)) found.push({ stem: stem.slice(0, -1), ...grammar })
+    if (stem.length > 2 && /[들님씨]$/.test(stem))
+      found.push({ stem: stem.slice(0, -1), ...grammar })
   }
-  if (/..[들님]$/.test(nfc(letters))) add(nfc(letters).slice(0, -1), {})
+  if (/..[들님씨]$/.test(nfc(letters))) add(nfc(letters).slice(0, -1), {})
   for (const { letters: tail, joint, grammar, weak } of particlesOf(letters)) {
     const particle = nfd(joint) + tail
     const base = letters.slice(0, -particle.length)
@@ -85,7 +68,10 @@ function addNouns(letters: string, afterNumber: boolean, found: Reading[]): void
     if (AFTER_VOWEL.test(particle) && FINAL_CONSONANT.test(base)) continue
     const stem = nfc(base)
     // 휴가, 경로 and 한도 are whole words.
-    if (!weak || afterNumber || !/^[가-힣]$/.test(stem)) add(stem, grammar)
+    const isShort = /^[가-힣]$/.test(stem) && !afterNumber && stem !== '뭐'
+    // 받은 and 받을 are one verb in two tenses, not one noun with two particles.
+    const mayBeVerb = TENSE_OR_PARTICLE.test(particle) && (isShort || VERB_END.test(stem))
+    if (!(weak && isShort) && !mayBeVerb) add(stem, grammar)
   }
 }
 
@@ -132,5 +118,8 @@ function basesOf(word: string, { letters, joint }: Suffix): string[] {
   if (last === '해') return [rest.slice(0, -2) + nfd('하')]
   const merged = (UNMERGED.get(rest.slice(-1)) ?? []).map((vowel) => rest.slice(0, -1) + vowel)
   const isApart = rest.length > 2 && (/[어아]/.test(last) || rest.endsWith(nfd('하여')))
-  return isApart ? [rest.slice(0, -2)] : merged
+  if (isApart) return [rest.slice(0, -2)]
+  // Where merging leaves no trace, any noun would pass: 연차도 되나요 is not 연차다.
+  const isTraceless = /[\u1161\u1162\u1165]$/.test(rest)
+  return isTraceless ? merged.filter((stem) => COMMON_VERBS.has(nfc(stem))) : merged
 }

@@ -2,103 +2,96 @@ import type { Match, Placed } from './terms.js'
 
 const SIDES = [0, 1] as const
 type Side = (typeof SIDES)[number]
+type Parts = ReadonlyMap<Match, string | undefined>
 
 /**
  * Two words whose exchange of places may change who does what, or which way. Order may change
  * only where grammar shows that each word kept its part.
  */
-export function exchanged(
-  matches: readonly Match[],
-  isChoice: boolean,
-): [Match, Match] | undefined {
-  const parts = [partsOf(matches, 0), partsOf(matches, 1)] as const
-  const keepsOwnPart = (moved: Match, other: Match) => {
-    const part = parts[0].get(moved)
-    return (
-      part !== undefined &&
-      part === parts[1].get(moved) &&
-      SIDES.every((side) => parts[side].get(other) !== part)
-    )
-  }
+export function exchanged(matches: readonly Match[], isChoice: boolean): Match[] | undefined {
+  if (isChoice) return crossed(matches)
+  const parts = SIDES.map((side) => partsOf(matches, side))
+  const mayPass = (moved: Match, other: Match) =>
+    keepsItsPart(moved, other, parts) || isMovedVerb(moved, other) || isCompound(moved, other)
 
   for (const one of matches) {
     for (const other of matches) {
-      const isFlipped = before(one, other, 0) && before(other, one, 1)
-      if (!isFlipped) continue
-      const isHarmless = isChoice
-        ? !takeEachOthersPlace(one, other, matches)
-        : keepsOwnPart(one, other) ||
-          keepsOwnPart(other, one) ||
-          isMovedVerb(one, other) ||
-          isMovedVerb(other, one) ||
-          areListed(one, other) ||
-          isCompound(one, other)
-      if (!isHarmless) return [one, other]
+      const isFlipped = at(one, 0) < at(other, 0) && at(one, 1) > at(other, 1)
+      if (isFlipped && !mayPass(one, other) && !mayPass(other, one) && !areListed(one, other)) {
+        return [one, other]
+      }
     }
   }
   return undefined
 }
 
-function before(one: Match, other: Match, side: Side): boolean {
-  return one.sides[side].at < other.sides[side].at
+function at(match: Match, side: Side): number {
+  return match.sides[side].at
 }
 
-function justBefore(one: Match, other: Match, side: Side): boolean {
-  return one.sides[side].at + 1 === other.sides[side].at
+function areNeighbours(one: Match, other: Match): boolean {
+  return SIDES.every((side) => Math.abs(at(one, side) - at(other, side)) === 1)
+}
+
+function isVerb({ link, voice, stem }: Placed): boolean {
+  return link !== undefined && (voice !== undefined || stem.endsWith('다'))
 }
 
 /** The part that each word's phrase plays. A Korean phrase ends in the word that shows it. */
-function partsOf(matches: readonly Match[], side: Side): Map<Match, string | undefined> {
+function partsOf(matches: readonly Match[], side: Side): Parts {
   const parts = new Map<Match, string | undefined>()
   let part: string | undefined
-  for (const match of matches.toSorted((a, b) => b.sides[side].at - a.sides[side].at)) {
-    const { role, link, stem } = match.sides[side]
-    const isEnglish = role?.startsWith('(') || (!role && !/[가-힣\d]/.test(stem))
-    if (isEnglish) part = link ?? role
+  for (const match of matches.toSorted((one, other) => at(other, side) - at(one, side))) {
+    const { role, link, preposition, stem } = match.sides[side]
+    if (preposition || !(role || /[가-힣\d]/.test(stem))) part = link ?? preposition
     else if (link && link !== 'modifier') part = link === 'main' ? undefined : link
-    else if (role && role !== 'of') part = role
+    else if (role && role !== 'of' && role !== 'and') part = role
     parts.set(match, part)
   }
   return parts
 }
 
+/** A phrase that passes a verb may have entered or left that verb's clause. */
+function keepsItsPart(moved: Match, other: Match, parts: readonly Parts[]): boolean {
+  const part = parts[0]?.get(moved)
+  const isOwn = parts.every((side) => side.get(moved) === part && side.get(other) !== part)
+  return part !== undefined && isOwn && ![...moved.sides, ...other.sides].some(isVerb)
+}
+
 /** 어떤 서류가 필요한가요, 필요한 서류는. */
 function isMovedVerb(verb: Match, other: Match): boolean {
-  const links = verb.sides.map(({ link }) => link).sort()
-  const isVerb = ({ link, voice, stem }: Placed) => link && (voice || stem.endsWith('다'))
-  return links[0] === 'main' && links[1] !== undefined && !other.sides.some(isVerb)
+  const [first, second] = verb.sides.map(({ link }) => link).sort()
+  return first === 'main' && second !== undefined && !other.sides.some(isVerb)
 }
 
 /** 연차와 반차, 반차와 연차. */
 function areListed(one: Match, other: Match): boolean {
-  const { role } = one.sides[0]
-  const areNeighbours = justBefore(one, other, 0) && justBefore(other, one, 1)
-  return areNeighbours && (role === 'and' || role === 'or') && other.sides[1].role === role
+  return areNeighbours(one, other) && one.sides[0].role === 'and' && other.sides[1].role === 'and'
 }
 
 /** The limit for meals, the meal limit. */
-function isCompound(one: Match, other: Match): boolean {
-  const isOf = ({ role }: Placed) => role === '(of)' || role === '(for)'
-  const fits = (head: Match, qualifier: Match, side: Side) =>
-    isOf(qualifier.sides[side]) &&
-    qualifier.sides.some((reading) => !reading.role) &&
-    !head.sides.some(({ role }) => role)
-  const areNeighbours = justBefore(one, other, 0) && justBefore(other, one, 1)
-  return areNeighbours && (fits(one, other, 0) || fits(other, one, 1))
+function isCompound(head: Match, qualifier: Match): boolean {
+  const isAfter = (side: Side) => at(qualifier, side) > at(head, side)
+  const fits = (side: Side) => /^(?:of|for)$/.test(qualifier.sides[side].preposition ?? '')
+  return (
+    areNeighbours(head, qualifier) &&
+    SIDES.every((side) => isAfter(side) === fits(side) && !head.sides[side].preposition)
+  )
 }
 
 /** Alternatives may change places, but only whole: 연차 3일과 병가 5일 is not 연차 5일과 병가 3일. */
-function takeEachOthersPlace(one: Match, other: Match, matches: readonly Match[]): boolean {
-  const neighbours = (match: Match, side: Side) => {
-    const isJoined = ({ role, link }: Placed) => (!role || role === 'of') && link !== 'main'
-    return matches
-      .filter((next) => justBefore(match, next, side) && isJoined(match.sides[side]))
-      .map((next) => next.sides[0].stem)
-      .join()
+function crossed(matches: readonly Match[]): Match[] | undefined {
+  const qualified = (match: Match, side: Side) => {
+    const { role = 'of', link } = match.sides[side]
+    const next = matches.find((other) => at(other, side) === at(match, side) + 1)
+    return role === 'of' && link !== 'main' ? next?.sides[0].stem : undefined
   }
-  const [first, second] = [neighbours(one, 0), neighbours(other, 0)]
-  if (first === second) return false
-  return (
-    first !== '' && first === neighbours(other, 1) && second !== '' && second === neighbours(one, 1)
-  )
+  const changed = matches
+    .map((match) => ({ match, was: qualified(match, 0), is: qualified(match, 1) }))
+    .filter(({ was, is }) => was && is && was !== is)
+  for (const { match, was, is } of changed) {
+    const other = changed.find((change) => change.was === is && change.is === was)
+    if (other) return [match, other.match]
+  }
+  return undefined
 }

@@ -1,7 +1,9 @@
 /** What particles, endings and auxiliaries say about a word. */
 export interface Grammar {
-  /** Its particle or preposition. */
+  /** What its Korean particle marks: `subject`, `from`, `than` and so on. */
   readonly role?: string
+  /** The English preposition that its phrase follows. */
+  readonly preposition?: string
   /** How its clause joins the question: `main`, `modifier`, `if`, `purpose` and so on. */
   readonly link?: string
   /** The time of a Korean modifier: 보낸, 보내는, 보낼. */
@@ -47,23 +49,6 @@ export interface Placed extends Reading {
   readonly at: number
 }
 
-export const NUMBER = /(?:(?<![\p{L}\d])[-.])?\d+(?:[.,:/~-]\d+)*/u
-
-/** Numbers, runs of letters, and each symbol that can carry meaning. */
-const TOKEN = new RegExp(`${NUMBER.source}|[\\p{L}\\p{M}]+|[^\\s.,?!;:'"“”()[\\]…。·ㆍ]`, 'gu')
-
-export function tokensOf(text: string): string[] {
-  const plain = text
-    .replace(/(?<=\d),(?=\d{3}(?!\d))/g, '')
-    .replace(/(?<=\d) ?~ ?(?=\d)/g, '~')
-    .replace(/(?<=\p{L})-(?=\p{L})/gu, ' ')
-  return plain.match(TOKEN) ?? []
-}
-
 export function plainTerm(text: string): Term {
   return { text, readings: [{ stem: text }] }
-}
-
-export function withGrammar(term: Term, grammar: Grammar): Term {
-  return { ...term, readings: term.readings.map((reading) => ({ ...reading, ...grammar })) }
 }

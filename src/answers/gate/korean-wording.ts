@@ -1,0 +1,101 @@
+import type { Reading } from './terms.js'
+
+/** `‹` and `›` in a pattern stand for the start and the end of a word. */
+function pattern(...parts: string[]): RegExp {
+  const source = parts.join('|').replaceAll('‹', '(?<![가-힣])').replaceAll('›', '(?![가-힣])')
+  return new RegExp(source, 'g')
+}
+
+const PLEASE =
+  '(?:줘요?|줄래요?|다오|봐요?|보세요|주(?:라|세요|십시오|시오|실래요|시겠어요|시겠습니까)|' +
+  '(?:줄|주실) ?수 ?있(?:을까요?|니|어)|주실 ?수 ?있(?:나요|으세요))'
+const REQUESTS = [
+  `(?:알려|말해|말씀해|가르쳐|설명해|안내해|찾아|보여|불러|나열해|골라|확인해) ?${PLEASE}`,
+  '궁금(?:해요?|합니다|한데요?|하네요)|알고 ?싶(?:어요?|습니다|은데요?)|알 ?수 ?있을까요?',
+  '‹(?:아시나요|아세요|아십니까|아시는지요)|(?<=지 )(?:알아요?|아니|알고 ?(?:있나요|있어|계신가요))',
+  '(?:문의|질문) ?(?:드립니다|드려요|합니다)|(?:안내|설명|답변|확인) ?부탁 ?(?:드립니다|드려요|합니다|해요)',
+].join('|')
+const COURTESIES =
+  '혹시|좀|그럼|그러면|저기요?|여보세요|안녕하세요|감사합니다|실례지만|죄송하지만|얘야|도대체|' +
+  '정확히|자세히|상세히|만약에?|제가|저는|내가|나는|(?:우리|저희) ?회사(?:는|의)?'
+const BECOMES =
+  '(?:되나요|돼요?|됩니까|되죠|되지요?|되니|되는지요?|될까요?|되세요|되는 ?(?:건가요|거야|거죠))'
+const DOES = '(?:하나요|해요?|합니까|하죠|하지요?|하니|할까요?|하는지요?)'
+const NATIVE_NUMBERS = ['한', '두', '세', '네', '다섯', '여섯']
+
+/** Politeness goes first, and then spellings and set phrases become one form. */
+const REWRITES: readonly (readonly [RegExp, string])[] = [
+  [pattern(`(?:에 ?(?:대해|관해)서? ?)?(?:좀 ?)?(?:${REQUESTS})(?= ?(?:[.,?!~]|$))`), ''],
+  [pattern(`(?<![^ ,.])(?:${COURTESIES})(?![^ ,.?!])`, '^야(?=[ ,])'), ''],
+  [pattern('~+(?= *$)', '[ㅠㅜㅎㅋ^]{2,}', '‹제 ?(?=\\d)'), ''],
+  [/ {2,}/g, ' '],
+  [pattern('(?<=\\d) ?(?:퍼센트|프로›)'), '%'],
+  [/(?<=\d ?)달(?!러)/g, '개월'],
+  [/(?<=\d ?[만천억])(?=원)/g, ' '],
+  [/며칠|몇일/g, ' 몇 일'],
+  [pattern('‹몇(?=[가-힣])'), '몇 '],
+  [/몇 번/g, '몇 회'],
+  [pattern('‹어느 ?정도(?:로|나)?'), '얼마'],
+  [pattern('(?<=몇 [일회개명통]|얼마)(?:이나|나|까지| ?정도)›'), ''],
+  [pattern('‹(?:누가){1,2}'), '누구가'],
+  [pattern('‹누구누구'), '누구'],
+  [pattern('‹누군(?=지|가요)'), '누구인'],
+  [pattern('‹언젠(?=지|가요)'), '언제인'],
+  [pattern('‹(?:어느|어떤|무슨) ?(?:날짜|날)'), '언제'],
+  [pattern('‹어디서'), '어디에서'],
+  [pattern('‹(?:어딜|어디다가?)›'), '어디에'],
+  [pattern('‹어딘(?=지|가요)'), '어디인'],
+  [pattern('‹(?:어느|어떤) ?곳'), '어디'],
+  [pattern('‹(?:뭘|무얼)›'), '무엇을'],
+  [pattern('‹(?:뭔|(?:어떤|어느) ?건)(?=가|지|데)'), '무엇인'],
+  [pattern('‹뭡니까'), '무엇입니까'],
+  [pattern('‹(?:어떤|어느) ?(?:게|걸)›'), '무엇'],
+  [pattern('‹(?:어떤|어느) ?것'), '무엇'],
+  [pattern('‹(?:어떤|어느) ?거(?!래|[리절부주])', '‹뭐뭐'), '뭐'],
+  [pattern('(?<=뭐|언제|어디|얼마|누구)(?=[지니냐]›|세요)'), '이'],
+  [pattern('‹(?:어떤|무슨) ?(?:방식|방법|식)으로›'), '어떻게'],
+  [pattern('‹(?:(?:어떤|무슨) ?이유로|어째서|어쩌다가?)›'), '왜'],
+  [pattern(`려면 어떻게 ?(?:해야 ?|하면 ?)?(?:${DOES}|${BECOMES})›`), '는 방법'],
+  [pattern(`(?<![면도] ?)‹(?:어떻게 ?${BECOMES}|어때요?|어떻습니까|어떤가요?|어떤지)›`), ''],
+  [pattern('(?<=는 )법(?=[은을이]?›)'), '방법'],
+  [/(?<=[가-힣])(?=방법)/g, ' '],
+  [pattern('(?<=는) (?=지›)', '(?<=[가-힣] )(?:목록|리스트)[은는이가을를]?(?=[ .?]*$)'), ''],
+]
+
+/** 날씨가 어떤가요? 서울은. */
+const AFTERTHOUGHT = /^([^.?]+(?:[.?] [^.?]+)?[.?]) ([^.?]*[은는의을를])[.?]?$/
+
+/** Expects lower case. */
+export function inPlainWording(text: string): string {
+  const counted = text
+    .replace(AFTERTHOUGHT, '$2 $1')
+    .replace(COUNTED, (word) => `${NATIVE_NUMBERS.indexOf(word.trim()) + 1}`)
+  return REWRITES.reduce((result, [from, to]) => result.replace(from, to), counted)
+}
+
+const COUNTED = pattern(`‹(?:${NATIVE_NUMBERS.join('|')}) ?(?=달|번|시간|명)`)
+
+/**
+ * The only words that may stand for one another: each line's first for any of the rest. Words that
+ * rules tell apart (임금 and 수당, 폐기 and 삭제) must stay out.
+ */
+const SYNONYMS = `사용 쓰다 이용; 제출 내다; 납부 내다; 지급 주다; 변경 바꾸다; 삭제 지우다; 발송 보내다 전송 발신;
+  수신 받다; 발생 생기다; 조절 조정; 선호 좋아하다; 구매 구입; 급여 월급; 메일 이메일; 비밀번호 비번 암호 패스워드;
+  일정 스케줄 스케쥴; 작년 지난해; 올해 금년; 가장 제일; 함께 같이; 지금 현재; 종류 유형; 날짜 일자; 생일 생신;
+  어머니 어머님 엄마; 아버지 아버님 아빠; 휴대폰 핸드폰 휴대전화; 직원 사원; 신입사원 신입직원`
+
+const STANDS_FOR = new Map<string, Reading[]>([['나오다', [{ stem: '지급', voice: 'become' }]]])
+for (const line of SYNONYMS.split(';')) {
+  const [stem = '', ...words] = line.trim().split(' ')
+  for (const word of words) {
+    const reading: Reading = word.endsWith('다') ? { stem, voice: 'do' } : { stem }
+    STANDS_FOR.set(word, [...(STANDS_FOR.get(word) ?? []), reading])
+  }
+}
+
+export function withSynonyms(readings: readonly Reading[]): Reading[] {
+  return readings.flatMap((reading) => [
+    reading,
+    ...(STANDS_FOR.get(reading.stem) ?? []).map((synonym) => ({ ...reading, ...synonym })),
+  ])
+}
