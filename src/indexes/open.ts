@@ -15,7 +15,7 @@ export interface IndexPlace {
 /** What the module of each kind of server exports. */
 interface Adapter {
   open(settings: IndexSettings, address: IndexAddress, context: Context): Promise<SearchIndex>
-  probe(settings: IndexSettings, context: Context): Promise<string>
+  probe(settings: IndexSettings, context: Context, needsVectors: boolean): Promise<string>
 }
 
 const ADAPTERS: Record<Exclude<IndexSettings['type'], 'embedded'>, () => Promise<Adapter>> = {
@@ -50,15 +50,19 @@ export async function openIndex(
   return retrying(keywords)
 }
 
-/** One line about a working index server, such as "OpenSearch 3.5.0, green". Changes nothing. */
+/**
+ * One line about a working index server, such as "OpenSearch 3.5.0, green". Otherwise it rejects,
+ * without retrying, with a JeongbonError whose hint says what to fix. Changes nothing.
+ */
 export async function probeIndex(
   settings: IndexSettings,
   place: IndexPlace,
   context: Context,
+  { needsVectors = true }: { needsVectors?: boolean } = {},
 ): Promise<string> {
   if (settings.type === 'embedded') return `embedded, in ${place.folder}`
   const adapter = await ADAPTERS[settings.type]()
-  return adapter.probe(withUrl(settings, place), context)
+  return adapter.probe(withUrl(settings, place), context, needsVectors)
 }
 
 async function openEngine(

@@ -1,5 +1,5 @@
 import type pg from 'pg'
-import { JeongbonError, messageOf, UsageError } from '../errors.js'
+import { type ErrorCode, JeongbonError, messageOf, UsageError } from '../errors.js'
 import type { Context } from './context.js'
 
 export interface PoolOptions {
@@ -78,7 +78,7 @@ function completeUrl(text: string, { env }: Context): string {
 interface Diagnosis {
   /** Tested against the error's code, a space and its message. */
   readonly pattern: RegExp
-  readonly code: Uppercase<string>
+  readonly code: ErrorCode
   readonly problem: string
   readonly hint: string
   readonly retryable?: true
@@ -139,7 +139,7 @@ export function postgresError(error: unknown, url: string, role: 'CATALOG' | 'IN
   const parsed = URL.parse(url)
   const place = parsed ? ` at ${parsed.host}${parsed.pathname}` : ''
   return new JeongbonError(
-    `${role}_${diagnosis.code}`,
+    `${role}_${diagnosis.code}` as ErrorCode,
     `PostgreSQL${place} ${diagnosis.problem} (${messageOf(error) || code}).`,
     { hint: diagnosis.hint, retryable: diagnosis.retryable ?? false, cause: error },
   )

@@ -9,6 +9,8 @@ export interface ClusterRequest {
   readonly querystring?: Record<string, string | boolean>
   readonly body?: Record<string, unknown>
   readonly bulkBody?: string
+  /** In place of the endpoint's. */
+  readonly timeoutMs?: number
 }
 
 export interface ClusterError {
@@ -78,12 +80,11 @@ function replyWithin(error: unknown, endpoint: Endpoint): Reply<unknown> {
     : networkFault(endpoint, error)
 }
 
-function clientOptions({ urls, basic, apiKey, timeoutMs }: Endpoint) {
+function clientOptions({ urls, basic, apiKey }: Endpoint) {
   const authorization = apiKey ? `ApiKey ${apiKey}` : basic
   return {
     nodes: [...urls],
     headers: authorization ? { authorization } : {},
-    requestTimeout: timeoutMs,
     // Only to reach the other nodes; repeating a call is the caller's business.
     maxRetries: urls.length - 1,
   }
@@ -94,8 +95,8 @@ async function openSearchTransport(endpoint: Endpoint): Promise<Transport> {
   const client = new Client({ ...clientOptions(endpoint), ssl: { ca: endpoint.ca } })
   return {
     close: () => client.close(),
-    async request(request, signal) {
-      const pending = client.transport.request({ ...request })
+    async request({ timeoutMs: requestTimeout = endpoint.timeoutMs, ...request }, signal) {
+      const pending = client.transport.request(request, { requestTimeout })
       const abort = () => pending.abort()
       signal?.addEventListener('abort', abort)
       try {
@@ -113,9 +114,9 @@ async function elasticTransport(endpoint: Endpoint): Promise<Transport> {
   const client = new Client({ ...clientOptions(endpoint), tls: { ca: endpoint.ca } })
   return {
     close: () => client.close(),
-    async request(request, signal) {
-      const options = { meta: true, retryOnTimeout: true, signal } as const
-      const { statusCode, body } = await client.transport.request({ ...request }, options)
+    async request({ timeoutMs: requestTimeout = endpoint.timeoutMs, ...request }, signal) {
+      const options = { meta: true, retryOnTimeout: true, requestTimeout, signal } as const
+      const { statusCode, body } = await client.transport.request(request, options)
       return { status: statusCode, body }
     },
   }

@@ -1,6 +1,6 @@
 import { batches, unique } from '../../support/collections.js'
 import type { Context } from '../../support/context.js'
-import { vanishedFault } from '../remote/faults.js'
+import { strangerFault, vanishedFault } from '../remote/faults.js'
 import { writeBatches } from '../remote/write-batches.js'
 import type { IndexSettings } from '../settings.js'
 import type { IndexAddress, IndexEntry, SearchIndex } from '../types.js'
@@ -14,6 +14,8 @@ export { probe } from './probe.js'
 const BULK_PASSAGES_MAX = 2000
 const BULK_DELETES_MAX = 10_000
 const PAGE_ENTRIES = 2000
+/** A merge rewrites whole segments, which takes hours in a large index. */
+const MERGE_OPTIONS = { querystring: { only_expunge_deletes: true }, timeoutMs: 24 * 3_600_000 }
 
 interface SearchReply {
   readonly hits: {
@@ -42,6 +44,7 @@ export async function open(
     const querystring = { allow_partial_search_results: false }
     const request = { method: 'POST', path: `${path}/_search`, querystring, body } as const
     const reply = await cluster.send<SearchReply>(request, signal, NO_SUCH_INDEX)
+    if (reply && !reply.hits) throw strangerFault(cluster.endpoint)
     return reply?.hits ?? { hits: [] }
   }
 
@@ -113,8 +116,8 @@ export async function open(
 
     async compact(signal) {
       for (const route of ['_flush', '_forcemerge', '_refresh', '_flush']) {
-        const querystring = route === '_forcemerge' ? { only_expunge_deletes: true } : undefined
-        const request = { method: 'POST', path: `${path}/${route}`, querystring } as const
+        const options = route === '_forcemerge' ? MERGE_OPTIONS : {}
+        const request = { method: 'POST', path: `${path}/${route}`, ...options } as const
         await cluster.send(request, signal, NO_SUCH_INDEX)
       }
     },

@@ -12,7 +12,11 @@ interface Node {
   readonly plugins?: { readonly name: string }[]
 }
 
-export async function probe(settings: IndexSettings, context: Context): Promise<string> {
+export async function probe(
+  settings: IndexSettings,
+  context: Context,
+  needsVectors: boolean,
+): Promise<string> {
   const cluster = await openCluster(settings, context)
   const { endpoint } = cluster
   const get = <Body>(path: string) => cluster.send<Body>({ method: 'GET', path }, undefined)
@@ -32,6 +36,11 @@ export async function probe(settings: IndexSettings, context: Context): Promise<
         hint: 'Install analysis-nori on every node, or remove index.nori: Korean works without it.',
       })
     }
+    if (needsVectors && !isElastic && !everyNodeHas('opensearch-knn')) {
+      throw new JeongbonError('INDEX_REJECTED', `${endpoint.label} lacks the k-NN plugin.`, {
+        hint: 'Install opensearch-knn on every node, or set `embedding: none`.',
+      })
+    }
 
     const health = await get<{ status: string }>('/_cluster/health')
     if (health?.status === 'red') {
@@ -41,9 +50,7 @@ export async function probe(settings: IndexSettings, context: Context): Promise<
       })
     }
     const versions = unique(nodes.map(({ version }) => version)).join(' and ')
-    const line = `${isElastic ? 'Elasticsearch' : 'OpenSearch'} ${versions}, ${health?.status}`
-    const hasVectors = isElastic || everyNodeHas('opensearch-knn')
-    return hasVectors ? line : `${line}; vector search needs the plugin opensearch-knn`
+    return `${isElastic ? 'Elasticsearch' : 'OpenSearch'} ${versions}, ${health?.status}`
   } finally {
     await cluster.close()
   }

@@ -1,4 +1,3 @@
-import { JeongbonError } from '../../errors.js'
 import { batches, unique } from '../../support/collections.js'
 import type { Context } from '../../support/context.js'
 import { writeBatches } from '../remote/write-batches.js'
@@ -9,6 +8,8 @@ import { searchKeywords } from './keyword-search.js'
 import { createTables, dropTables, namesOf, tablesOf } from './tables.js'
 import { searchVectors } from './vector-search.js'
 import { deletePassages, writePassages } from './write.js'
+
+export { probe } from './probe.js'
 
 const WRITE_PASSAGES_MAX = 250
 const BATCH_ROWS_MAX = 1000
@@ -26,17 +27,14 @@ export async function open(
     const statement = `
       select id, source_key as "sourceKey", stamp, tags,
         ${address.dimensions > 0 ? 'vector_dims(vector)' : '0'} as dimensions
-      from (
-        select * from ${tables.passages}
-        where id > $1 and ($2::text[] is null or source_key = any($2)) ${sourceKeys ? 'offset 0' : ''}
-      ) passages order by id limit ${BATCH_ROWS_MAX}`
-    for (let after = ''; ; ) {
-      const page = await transaction(
-        (query) => query<IndexEntry>(statement, [after, sourceKeys]),
-        signal,
-      )
+      from ${tables.passages}
+      where (source_key, id) > ($1, $2) and ($3::text[] is null or source_key = any($3))
+      order by source_key, id limit ${BATCH_ROWS_MAX}`
+    for (let last = { sourceKey: '', id: '' }; ; ) {
+      const values = [last.sourceKey, last.id, sourceKeys]
+      const page = await transaction((query) => query<IndexEntry>(statement, values), signal)
       if (!page?.length) return
-      after = (page.at(-1) as IndexEntry).id
+      last = page.at(-1) as IndexEntry
       yield page
       if (page.length < BATCH_ROWS_MAX) return
     }
@@ -94,29 +92,4 @@ export async function open(
       await transaction((query) => dropTables(query, tables), signal)
     },
   }
-}
-
-export async function probe(settings: IndexSettings, context: Context): Promise<string> {
-  const { transaction, close } = await openDatabase(settings, context)
-  const statement = `select split_part(current_setting('server_version'), ' ', 1) as server,
-    (select coalesce(installed_version, default_version)
-     from pg_available_extensions where name = 'vector') as pgvector`
-  const rows = await transaction(
-    (query) => query<{ server: string; pgvector: string | null }>(statement),
-    undefined,
-  ).finally(close)
-
-  const line = `PostgreSQL ${rows?.[0]?.server}`
-  const pgvector = rows?.[0]?.pgvector
-  if (!pgvector) return `${line}; vector search needs the extension pgvector`
-  if (pgvector.localeCompare('0.8', 'en', { numeric: true }) < 0) {
-    throw new JeongbonError(
-      'INDEX_REJECTED',
-      `${line} has pgvector ${pgvector}, which is too old.`,
-      {
-        hint: 'Install pgvector 0.8.4 or later, then run ALTER EXTENSION vector UPDATE.',
-      },
-    )
-  }
-  return `${line}, pgvector ${pgvector}`
 }

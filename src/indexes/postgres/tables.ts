@@ -66,7 +66,7 @@ export async function createTables(query: Query, tables: Tables): Promise<void> 
       intervals jsonb not null
       ${dimensions > 0 ? `, vector halfvec(${dimensions}) not null` : ''}
     );
-    create index on ${passages} (source_key);
+    create index on ${passages} (source_key, id);
     create index on ${passages} using gin (tags);
 
     create table ${postings} (

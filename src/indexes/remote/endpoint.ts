@@ -14,6 +14,8 @@ export interface Endpoint {
   /** The value of an Authorization header. */
   readonly basic: string | undefined
   readonly apiKey: string | undefined
+  /** Every form of the credentials, which a server or a proxy may echo. */
+  readonly secrets: readonly string[]
   readonly timeoutMs: number
 }
 
@@ -29,6 +31,11 @@ export async function endpointOf(
   const password =
     secretOf(settings.passwordEnv, 'JEONGBON_INDEX_PASSWORD', context) ??
     decodePercents(given[0]?.password ?? '')
+  if (password && !username) {
+    throw new UsageError('CONFIG_INVALID', 'The index has a password but no user.', {
+      hint: 'Set index.username.',
+    })
+  }
   const apiKey = secretOf(settings.apiKeyEnv, 'JEONGBON_INDEX_API_KEY', context)?.trim()
   // HTTP libraries quote a malformed header in their errors.
   if (apiKey && /[^\x20-\x7e]/.test(apiKey)) {
@@ -37,14 +44,15 @@ export async function endpointOf(
     })
   }
 
+  const login = username && Buffer.from(`${username}:${password}`).toString('base64')
+
   return {
     label: `${product} at ${urls.join(', ')}`,
     urls,
     ca: settings.ca && (await readSettingFile('index.ca', settings.ca)).toString(),
-    basic: username
-      ? `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`
-      : undefined,
+    basic: login ? `Basic ${login}` : undefined,
     apiKey,
+    secrets: [login, password, apiKey ?? ''].filter(Boolean),
     timeoutMs: settings.timeoutMs,
   }
 }

@@ -70,10 +70,7 @@ export function vanishedFault(endpoint: Endpoint, name: string): JeongbonError {
   })
 }
 
-function printable({ apiKey, basic }: Endpoint, text: string): string {
-  let safe = text
-  for (const secret of [apiKey, basic?.slice('Basic '.length)]) {
-    if (secret) safe = safe.replaceAll(secret, '…')
-  }
+function printable({ secrets }: Endpoint, text: string): string {
+  const safe = secrets.reduce((rest, secret) => rest.replaceAll(secret, '…'), text)
   return safe.slice(0, DETAIL_CHARACTERS_MAX).replace(/\s+/g, ' ').trim().replace(/\.$/, '')
 }
