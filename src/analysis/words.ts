@@ -68,9 +68,11 @@ function analyseWord(word: string): string[] {
     else if (!unspaced) terms.push(`제${number}${unit}${branch}`)
     else {
       // A number and its counter, as in 15일, mean more together than apart.
-      if (attached && /^[\d.]{1,12}$/.test(previous)) terms.push(previous + unspaced.charAt(0))
+      const isCounter = attached && /^[\d.]{1,12}$/.test(previous)
+      if (isCounter) terms.push(previous + unspaced.charAt(0))
       if (!(attached && isEnding(unspaced))) {
-        terms.push(stripEnding(unspaced))
+        const stem = stripEnding(unspaced)
+        if (!isCounter || stem.length > 1) terms.push(stem)
         addBigrams(unspaced, terms)
       }
     }

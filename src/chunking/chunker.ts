@@ -4,7 +4,7 @@ import type { Content, Span } from '../formats/types.js'
 import { canonicalJson, hashOf } from '../identity/hash.js'
 import { pack } from './pack.js'
 import { type Section, sectionsOf } from './sections.js'
-import { clip, sizeOf } from './size.js'
+import { clip, type Range, sizeOf } from './size.js'
 import { type Chunk, type Chunker, embeddedInput } from './types.js'
 import { type Limits, type Unit, unitsOf } from './units.js'
 
@@ -69,8 +69,10 @@ function chunkSection(
   /** What the embedder refuses is packed again at a smaller size, which disturbs no neighbour. */
   const add = (units: readonly Unit[], limits: Limits, isRetry: boolean): void => {
     for (const group of pack(text, units, limits)) {
-      const { start, span } = group[0] as Unit
+      const { span, start: groupStart } = group[0] as Unit
       const { end } = group.at(-1) as Unit
+      const start = startAfter(text, { start: groupStart, end }, chunks.at(-1))
+      if (start >= end) continue
       const body = text.slice(start, end)
       let context = sectionContext
       let header = headerBefore(text, span, start)
@@ -102,6 +104,12 @@ function chunkSection(
   const units = section.spans.flatMap((span) => [...unitsOf(text, span, span, sectionLimits)])
   add(units, sectionLimits, false)
   return chunks
+}
+
+/** Overlapping pieces that were cut again could hold each other. Chunks only move forward. */
+function startAfter(text: string, { start, end }: Range, previous: Range | undefined): number {
+  if (!previous || (start > previous.start && end > previous.end)) return start
+  return end - text.slice(previous.end, end).trimStart().length
 }
 
 function headerBefore(text: string, table: Span, start: number): string {

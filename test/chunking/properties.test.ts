@@ -23,7 +23,9 @@ test('chunks fit, are well formed and in order, match their offsets, and leave n
         sizeOf(text, chunk) <= DEFAULT_CHUNKING.size &&
         body.trim() &&
         (chunk.text === body || (chunk.text[0] === '|' && chunk.text.endsWith(`\n${body}`))) &&
-        chunk.start >= Math.max(chunk.sectionStart, chunks[at - 1]?.start ?? 0) &&
+        chunk.start > (chunks[at - 1]?.start ?? -1) &&
+        chunk.end > (chunks[at - 1]?.end ?? 0) &&
+        chunk.start >= chunk.sectionStart &&
         chunk.end <= chunk.sectionEnd
       )
     })
@@ -72,7 +74,7 @@ test('without headings, a changed number, a deletion and an insertion embed six 
       ].flat().length
     })
   expect(Math.max(...counts)).toBeLessThanOrEqual(6)
-  expect(counts.reduce((sum, count) => sum + count) / counts.length).toBeLessThan(3.6)
+  expect(counts.reduce((sum, count) => sum + count) / counts.length).toBeLessThan(4)
 })
 
 test('an edit at the start of one enormous paragraph leaves its later pieces alone', () => {

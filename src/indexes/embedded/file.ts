@@ -59,14 +59,29 @@ export class IndexFile {
   /** The log goes first: once the file is gone, a log of that name may be its successor's. */
   delete(signal: Signal): Promise<void> {
     return this.#persist(() => {
-      this.close()
+      this.#disconnect()
       this.#deleteLog()
       rmSync(`${this.#path}-journal`, { force: true })
       rmSync(this.#path, { force: true })
     }, signal)
   }
 
+  /**
+   * The driver keeps a file open until its statements are collected, so SQLite's own last
+   * checkpoint comes late. This one leaves the index in one file, unless another process is busy.
+   */
   close(): void {
+    try {
+      if (this.#connection?.identity !== this.#identity()) return
+      this.#connection.database.exec('PRAGMA shrink_memory; PRAGMA wal_checkpoint(TRUNCATE)')
+    } catch (error) {
+      if (!isBusy(error)) throw indexFault(this.#path, error)
+    } finally {
+      this.#disconnect()
+    }
+  }
+
+  #disconnect(): void {
     const connection = this.#connection
     this.#connection = undefined
     connection?.database.close()
@@ -83,7 +98,7 @@ export class IndexFile {
         return attempt()
       } catch (error) {
         const replaced = identity !== undefined && identity !== this.#identity()
-        if (!isBusy(error)) this.close()
+        if (!isBusy(error)) this.#disconnect()
         if (!(replaced || isBusy(error)) || performance.now() > deadline) {
           throw indexFault(this.#path, error)
         }
@@ -115,7 +130,7 @@ export class IndexFile {
   #connect(): Connection | undefined {
     const identity = this.#identity()
     if (this.#connection?.identity === identity) return this.#connection
-    this.close()
+    this.#disconnect()
     if (!identity) return undefined
     const database = new DatabaseSync(this.#path)
     try {
