@@ -25,7 +25,7 @@ export async function openEncoder(
   model: PreparedModel,
   context: Context,
 ): Promise<Encoder> {
-  const opening = Pool.open(model.graphFile, model.precision !== 'int8', context)
+  const opening = Pool.open(model, context)
   try {
     const [pool, tokenizer] = await Promise.all([opening, openTokenizer(model)])
     // Most of a multilingual model is its token table, so rows are read as they are needed.

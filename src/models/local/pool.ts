@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import { UsageError } from '../../errors.js'
 import type { Context, Environment } from '../../support/context.js'
+import type { PreparedModel } from './model.js'
 import { findRuntime } from './runtime.js'
 import { type Feeds, InferenceThread, type Output, type ThreadSetup } from './thread.js'
 
@@ -32,13 +33,19 @@ export class Pool {
   #threadsMax: number
   #isClosed = false
 
-  static async open(graphFile: string, isFloat: boolean, context: Context): Promise<Pool> {
+  static async open({ graphFile, precision }: PreparedModel, context: Context): Promise<Pool> {
     const cores = coresOf(context.env)
     const affordable = Math.floor(POOL_BYTES_MAX / (statSync(graphFile).size + THREAD_BYTES))
     const coresEach = Math.ceil(cores / Math.max(affordable, 1))
     const { path, isOwn } = findRuntime()
-    // GPU providers lack the int8 operators, and would hand them back to the CPU.
-    const setup = { runtimePath: path, graphFile, cores: coresEach, triesGpu: isOwn && isFloat }
+    const setup = {
+      runtimePath: path,
+      graphFile,
+      optimises: precision === 'onnx',
+      cores: coresEach,
+      // GPU providers lack the int8 operators, and would hand them back to the CPU.
+      triesGpu: isOwn && precision !== 'int8',
+    }
     const pool = new Pool(setup, Math.round(cores / coresEach))
     const { isOnGpu, gpuFault } = await pool.#startThread(setup).catch(async (error) => {
       await pool.close()

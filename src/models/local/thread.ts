@@ -5,6 +5,8 @@ const EXIT_WAIT_MS = 10_000
 export interface ThreadSetup {
   readonly runtimePath: string
   readonly graphFile: string
+  /** Our own graphs are written as they should run: the runtime's rewrites only slow them. */
+  readonly optimises: boolean
   readonly cores: number
   readonly triesGpu: boolean
 }
@@ -21,7 +23,7 @@ export type Output = Tensor<Float32Array>
 // runs alike from source and from dist, and starts without a module loader.
 const SCRIPT = `
 const { parentPort, workerData } = require('node:worker_threads')
-const { runtimePath, graphFile, cores, triesGpu, busy, exiting } = workerData
+const { runtimePath, graphFile, optimises, cores, triesGpu, busy, exiting } = workerData
 let runtime, session, turn = Promise.resolve()
 
 async function open() {
@@ -29,6 +31,7 @@ async function open() {
   const create = (provider) => runtime.InferenceSession.create(graphFile, {
     executionProviders: [provider],
     intraOpNumThreads: cores,
+    graphOptimizationLevel: optimises ? 'all' : 'disabled',
     enableMemPattern: false,
     logSeverityLevel: 4,
     extra: { session: { intra_op: { allow_spinning: '0' } } },

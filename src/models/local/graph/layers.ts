@@ -1,13 +1,15 @@
 import type { Safetensors } from '../safetensors.js'
+import { type Linear, transpose } from './linear.js'
 import { Graph } from './onnx.js'
-import { type Matrix, quantise, transpose } from './quantise.js'
+import { quantise } from './quantise.js'
 
 export type Precision = 'int8' | 'fp32'
 /** What a graph returns: the first token's vector, the mean of all, or a relevance logit. */
 export type Head = 'cls' | 'mean' | 'logit'
 
-export interface Linear extends Matrix {
-  readonly bias: Float32Array | undefined
+export interface Norm {
+  readonly gain: Float32Array
+  readonly shift?: Float32Array | undefined
 }
 
 /** The parts that every encoder is made of. Values have the shape [1, tokens, width]. */
@@ -67,16 +69,24 @@ export class Layers {
   }
 
   projectExactly(value: string, linear: Linear): string {
-    const weights = this.graph.constant(transpose(linear), [linear.inputs, linear.outputs])
+    const weights = this.graph.constant(transpose(linear.values, linear.inputs), [
+      linear.inputs,
+      linear.outputs,
+    ])
     return this.#addBias(this.graph.op('MatMul', [value, weights]), linear)
   }
 
-  normalise(value: string, name: string, epsilon: number): string {
-    const gain = this.#weights.values(`${name}.weight`)
-    const bias = this.#weights.has(`${name}.bias`)
+  /** The gain and shift of a layer normalisation. */
+  norm(name: string): Norm {
+    const shift = this.#weights.has(`${name}.bias`)
       ? this.#weights.values(`${name}.bias`)
-      : new Float32Array(gain.length)
-    const inputs = [value, this.graph.constant(gain), this.graph.constant(bias)]
+      : undefined
+    return { gain: this.#weights.values(`${name}.weight`), shift }
+  }
+
+  normalise(value: string, { gain, shift }: Norm, epsilon: number): string {
+    const shifts = this.graph.constant(shift ?? new Float32Array(gain.length))
+    const inputs = [value, this.graph.constant(gain), shifts]
     return this.graph.op('LayerNormalization', inputs, { epsilon: { float: epsilon } })
   }
 

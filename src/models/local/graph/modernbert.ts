@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { ModelConfig } from '../config.js'
 import type { Safetensors } from '../safetensors.js'
-import { type Head, Layers, type Linear, type Precision } from './layers.js'
+import { type Head, Layers, type Norm, type Precision } from './layers.js'
+import { absorb, type Linear, readingRotated, rotation, writingRotated } from './linear.js'
 import { ELEMENT_TYPES, type Graph } from './onnx.js'
 
 export async function modernBertGraph(
@@ -19,45 +20,61 @@ export async function modernBertGraph(
   const column = graph.op('Transpose', [positions])
 
   const { rope_parameters: rope, global_rope_theta = 160_000, local_rope_theta } = config
-  const rotation = (theta: number) => rotator(graph, column, theta, width / heads)
-  const rotateGlobal = rotation(rope?.full_attention?.rope_theta ?? global_rope_theta)
-  const rotateLocal = rotation(
+  const positioner = (theta: number) => positionEncoder(graph, column, theta, width / heads)
+  const placeGlobal = positioner(rope?.full_attention?.rope_theta ?? global_rope_theta)
+  const placeLocal = positioner(
     rope?.sliding_attention?.rope_theta ?? local_rope_theta ?? global_rope_theta,
   )
   const reach = (config.local_attention ?? 128) >> 1
   const window = windowBias(graph, positions, column, reach)
   const pooling = head === 'logit' ? (config.classifier_pooling ?? 'cls') : head
 
-  let hidden = layers.normalise(embeddings, 'embeddings.norm', epsilon)
+  // A few channels hold values so large that one byte cannot serve both them and the rest. The
+  // hidden state is therefore kept rotated, and the weights that read and write it are to match.
+  const plain = { gain: new Float32Array(width).fill(1) }
+  const normalise = (value: string, name: string) =>
+    layers.normalise(value, layers.norm(name), epsilon)
+  const reading = (name: string, count: number, { gain, shift }: Norm) =>
+    layers.linears(name, count).map((linear) => readingRotated(absorb(linear, gain, shift)))
+  const writing = (name: string) => writingRotated(layers.linear(name))
+
+  let hidden = layers.projectExactly(normalise(embeddings, 'embeddings.norm'), rotation(width))
   for (const [index, { isLocal, tokensIn, tokensOut }] of plan(config, reach, pooling).entries()) {
     const name = `layers.${index}`
-    const rotate = isLocal ? rotateLocal : rotateGlobal
-    const [toQuery, toKey, toValue] = layers.linears(`${name}.attn.Wqkv`, 3) as Triple
-    const normal = index === 0 ? hidden : layers.normalise(hidden, `${name}.attn_norm`, epsilon)
+    const place = isLocal ? placeLocal : placeGlobal
+    const norm = index === 0 ? plain : layers.norm(`${name}.attn_norm`)
+    const [toQuery, toKey, toValue] = reading(`${name}.attn.Wqkv`, 3, norm) as Triple
+    const normal = index === 0 ? hidden : layers.normalise(hidden, plain, epsilon)
     const attended = layers.attend(
-      rotate(layers.project(layers.first(normal, tokensOut), toQuery)),
-      rotate(layers.project(normal, toKey)),
+      place(layers.project(layers.first(normal, tokensOut), toQuery)),
+      place(layers.project(normal, toKey)),
       layers.project(normal, toValue),
       heads,
       isLocal ? layers.first(layers.first(window, tokensOut, 2), tokensIn, 3) : undefined,
     )
-    const mixed = layers.project(attended, layers.linear(`${name}.attn.Wo`))
+    const mixed = layers.project(attended, writing(`${name}.attn.Wo`))
     hidden = graph.op('Add', [layers.first(hidden, tokensOut), mixed])
 
-    const [toGate, toInner] = layers.linears(`${name}.mlp.Wi`, 2) as [Linear, Linear]
-    const input = layers.normalise(hidden, `${name}.mlp_norm`, epsilon)
+    const [toGate, toInner] = reading(`${name}.mlp.Wi`, 2, layers.norm(`${name}.mlp_norm`)) as [
+      Linear,
+      Linear,
+    ]
+    const input = layers.normalise(hidden, plain, epsilon)
     const gate = layers.activate(layers.project(input, toGate), config.hidden_activation)
     const inner = graph.op('Mul', [gate, layers.project(input, toInner)])
-    const output = layers.projectByToken(inner, layers.linear(`${name}.mlp.Wo`))
+    const output = layers.projectByToken(inner, writing(`${name}.mlp.Wo`))
     hidden = graph.op('Add', [hidden, output])
     await nextTurn()
   }
 
-  let output = layers.pool(layers.normalise(hidden, 'final_norm', epsilon), pooling)
+  let output = layers.pool(
+    normalise(layers.projectExactly(hidden, rotation(width)), 'final_norm'),
+    pooling,
+  )
   if (head === 'logit') {
     output = layers.projectExactly(output, layers.linear('head.dense'))
     output = layers.activate(output, config.classifier_activation)
-    output = layers.normalise(output, 'head.norm', epsilon)
+    output = normalise(output, 'head.norm')
     output = layers.projectExactly(output, layers.linear('classifier'))
   }
   graph.output('output', output, [1, 1, 'outputs'])
@@ -84,7 +101,7 @@ function plan(config: ModelConfig, reach: number, pooling: 'cls' | 'mean') {
   return steps
 }
 
-function rotator(graph: Graph, column: string, theta: number, headWidth: number) {
+function positionEncoder(graph: Graph, column: string, theta: number, headWidth: number) {
   const length = headWidth / 2
   const frequencies = Float32Array.from({ length }, (_, at) => theta ** (-at / length))
   const angles = graph.op('Mul', [column, graph.constant(frequencies)])

@@ -1,9 +1,4 @@
-/** A linear layer's weights as PyTorch stores them: one row for each output. */
-export interface Matrix {
-  readonly values: Float32Array
-  readonly inputs: number
-  readonly outputs: number
-}
+import { type Linear, transpose } from './linear.js'
 
 /**
  * An x86 CPU without VNNI multiplies each pair of neighbouring weights by two bytes and adds them
@@ -12,7 +7,7 @@ export interface Matrix {
 const PAIR_MAX = 127
 
 /** Signed bytes, one column and one scale for each output, that no CPU overflows on. */
-export function quantise({ values, inputs, outputs }: Matrix) {
+export function quantise({ values, inputs, outputs }: Linear) {
   const bytes = new Int8Array(values.length)
   const scales = new Float32Array(outputs)
   for (let output = 0; output < outputs; output++) {
@@ -26,18 +21,8 @@ export function quantise({ values, inputs, outputs }: Matrix) {
     const scale = largest / PAIR_MAX
     scales[output] = scale
     for (let at = 0; at < inputs; at++) {
-      bytes[at * outputs + output] = Math.floor((row[at] as number) / scale + 0.5)
+      bytes[output * inputs + at] = Math.floor((row[at] as number) / scale + 0.5)
     }
   }
-  return { bytes, scales }
-}
-
-export function transpose({ values, inputs, outputs }: Matrix): Float32Array {
-  const transposed = new Float32Array(values.length)
-  for (let output = 0; output < outputs; output++) {
-    for (let at = 0; at < inputs; at++) {
-      transposed[at * outputs + output] = values[output * inputs + at] as number
-    }
-  }
-  return transposed
+  return { bytes: transpose(bytes, inputs), scales }
 }

@@ -1,0 +1,68 @@
+"""The sentence-transformers side of bench/models.ts: reads a job as JSON, prints results as JSON."""
+
+import json
+import sys
+import time
+
+import torch
+from sentence_transformers import CrossEncoder, SentenceTransformer
+
+BATCH_SIZES = [1, 4, 8, 32]
+TRIAL_TEXTS = 32
+
+
+def timed(work):
+    start = time.perf_counter()
+    result = work()
+    return result, time.perf_counter() - start
+
+
+def measure(load, run, trial, inputs):
+    """Outputs in fp32, and the time of the fastest precision and batch size on a trial."""
+    models = {"fp32": load(torch.float32)}
+    if torch.ops.mkldnn._is_mkldnn_bf16_supported():
+        models["bf16"] = load(torch.bfloat16)
+    for model in models.values():
+        run(model, trial, 8)
+    precision, size = min(
+        ((precision, size) for precision in models for size in BATCH_SIZES),
+        key=lambda setting: timed(lambda: run(models[setting[0]], trial, setting[1]))[1],
+    )
+    outputs, seconds = timed(lambda: run(models[precision], inputs, size))
+    if precision != "fp32":
+        outputs = run(models["fp32"], inputs, size)
+    return {"outputs": outputs, "seconds": seconds, "setting": f"{precision}, batch {size}"}
+
+
+def embed(job):
+    return measure(
+        lambda dtype: SentenceTransformer(job["model"], device="cpu", model_kwargs={"dtype": dtype}),
+        lambda model, texts, size: model.encode(
+            texts, batch_size=size, normalize_embeddings=True
+        ).tolist(),
+        job["texts"][:TRIAL_TEXTS],
+        job["texts"],
+    )
+
+
+def rerank(job):
+    def run(model, searches, size):
+        return [
+            model.predict(
+                [(search["query"], passage) for passage in search["passages"]],
+                batch_size=size,
+                activation_fn=torch.nn.Identity(),
+            ).tolist()
+            for search in searches
+        ]
+
+    return measure(
+        lambda dtype: CrossEncoder(job["model"], device="cpu", model_kwargs={"dtype": dtype}),
+        run,
+        job["searches"][:1],
+        job["searches"],
+    )
+
+
+job = json.load(sys.stdin)
+json.dump(embed(job) if "texts" in job else rerank(job), sys.stdout)
