@@ -91,7 +91,7 @@ function counterpart(
         if (own.stem !== reading.stem || (own.weak && reading.weak)) continue
         const kind = disagreement(own, reading, setting)
         if (kind) reason = `The questions differ in ${kind} at "${term.text}".`
-        else if (!best || stemLength(own) <= stemLength(best[0])) best = [own, reading]
+        else if (!best || doubt(own, reading) <= doubt(...best)) best = [own, reading]
       }
     }
     if (best) return { at, readings: best }
@@ -99,8 +99,9 @@ function counterpart(
   return reason
 }
 
-function stemLength({ stem }: Reading): number {
-  return stem.endsWith('다') ? stem.length - 1.5 : stem.length
+/** The shortest stem explains most. Of two as short, a verb's is likelier than a noun's. */
+function doubt({ stem, role }: Reading, other: Reading): number {
+  return stem.length - (stem.endsWith('다') ? 1.5 : 0) + (role === other.role ? 0 : 0.25)
 }
 
 /** 와 may move within a list, or stand for 에 (메일과 연동, 메일에 연동), but not come or go. */

@@ -96,6 +96,7 @@ export const lightVerbsOf = table(
   ['있', { voice: 'exist' }],
   ['이', { voice: 'be' }],
   ['가능하', { modal: 'can' }],
+  ['불가능하 불가하', { modal: 'can', negated: true }],
 )
 
 const stacked = (particles: string) =>
@@ -123,4 +124,5 @@ export const particlesOf = table(
   [`시? 시에 시에는 시에도 시는? ${cases('')} ${cases('의')}`, { link: 'if' }],
   ['이야 야? 예요 에요 죠 요?', { link: 'main' }],
   ['가능 가능여부', { link: 'main', modal: 'can' }],
+  ['불가능 불가', { link: 'main', modal: 'can', negated: true }],
 )

@@ -9,7 +9,7 @@ const nfc = (text: string) => text.normalize('NFC')
 
 /** Verbs so common that a short ending is enough to know them by. */
 const COMMON_VERBS = new Set(
-  '없 받 쓰 내 가 오 주 보내 크 길 많 적 좋 나오 걸리 생기 남 쉬 켜 끄 타 나가 들어가 넘어가 아프'.split(
+  '없 받 쓰 내 가 오 주 보내 크 길 많 적 좋 나오 걸리 생기 남 쉬 켜 끄 타 나가 들어가 넘어가 아프 바꾸 지우 읽 찾 빌리 옮기 늦 넘 끝나 다니 올리'.split(
     ' ',
   ),
 )
@@ -26,7 +26,7 @@ const FINAL_VOWEL = /[\u1161-\u1175]$/
 const AFTER_CONSONANT = new RegExp(nfd('^(?:이|은|을|과)'))
 const AFTER_VOWEL = new RegExp(nfd('^(?:가|는|를|와|랑|나|란|야|예요|죠|요)$'))
 const TENSE_OR_PARTICLE = new RegExp(nfd('^(?:은|을)$'))
-const VERB_END = /[받넣읽찾않있없얻잃갚맡늦잡먹닫쌓깎]$/
+const VERB_END = /[받넣읽찾않있없얻잃갚맡늦잡먹닫쌓깎넘많좋높맺뽑]$|^[남적입접묻신벗작]$/
 
 const cache = new Map<string, readonly Reading[]>()
 
@@ -63,14 +63,14 @@ function addNouns(letters: string, afterNumber: boolean, found: Reading[]): void
   for (const { letters: tail, joint, grammar, weak } of particlesOf(letters)) {
     const particle = nfd(joint) + tail
     const base = letters.slice(0, -particle.length)
-    if (!base || !letters.endsWith(particle)) continue
+    if (!(base || grammar.modal) || !letters.endsWith(particle)) continue
     if (AFTER_CONSONANT.test(particle) && FINAL_VOWEL.test(base)) continue
     if (AFTER_VOWEL.test(particle) && FINAL_CONSONANT.test(base)) continue
     const stem = nfc(base)
     // 휴가, 경로 and 한도 are whole words.
     const isShort = /^[가-힣]$/.test(stem) && !afterNumber && stem !== '뭐'
     // 받은 and 받을 are one verb in two tenses, not one noun with two particles.
-    const mayBeVerb = TENSE_OR_PARTICLE.test(particle) && (isShort || VERB_END.test(stem))
+    const mayBeVerb = TENSE_OR_PARTICLE.test(particle) && VERB_END.test(stem)
     if (!(weak && isShort) && !mayBeVerb) add(stem, grammar)
   }
 }

@@ -66,7 +66,8 @@ function isMovedVerb(verb: Match, other: Match): boolean {
 
 /** 연차와 반차, 반차와 연차. */
 function areListed(one: Match, other: Match): boolean {
-  return areNeighbours(one, other) && one.sides[0].role === 'and' && other.sides[1].role === 'and'
+  const areJoined = one.sides[0].role === 'and' && other.sides[1].role === 'and'
+  return areJoined && areNeighbours(one, other) && ![...one.sides, ...other.sides].some(isVerb)
 }
 
 /** The limit for meals, the meal limit. */
