@@ -45,6 +45,12 @@ export function scanned(): JeongbonError {
   })
 }
 
+export function picture(): JeongbonError {
+  return new JeongbonError('FILE_SCANNED', 'is a picture, not a document.', {
+    hint: 'Use the original document, or name an OCR command such as tesseract as its converter.',
+  })
+}
+
 export function unmappedText(): JeongbonError {
   return new JeongbonError(
     'FILE_TEXT_UNREADABLE',

@@ -17,7 +17,7 @@ async function read({ bytes, fileName, converter }: Job): Promise<ParsedDocument
   const output = await convert(file, fileName, converter, setup).finally(() =>
     watchdog.setConverting(false),
   )
-  return readConverted(output, fileName, setup.limits)
+  return readConverted(output, setup.limits)
 }
 
 async function replyTo(job: Job): Promise<Reply> {

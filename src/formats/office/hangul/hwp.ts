@@ -1,0 +1,99 @@
+import { inflateRawSync } from 'node:zlib'
+import { damaged, drmProtected, passwordProtected, unpacksTooLarge } from '../faults.js'
+import type { DraftDocument, Look } from '../structure/draft.js'
+import type { NumberLevel } from '../structure/numbering.js'
+import { Body } from './body.js'
+import { paragraphOf } from './hwp-paragraph.js'
+import { numberLevel } from './number-level.js'
+import { decodeDistributed, type HwpRecord, recordsOf, stringAt, Tag } from './records.js'
+import type { Definitions, ParagraphShape } from './types.js'
+
+const Flag = { compressed: 0x1, password: 0x2, distributed: 0x4, drm: 0x10 | 0x100 | 0x400 }
+const HEADS = [undefined, 'outline', 'number', 'bullet'] as const
+const NUMBER_LEVELS = 7
+
+/** Reads HWP 5, the format of Hangul 2002 and later. */
+export function readHwp(
+  streams: ReadonlyMap<string, Buffer>,
+  unpackedBytesMax: number,
+): DraftDocument {
+  const flags = streams.get('FileHeader')?.readUInt32LE(36) ?? 0
+  if (flags & Flag.password) throw passwordProtected()
+  if (flags & Flag.drm) throw drmProtected('Hancom')
+
+  let allowedBytes = unpackedBytesMax
+  const read = (path: string): Generator<HwpRecord> => {
+    const stored = streams.get(path)
+    if (!stored) throw damaged(`its stream ${path} is missing`)
+    const packed = path.startsWith('ViewText') ? decodeDistributed(stored) : stored
+    const stream = flags & Flag.compressed ? inflate(packed, allowedBytes) : packed
+    if (!stream || stream.length > allowedBytes) throw unpacksTooLarge(unpackedBytesMax)
+    allowedBytes -= stream.length
+    return recordsOf(stream)
+  }
+
+  const information = [...read('DocInfo')].flatMap((record) => [record, ...record.children])
+  const body = new Body(definitionsOf(information))
+  // The BodyText of a distribution document holds only a notice to get a newer viewer.
+  const folder = flags & Flag.distributed ? 'ViewText' : 'BodyText'
+  const properties = information.find((record) => record.tag === Tag.documentProperties)
+  const sections = Math.max(1, properties?.data.readUInt16LE(0) ?? 1)
+  for (let at = 0; at < sections || streams.has(`${folder}/Section${at}`); at++) {
+    for (const record of read(`${folder}/Section${at}`)) {
+      if (record.tag === Tag.paragraph) body.add(paragraphOf(record))
+    }
+  }
+  return body.toDocument()
+}
+
+/** Undefined if it unpacks to more than `bytesMax`. */
+function inflate(packed: Buffer, bytesMax: number): Buffer | undefined {
+  try {
+    return inflateRawSync(packed, { maxOutputLength: Math.ceil(bytesMax) + 1 })
+  } catch (error) {
+    if (error instanceof RangeError) return undefined
+    throw damaged('a stream cannot be unpacked')
+  }
+}
+
+function definitionsOf(records: readonly HwpRecord[]): Definitions {
+  const numbered = <T>(tag: number, firstId: number, read: (data: Buffer) => T) =>
+    new Map(
+      records
+        .filter((record) => record.tag === tag)
+        .map(({ data }, at) => [firstId + at, read(data)]),
+    )
+  return {
+    looks: numbered(Tag.characterShape, 0, lookOf),
+    shapes: numbered(Tag.paragraphShape, 0, shapeOf),
+    numberings: numbered(Tag.numbering, 1, levelsOf),
+  }
+}
+
+function lookOf(data: Buffer): Look {
+  return { size: data.readInt32LE(42), bold: (data.readUInt8(46) & 2) !== 0 }
+}
+
+function shapeOf(data: Buffer): ParagraphShape {
+  const bits = data.readUInt32LE(0)
+  return {
+    head: HEADS[(bits >> 23) & 3],
+    depth: (bits >> 25) & 7,
+    numberingId: data.readUInt16LE(30),
+  }
+}
+
+function levelsOf(data: Buffer): NumberLevel[] {
+  const heads: { format: number; pattern: string }[] = []
+  let at = 0
+  while (heads.length < NUMBER_LEVELS && at + 14 <= data.length) {
+    const pattern = stringAt(data, at + 12)
+    heads.push({ format: (data.readUInt32LE(at) >> 5) & 0xf, pattern })
+    at += 14 + 2 * pattern.length
+  }
+  return heads.map(({ format, pattern }, depth) => {
+    const startAt = at + 2 + 4 * depth
+    const start = startAt + 4 <= data.length ? data.readUInt32LE(startAt) : 1
+    return numberLevel(pattern, format, start, depth)
+  })
+}

@@ -1,0 +1,110 @@
+import {
+  attribute,
+  child,
+  children,
+  descendants,
+  type Element,
+  numberAt,
+  parseXml,
+  textOf,
+} from '../containers/xml.js'
+import type { DraftDocument } from '../structure/draft.js'
+import { Body } from './body.js'
+import { numberLevel } from './number-level.js'
+import type { Definitions, Item, Paragraph, ParagraphShape } from './types.js'
+
+const CHARACTERS: Readonly<Record<string, string>> = {
+  TAB: '\t',
+  LINEBREAK: '\n',
+  HYPEN: '-',
+  NBSPACE: ' ',
+  FWSPACE: ' ',
+}
+const NESTED_KINDS: Readonly<Record<string, 'box' | 'note' | 'margin'>> = {
+  DRAWTEXT: 'box',
+  CAPTION: 'box',
+  FOOTNOTE: 'note',
+  ENDNOTE: 'note',
+  HEADER: 'margin',
+  FOOTER: 'margin',
+}
+const HEADS: Readonly<Record<string, ParagraphShape['head']>> = {
+  Outline: 'outline',
+  Number: 'number',
+  Bullet: 'bullet',
+}
+
+/** Reads HWPML, Hangul's older XML, which some web sites hand out under the name `.hwp`. */
+export function readHwpml(bytes: Buffer): DraftDocument {
+  const root = parseXml(bytes, ({ name }) => name === 'BINDATA')
+  const body = new Body(definitionsOf(child(root, 'HEAD')))
+  for (const paragraph of paragraphsWithin(child(root, 'BODY'))) body.add(paragraph)
+  return body.toDocument()
+}
+
+function paragraphsWithin(element: Element | undefined): Paragraph[] {
+  return descendants(element, 'P').map((paragraph) => ({
+    shapeId: numberAt(paragraph, 'ParaShape'),
+    breaksPage: false,
+    lineTops: [],
+    items: children(paragraph, 'TEXT').flatMap((run) => itemsOf(run, numberAt(run, 'CharShape'))),
+  }))
+}
+
+function itemsOf(element: Element, lookId: number): Item[] {
+  const { name } = element
+  const kind = NESTED_KINDS[name]
+  if (kind) return [{ kind, paragraphs: paragraphsWithin(element) }]
+  if (name === 'HIDDENCOMMENT') return []
+  if (name === 'SECDEF') {
+    return [{ kind: 'section', outlineId: numberAt(element, 'OutlineShape'), textHeight: Infinity }]
+  }
+  if (name === 'CHAR') {
+    // The format's own entity is declared in a DTD, which is never read.
+    const parts = element.nodes.map((node) =>
+      typeof node === 'string' ? node : CHARACTERS[node.name],
+    )
+    return [{ kind: 'text', text: parts.join('').replaceAll('&nbsp;', ' '), lookId }]
+  }
+  if (name !== 'TABLE') return children(element).flatMap((inner) => itemsOf(inner, lookId))
+  const cells = children(element, 'ROW').flatMap((row) =>
+    children(row, 'CELL').map((cell) => ({
+      row: numberAt(cell, 'RowAddr'),
+      column: numberAt(cell, 'ColAddr'),
+      rowSpan: numberAt(cell, 'RowSpan', 1),
+      columnSpan: numberAt(cell, 'ColSpan', 1),
+      height: 0,
+      paragraphs: paragraphsWithin(cell),
+    })),
+  )
+  return [
+    { kind: 'box', paragraphs: paragraphsWithin(child(element, 'SHAPEOBJECT')) },
+    { kind: 'table', cells, isInline: true },
+  ]
+}
+
+function definitionsOf(head: Element | undefined): Definitions {
+  const byId = <T>(name: string, read: (element: Element) => T) =>
+    new Map(descendants(head, name).map((element) => [numberAt(element, 'Id'), read(element)]))
+  return {
+    looks: byId('CHARSHAPE', (look) => ({
+      size: numberAt(look, 'Height'),
+      bold: child(look, 'BOLD') !== undefined,
+    })),
+    shapes: byId('PARASHAPE', (shape) => ({
+      head: HEADS[attribute(shape, 'HeadingType') ?? ''],
+      numberingId: numberAt(shape, 'Heading'),
+      depth: numberAt(shape, 'Level'),
+    })),
+    numberings: byId('NUMBERING', (numbering) =>
+      children(numbering, 'PARAHEAD').map((level, depth) =>
+        numberLevel(
+          textOf(level),
+          attribute(level, 'NumFormat') ?? 0,
+          numberAt(level, 'Start'),
+          depth,
+        ),
+      ),
+    ),
+  }
+}

@@ -1,0 +1,42 @@
+// What HWP, HWPX and HWPML have in common: they are three spellings of one document model.
+import type { Look } from '../structure/draft.js'
+import type { Place } from '../structure/grid.js'
+import type { NumberLevel } from '../structure/numbering.js'
+
+export interface Paragraph {
+  readonly shapeId: number
+  readonly items: readonly Item[]
+  /** Each line's distance from the top of its page's text, as Hangul last laid it out. */
+  readonly lineTops: readonly number[]
+  readonly breaksPage: boolean
+}
+
+export interface TableCell extends Place {
+  readonly height: number
+  readonly paragraphs: readonly Paragraph[]
+}
+
+export type Item =
+  | { readonly kind: 'text'; readonly text: string; readonly lookId: number }
+  | {
+      readonly kind: 'table'
+      readonly cells: readonly TableCell[]
+      /** Set like a character, so it is never split over pages. */
+      readonly isInline: boolean
+    }
+  /** A `box` is a text box or a caption; a `margin` is a page header or footer. */
+  | { readonly kind: 'box' | 'note' | 'margin'; readonly paragraphs: readonly Paragraph[] }
+  | { readonly kind: 'section'; readonly outlineId: number; readonly textHeight: number }
+  | { readonly kind: 'columns'; readonly count: number }
+
+export interface ParagraphShape {
+  readonly head: 'outline' | 'number' | 'bullet' | undefined
+  readonly numberingId: number
+  readonly depth: number
+}
+
+export interface Definitions {
+  readonly looks: ReadonlyMap<number, Look>
+  readonly shapes: ReadonlyMap<number, ParagraphShape>
+  readonly numberings: ReadonlyMap<number, readonly NumberLevel[]>
+}

@@ -1,0 +1,93 @@
+import { Frame } from './frame.js'
+import type { Pdfium } from './pdfium.js'
+import type { Glyph } from './types.js'
+
+/** PDFium's code for a hyphen that ends a line. */
+const LINE_END_HYPHEN = 2
+const FILL_AND_STROKE = 2
+const SLANT_MAX = 0.1
+const BOLD_NAME = /bold|black|heavy|demi/i
+
+interface Setting {
+  /** Quarter turns; undefined for slanted text, which is a watermark or a stamp. */
+  readonly turns: number | undefined
+  readonly size: number
+  readonly bold: boolean
+}
+
+export interface PageGlyphs {
+  /** For each direction of text, the fullest first. */
+  readonly layers: readonly { frame: Frame; glyphs: Glyph[] }[]
+  /** Glyphs left out because their font does not say which characters they are. */
+  readonly unmapped: number
+}
+
+export function glyphsOf(pdfium: Pdfium, page: number): PageGlyphs {
+  const { call, scratch } = pdfium
+  const layers = [0, 1, 2, 3].map((turns) => ({
+    frame: new Frame(pdfium, page, turns),
+    glyphs: [] as Glyph[],
+  }))
+  const textPage = call.FPDFText_LoadPage(page)
+  const settings = new Map<number, Setting>()
+  const count = call.FPDFText_CountChars(textPage)
+  let unmapped = 0
+  for (let at = 0; at < count; at++) {
+    // The spaces and line ends that PDFium guesses follow the order of drawing, not of reading.
+    if (call.FPDFText_IsGenerated(textPage, at)) continue
+    const code = call.FPDFText_GetUnicode(textPage, at)
+    if (isUnmapped(code) || (code > 32 && call.FPDFText_HasUnicodeMapError(textPage, at))) {
+      unmapped++
+      continue
+    }
+    const object = call.FPDFText_GetTextObject(textPage, at)
+    const setting = settings.get(object) ?? settingOf(pdfium, textPage, at, object)
+    settings.set(object, setting)
+    const layer = layers[setting.turns ?? -1]
+    if (!layer) continue
+
+    const { frame } = layer
+    call.FPDFText_GetLooseCharBox(textPage, at, scratch)
+    call.FPDFText_GetCharOrigin(textPage, at, scratch + 16, scratch + 24)
+    const one = frame.x(pdfium.float(0), pdfium.float(1))
+    const other = frame.x(pdfium.float(2), pdfium.float(3))
+    const [left, right] = [Math.min(one, other), Math.max(one, other)]
+    const baseline = frame.y(pdfium.double(2), pdfium.double(3))
+    if (!(right >= 0 && left <= frame.width && baseline >= 0 && baseline <= frame.height)) continue
+    const text = code === LINE_END_HYPHEN ? '-' : String.fromCodePoint(code)
+    const { size, bold } = setting
+    layer.glyphs.push({ text: text.trim() || ' ', left, right, baseline, size, bold })
+  }
+  call.FPDFText_ClosePage(textPage)
+  return { layers: layers.sort((one, other) => other.glyphs.length - one.glyphs.length), unmapped }
+}
+
+function isUnmapped(code: number): boolean {
+  const isControl = code < 32 && code !== LINE_END_HYPHEN && (code < 9 || code > 13)
+  return isControl || code === 0xfffd || code > 0x10ffff
+}
+
+function settingOf(pdfium: Pdfium, textPage: number, at: number, object: number): Setting {
+  const { call, scratch } = pdfium
+  const bold =
+    BOLD_NAME.test(pdfium.fontName(textPage, at)) ||
+    call.FPDFTextObj_GetTextRenderMode(object) === FILL_AND_STROKE
+  call.FPDFText_GetMatrix(textPage, at, scratch)
+  const fontSize = call.FPDFText_GetFontSize(textPage, at)
+  const [a, b] = [pdfium.float(0) * Math.sign(fontSize), pdfium.float(1) * Math.sign(fontSize)]
+  const stated = Math.abs(
+    (fontSize * (a * pdfium.float(3) - b * pdfium.float(2))) / Math.hypot(a, b),
+  )
+  const quarters = Math.atan2(b, a) / (Math.PI / 2)
+  const isStraight = Math.abs(quarters - Math.round(quarters)) < SLANT_MAX
+
+  // A Type 3 font has a scale of its own, so its stated size may mean nothing.
+  call.FPDFText_GetLooseCharBox(textPage, at, scratch)
+  const drawn = Math.max(pdfium.float(2) - pdfium.float(0), pdfium.float(1) - pdfium.float(3))
+  const size = drawn > stated * 3 ? drawn : stated
+  return {
+    turns: isStraight && size > 0 ? (Math.round(quarters) + 4) % 4 : undefined,
+    size: Math.round(size * 4) / 4 || size,
+    bold,
+  }
+}

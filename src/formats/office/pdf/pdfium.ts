@@ -1,0 +1,80 @@
+import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { init, type WrappedPdfiumModule } from '@embedpdf/pdfium'
+import { damaged, drmProtected, passwordProtected } from '../faults.js'
+
+const LoadError = { password: 4, securityHandler: 5 }
+const SCRATCH_BYTES = 256
+
+interface Heaps {
+  HEAPU8: Uint8Array
+  HEAPF32: Float32Array
+  HEAPF64: Float64Array
+}
+
+/** PDFium's C interface, with a few bytes of its memory for the values that it returns. */
+export class Pdfium {
+  readonly call: WrappedPdfiumModule
+  readonly scratch: number
+  /** Read at each use: the arrays are replaced when the memory grows. */
+  readonly #heaps: Heaps
+
+  constructor(module: WrappedPdfiumModule) {
+    module.PDFiumExt_Init()
+    this.call = module
+    this.#heaps = module.pdfium as unknown as Heaps
+    this.scratch = module.pdfium.wasmExports.malloc(SCRATCH_BYTES)
+  }
+
+  float(at: number): number {
+    return this.#heaps.HEAPF32[this.scratch / 4 + at] as number
+  }
+
+  double(at: number): number {
+    return this.#heaps.HEAPF64[this.scratch / 8 + at] as number
+  }
+
+  fontName(textPage: number, at: number): string {
+    const length = this.call.FPDFText_GetFontInfo(textPage, at, this.scratch, SCRATCH_BYTES, 0)
+    if (length > SCRATCH_BYTES) return ''
+    return String.fromCharCode(...this.#heaps.HEAPU8.subarray(this.scratch, this.scratch + length))
+  }
+
+  /** Yields each page's handle, which is valid until the next. */
+  *pagesOf(bytes: Buffer): Generator<number> {
+    const { call } = this
+    const copy = call.pdfium.wasmExports.malloc(bytes.length)
+    this.#heaps.HEAPU8.set(bytes, copy)
+    const document = call.FPDF_LoadMemDocument(copy, bytes.length, '')
+    try {
+      if (!document) throw loadFault(call.FPDF_GetLastError())
+      for (let at = 0; at < call.FPDF_GetPageCount(document); at++) {
+        const page = call.FPDF_LoadPage(document, at)
+        if (!page) throw damaged(`page ${at + 1} cannot be read`)
+        try {
+          yield page
+        } finally {
+          call.FPDF_ClosePage(page)
+        }
+      }
+    } finally {
+      call.FPDF_CloseDocument(document)
+      call.pdfium.wasmExports.free(copy)
+    }
+  }
+}
+
+let loaded: Promise<Pdfium> | undefined
+
+export function loadPdfium(): Promise<Pdfium> {
+  // Given no binary, the module would look for one on the network.
+  const path = createRequire(import.meta.url).resolve('@embedpdf/pdfium/pdfium.wasm')
+  loaded ??= init({ wasmBinary: readFileSync(path) }).then((module) => new Pdfium(module))
+  return loaded
+}
+
+function loadFault(code: number): Error {
+  if (code === LoadError.password) return passwordProtected()
+  if (code === LoadError.securityHandler) return drmProtected('a PDF security handler')
+  return damaged('its structure cannot be read')
+}

@@ -1,0 +1,165 @@
+import {
+  attribute,
+  child,
+  children,
+  descendants,
+  type Element,
+  numberAt,
+  textOf,
+} from '../containers/xml.js'
+import { append, type Draft, Runs } from '../structure/draft.js'
+import { type Cell, cellOf } from '../structure/grid.js'
+import { tableDrafts } from '../structure/table.js'
+import type { Lists } from './lists.js'
+import { Pages } from './pages.js'
+import { inherited, isOn, type Styles, settingOf } from './styles.js'
+
+/** Deleted or moved away, a second copy for older programs, or a reading aid. */
+const LEFT_OUT = new Set(['del', 'moveFrom', 'Fallback', 'rt', 'pPr', 'rPr', 'sdtPr'])
+const CHARACTERS: Readonly<Record<string, string>> = {
+  tab: '\t',
+  ptab: '\t',
+  br: '\n',
+  cr: '\n',
+  noBreakHyphen: '-',
+}
+const PAGE_FIELD = /^\s*(?:PAGE|NUMPAGES|SECTIONPAGES)\b/i
+const DEFAULT_HALF_POINTS = 20
+
+interface OpenParagraph {
+  readonly sources: readonly Element[]
+  readonly runs: Runs
+  /** Text boxes and notes, which follow the paragraph that anchors them. */
+  readonly anchored: Draft[]
+  page?: number
+}
+
+/** Reads the paragraphs and tables of one part of a Word file, in order. */
+export class BodyReader {
+  readonly pages = new Pages()
+  hasTitle = false
+  readonly #styles: Styles
+  readonly #lists: Lists
+  readonly #notes: Map<string, Element>
+  /** The open fields, outermost first. Their instructions are not text; most results are. */
+  readonly #fields: { instruction: string; inResult: boolean }[] = []
+
+  /** `notes` are keyed as they are referred to: `footnoteReference 2`. */
+  constructor(styles: Styles, lists: Lists, notes = new Map<string, Element>()) {
+    this.#styles = styles
+    this.#lists = lists
+    this.#notes = notes
+  }
+
+  /** The Title style gives level 1, and Heading 1 gives level 2. */
+  read(element: Element): Draft[] {
+    if (isLeftOut(element)) return []
+    if (element.name === 'p') return this.#readParagraph(element)
+    if (element.name === 'tbl') return this.#readTable(element)
+    return children(element).flatMap((inner) => this.read(inner))
+  }
+
+  #readParagraph(paragraph: Element): Draft[] {
+    const sources = this.#styles.ofParagraph(paragraph)
+    const open: OpenParagraph = { sources: sources.slice(1), runs: new Runs(), anchored: [] }
+    if (isOn(inherited(sources, 'pPr', 'pageBreakBefore'))) this.pages.softBreak()
+    for (const inner of children(paragraph)) this.#readInline(inner, open)
+
+    const mark = child(paragraph, 'pPr', 'rPr')
+    const isGone = !open.runs.text && (child(mark, 'del') || isOn(child(mark, 'vanish')))
+    const marker = isGone ? '' : this.#lists.marker(paragraph, sources)
+    const level = this.#styles.headingLevel(paragraph)
+    if (level === 0 && open.runs.text) this.hasTitle = true
+    // A heading's number may be all of its text.
+    if (!open.runs.text && /^제/.test(marker)) return [{ kind: 'paragraph', text: marker }]
+    const own = open.runs.toDrafts({ page: open.page, marker, level: (level ?? -1) + 1 })
+    return own.concat(open.anchored)
+  }
+
+  #readInline(element: Element, open: OpenParagraph): void {
+    if (isLeftOut(element)) return
+    if (element.name === 'r') this.#readRun(element, open)
+    else if (element.name === 'txbxContent') append(open.anchored, this.read(element))
+    else for (const inner of children(element)) this.#readInline(inner, open)
+  }
+
+  #readRun(run: Element, open: OpenParagraph): void {
+    const sources = this.#styles.ofRun(run, open.sources)
+    const has = (name: string) => isOn(inherited(sources, 'rPr', name))
+    const isHidden = has('vanish')
+    for (const element of children(run)) {
+      this.#follow(element)
+      const isShown = this.#fields.every((f) => f.inResult && !PAGE_FIELD.test(f.instruction))
+      if (isHidden || !isShown) continue
+      const text = textOfRunPart(element)
+      if (text === undefined) {
+        this.#readAnchored(element, open)
+        continue
+      }
+      const size = numberAt(inherited(sources, 'rPr', 'sz'), 'val', DEFAULT_HALF_POINTS)
+      open.runs.add(text, { size, bold: has('b') }, has('strike') || has('dstrike'))
+      if (!text.trim()) continue
+      open.page ??= this.pages.current
+      this.pages.sawText()
+    }
+  }
+
+  /** Keeps track of fields and pages. */
+  #follow(element: Element): void {
+    const field = this.#fields.at(-1)
+    if (element.name === 'fldChar') {
+      const type = attribute(element, 'fldCharType')
+      if (type === 'begin') this.#fields.push({ instruction: '', inResult: false })
+      else if (type === 'end') this.#fields.pop()
+      else if (field) field.inResult = true
+    } else if (element.name === 'instrText' && field) {
+      field.instruction += textOf(element)
+    } else if (element.name === 'lastRenderedPageBreak') {
+      this.pages.isKnown = true
+      this.pages.softBreak()
+    } else if (element.name === 'br' && attribute(element, 'type') === 'page') {
+      this.pages.forceBreak()
+    }
+  }
+
+  #readAnchored(element: Element, open: OpenParagraph): void {
+    const key = `${element.name} ${attribute(element, 'id')}`
+    const note = this.#notes.get(key)
+    this.#notes.delete(key)
+    if (note) append(open.anchored, this.read(note))
+    else this.#readInline(element, open)
+  }
+
+  #readTable(table: Element): Draft[] {
+    const cells: Cell[] = []
+    const above = new Map<number, Cell & { rowSpan: number }>()
+    const rows = descendants(table, 'tr').filter((row) => !child(row, 'trPr', 'del'))
+    rows.forEach((element, row) => {
+      let column = numberAt(child(element, 'trPr', 'gridBefore'), 'val')
+      const isHeader = isOn(child(element, 'trPr', 'tblHeader'))
+      this.pages.sideBySide(descendants(element, 'tc'), (source) => {
+        const columnSpan = numberAt(child(source, 'tcPr', 'gridSpan'), 'val', 1)
+        const merge = child(source, 'tcPr', 'vMerge')
+        const merged = merge && settingOf(merge) !== 'restart' ? above.get(column) : undefined
+        const cell = cellOf({ row, column, rowSpan: 1, columnSpan }, this.read(source), isHeader)
+        if (merged) merged.rowSpan = row - merged.row + 1
+        else cells.push(cell)
+        above.set(column, merged ?? cell)
+        column += columnSpan
+      })
+    })
+    return tableDrafts(cells, cells.find((cell) => cell.text)?.drafts?.[0]?.page)
+  }
+}
+
+function isLeftOut(element: Element): boolean {
+  if (element.name === 'sdt') return isOn(child(element, 'sdtPr', 'showingPlcHdr'))
+  if (element.name === 'fldSimple') return PAGE_FIELD.test(attribute(element, 'instr') ?? '')
+  return LEFT_OUT.has(element.name)
+}
+
+function textOfRunPart(element: Element): string | undefined {
+  if (element.name === 't') return textOf(element).replace(/[\r\n]/g, ' ')
+  if (element.name !== 'sym') return CHARACTERS[element.name]
+  return String.fromCharCode(Number.parseInt(attribute(element, 'char') ?? '20', 16))
+}

@@ -1,0 +1,36 @@
+import { type Archive, pathsOf } from '../containers/archive.js'
+import { attribute, children, type Element, parseXml } from '../containers/xml.js'
+import { append, type Draft, type DraftDocument, textOfDrafts } from '../structure/draft.js'
+import { BodyReader } from './body.js'
+import { Lists } from './lists.js'
+import { Styles } from './styles.js'
+
+export async function readDocx(archive: Archive, path: string): Promise<DraftDocument> {
+  const relations = await archive.relations(path)
+  const part = (type: string) => archive.xml(pathsOf(relations, type)[0])
+  const styles = new Styles(await part('styles'))
+  const lists = new Lists(await part('numbering'), styles)
+  const notes = new Map<string, Element>()
+  for (const note of [...children(await part('footnotes')), ...children(await part('endnotes'))]) {
+    notes.set(`${note.name}Reference ${attribute(note, 'id')}`, note)
+  }
+
+  const reader = new BodyReader(styles, lists, notes)
+  const drafts: Draft[] = []
+  parseXml(await archive.read(path), (element, parent) => {
+    if (parent.name === 'body') append(drafts, reader.read(element))
+    return parent.name === 'body'
+  })
+
+  const margins: string[] = []
+  for (const marginPath of pathsOf(relations, 'header', 'footer').sort()) {
+    const margin = await archive.xml(marginPath)
+    if (margin) margins.push(textOfDrafts(new BodyReader(styles, lists).read(margin)))
+  }
+  const settled = (draft: Draft): Draft => ({
+    ...draft,
+    ...(draft.kind === 'heading' && !reader.hasTitle && { level: draft.level - 1 }),
+    ...(!reader.pages.isKnown && { page: undefined }),
+  })
+  return { drafts: drafts.map(settled), margins }
+}
