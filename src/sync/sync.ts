@@ -30,13 +30,20 @@ export interface SyncOptions {
 /** Gives a connector's listing to `use`, while its entries can be read. */
 export type Lister = <T>(use: (listing: Listing) => Promise<T>) => Promise<T>
 
+/** What a watcher saw of the source once it was still. */
+type Settled = NonNullable<Parameters<typeof openConnector>[2]>['settled']
+
 export function listerOf(
   workspace: Workspace,
   { settings }: Binding,
   signal: AbortSignal | undefined,
+  settled?: Settled,
 ): Lister {
   return async (use) => {
-    const connector = await openConnector(settings, workspace.context, { skip: [workspace.folder] })
+    const connector = await openConnector(settings, workspace.context, {
+      skip: [workspace.folder],
+      settled,
+    })
     try {
       return await use(await connector.list(signal))
     } finally {

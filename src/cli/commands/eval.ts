@@ -1,0 +1,56 @@
+import type { Command } from 'commander'
+import type { Estimate } from '../../evaluation/metrics.js'
+import type { Evaluation } from '../../library/evaluate.js'
+import type { Invocation } from '../invocation.js'
+import { type ScopeFlags, scopeOf, withExamples, withScope } from '../options.js'
+import { counted, table } from '../text.js'
+import { type RankingFlags, withRanking } from './search.js'
+
+export function addEval(program: Command, cli: Invocation): void {
+  const command = program
+    .command('eval')
+    .description('Score retrieval on questions whose relevant documents are known.')
+    .argument('<path>', 'a BEIR folder, or a JSONL file of {_id, text, relevant}')
+  withExamples(withScope(withRanking(command)), [
+    'eval questions.jsonl',
+    'eval ./scifact --mode keyword --no-rerank',
+  ])
+
+  command.action(async (path: string, flags: ScopeFlags & RankingFlags) => {
+    const options = { ...(await scopeOf(cli, flags)), mode: flags.mode, rerank: flags.rerank }
+    const jeongbon = await cli.open()
+    const evaluation = await jeongbon.evaluate(path, options)
+    for (const { message } of evaluation.problems) cli.notice(message)
+    cli.hasProblems = evaluation.problems.length > 0
+    cli.noteDegraded(evaluation.degraded)
+    await cli.print(evaluation, () => describe(evaluation))
+  })
+}
+
+export function estimateRow(name: string, { mean, low, high }: Estimate): string[] {
+  return [name, mean.toFixed(3), `${low.toFixed(3)} to ${high.toFixed(3)}`]
+}
+
+function describe({
+  questions,
+  unanswerable,
+  tenant,
+  ndcg10,
+  recall,
+  mrr,
+  latencyMs,
+}: Evaluation): string {
+  const skipped = unanswerable > 0 ? `; ${unanswerable} more have no relevant document` : ''
+  const scores = table([
+    ['', 'Mean', '95% interval'],
+    estimateRow('nDCG@10', ndcg10),
+    ...Object.entries(recall).map(([depth, estimate]) => estimateRow(`Recall@${depth}`, estimate)),
+    estimateRow('MRR', mrr),
+  ])
+  const latency = `Latency: p50 ${latencyMs.p50.toFixed(1)} ms, p95 ${latencyMs.p95.toFixed(1)} ms`
+  return [
+    `${counted(questions, 'question')} on the tenant "${tenant}"${skipped}.`,
+    scores,
+    latency,
+  ].join('\n\n')
+}

@@ -1,0 +1,83 @@
+import { type Command, Option } from 'commander'
+import type { Explanation, Hit, SearchMode, SearchResult } from '../../search/types.js'
+import { checkOneOf, runBatch } from '../batch.js'
+import type { Invocation } from '../invocation.js'
+import { type ScopeFlags, scopeOf, wholeNumber, withExamples, withScope } from '../options.js'
+import { indent, place } from '../text.js'
+
+export interface RankingFlags {
+  readonly mode?: SearchMode
+  readonly rerank: boolean
+}
+
+interface Flags extends ScopeFlags, RankingFlags {
+  readonly limit?: number
+  readonly perDocument?: number
+  readonly explain?: boolean
+  readonly batch?: string
+}
+
+export function withRanking(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--mode <mode>', 'which searches to use').choices(['hybrid', 'keyword', 'vector']),
+    )
+    .option('--no-rerank', 'skip the reranker')
+}
+
+export function addSearch(program: Command, cli: Invocation): void {
+  const command = program
+    .command('search')
+    .description('Find the passages that best match a query.')
+    .argument('[query]', 'plain text; no character is special')
+    .option('--limit <n>', 'how many hits (default: 10)', wholeNumber)
+    .option('--per-document <n>', 'at most this many hits from one document', wholeNumber)
+  withScope(withRanking(command))
+    .option('--explain', 'show why each hit ranks where it does')
+    .option('--batch <file>', 'search for each {_id, text} line, and print JSON Lines')
+  withExamples(command, [
+    'search "연차휴가 일수"',
+    'search "remote work" --as kim --as engineering --limit 3',
+    'search 숙박비 --filter department=총무팀 --filter "updated_at=last 18 months"',
+  ])
+
+  command.action(async (query: string | undefined, flags: Flags) => {
+    const { limit, mode, perDocument, rerank, explain, batch } = flags
+    checkOneOf('query', query, batch)
+    const options = { ...(await scopeOf(cli, flags)), limit, mode, perDocument, rerank, explain }
+    const jeongbon = await cli.open({ create: false })
+    const search = async (text: string): Promise<SearchResult> => {
+      const result = await jeongbon.search(text, options)
+      cli.noteDegraded(result.degraded)
+      return result
+    }
+    if (batch !== undefined) return runBatch(cli, batch, { hits: [], degraded: [] }, search)
+
+    const result = await search(query ?? '')
+    const isEmpty = result.hits.length === 0 && !(await jeongbon.status(cli.operator)).generation
+    const nothing = isEmpty
+      ? 'Nothing has been synced here yet. Run `jeongbon sync FOLDER` first.'
+      : 'Nothing matches.'
+    await cli.print(result, () => result.hits.map(describe).join('\n\n') || nothing)
+  })
+}
+
+function describe(hit: Hit, at: number): string {
+  const notes = hit.alsoIn.map((source) => `Also in: ${place(source)}`)
+  if (hit.explanation) notes.push(why(hit.score, hit.explanation))
+  return `${at + 1}. ${place(hit)}\n${indent([hit.text.replace(/\n{2,}/g, '\n'), ...notes].join('\n'), 3)}`
+}
+
+function why(score: number, explanation: Explanation): string {
+  const stages = { keyword: 'BM25', vector: 'cosine', fused: 'score', rerank: 'logit' } as const
+  const parts = Object.entries(stages).map(([stage, unit]) => {
+    const standing = explanation[stage as keyof typeof stages]
+    return standing
+      ? `${stage} #${standing.rank} (${unit} ${standing.score.toFixed(2)})`
+      : `${stage} –`
+  })
+  const { recencyFactor, capFactor } = explanation
+  if (recencyFactor !== undefined) parts.push(`age ×${recencyFactor.toFixed(2)}`)
+  if (capFactor !== undefined) parts.push(`same document ×${capFactor.toFixed(2)}`)
+  return `Score ${score.toFixed(3)}: ${parts.join(', ')}`
+}

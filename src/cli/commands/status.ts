@@ -1,0 +1,52 @@
+import type { Command } from 'commander'
+import type { Status } from '../../workspace/status.js'
+import type { Invocation } from '../invocation.js'
+import { withExamples } from '../options.js'
+import { counted, table } from '../text.js'
+import { describeFailures } from './sync.js'
+
+export function addStatus(program: Command, cli: Invocation): void {
+  const command = program
+    .command('status')
+    .description('Show what the catalog holds, and what is pending or failed.')
+  withExamples(command, ['status', 'status --tenant acme --json']).action(async () => {
+    const jeongbon = await cli.open({ create: false })
+    const status = await jeongbon.status(cli.operator)
+    await cli.print(status, () => describe(status))
+  })
+}
+
+function describe(status: Status): string {
+  const { generation, tenant } = status
+  if (!generation)
+    return `The tenant "${tenant}" is empty. Run \`jeongbon sync FOLDER\` to fill it.`
+  const model = generation.model
+    ? `${generation.model}, ${generation.dimensions ?? 'unknown'} dimensions`
+    : 'keyword search only'
+  const summary = table([
+    ['Tenant', tenant],
+    [
+      'Documents',
+      `${status.documents} active, ${status.deleted} deleted, ${status.pending} pending`,
+    ],
+    ['Stored', `${counted(status.chunks, 'active chunk')}, ${counted(status.vectors, 'vector')}`],
+    ['Generation', `${generation.id.slice(0, 12)} (${model})`],
+    ['Back ends', `catalog ${status.catalog}, index ${status.index}`],
+  ])
+  const connectors = table([
+    ['Connector', 'Documents', 'Last sync', 'Location'],
+    ...status.connectors.map(({ name, documents, syncedAt, location }) => [
+      name,
+      String(documents),
+      syncedAt ?? '–',
+      location ?? 'pushed',
+    ]),
+  ])
+  const changed =
+    generation.changed.length > 0
+      ? [
+          `The configured ${generation.changed.join(' and ')} is not in use. Run \`jeongbon generations build\`.`,
+        ]
+      : []
+  return [summary, '', connectors, ...changed, ...describeFailures(status.failures)].join('\n')
+}

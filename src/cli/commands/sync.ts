@@ -1,0 +1,83 @@
+import { type Command, Option } from 'commander'
+import type { SyncFailure, SyncReport } from '../../library/sync.js'
+import type { Invocation } from '../invocation.js'
+import { withExamples } from '../options.js'
+import { counted, oneLine } from '../text.js'
+
+interface Flags {
+  readonly name?: string
+  readonly dryRun?: boolean
+  readonly allowMassDelete?: boolean
+  readonly watch?: boolean
+}
+
+const FAILURES_SHOWN = 50
+
+export function addSync(program: Command, cli: Invocation): void {
+  const command = program
+    .command('sync')
+    .description('Bring the catalog in line with a source: add, change, move and delete.')
+    .argument('[path]', 'a folder, a file or an s3:// URL (default: every connector)')
+    .option('--name <connector>', "the connector's name (default: the path's last part)")
+    .option('--dry-run', 'say what would change, and change nothing')
+    .option('--allow-mass-delete', 'delete even if most or all documents are gone')
+    .addOption(
+      new Option('--watch', 'keep syncing as the source changes, until Ctrl-C').conflicts('dryRun'),
+    )
+  withExamples(command, [
+    'sync ./rules',
+    'sync records.jsonl --name faq',
+    'sync ./rules --dry-run',
+    'sync --watch',
+  ])
+
+  command.action(async (path: string | undefined, { watch, ...flags }: Flags) => {
+    const jeongbon = await cli.open({ create: !flags.dryRun })
+    const options = { ...cli.operator, ...flags, path }
+    if (!watch) {
+      const report = await jeongbon.sync(options)
+      cli.hasProblems = report.failures.length > 0
+      return cli.print(report, () => describe(report))
+    }
+
+    const shown = new Map<string, string>()
+    await jeongbon.watch({
+      ...options,
+      onError: (error) => cli.notice(`${error.message} ${error.hint}`),
+      onReport(report) {
+        const { added, changed, deleted } = report.documents
+        const [connector, failures] = [String(report.connectors), JSON.stringify(report.failures)]
+        if (added + changed + deleted === 0 && shown.get(connector) === failures) return
+        shown.set(connector, failures)
+        void cli.print(report, () => describe(report))
+      },
+    })
+  })
+}
+
+function describe(report: SyncReport): string {
+  const { added, changed, unchanged, deleted, failed } = report.documents
+  const moved = report.moved > 0 ? ` (${report.moved} by a move)` : ''
+  const counts = `${added} added${moved}, ${changed} changed, ${deleted} deleted, ${unchanged} unchanged, ${failed} failed`
+  const unsupported = Object.entries(report.unsupported).map(
+    ([extension, count]) => `${count} ${extension || 'without extension'}`,
+  )
+  return [
+    `${report.connectors.join(', ')}: ${counts}.`,
+    report.dryRun
+      ? 'This was a dry run: nothing was changed.'
+      : `Embedded ${counted(report.embedded, 'text')}; ${report.reused.toLocaleString('en')} had a stored vector.`,
+    ...(unsupported.length > 0
+      ? [`Passed over, as no format reads them: ${unsupported.join(', ')}.`]
+      : []),
+    ...describeFailures(report.failures),
+  ].join('\n')
+}
+
+export function describeFailures(failures: readonly SyncFailure[]): string[] {
+  const lines = failures
+    .slice(0, FAILURES_SHOWN)
+    .map(({ document, code, message }) => oneLine(`Failed: ${document}: ${message} [${code}]`))
+  const more = failures.length - lines.length
+  return more > 0 ? [...lines, `…and ${more} more; --json lists them all.`] : lines
+}

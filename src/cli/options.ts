@@ -1,0 +1,46 @@
+import { type Command, InvalidArgumentError } from 'commander'
+import type { ScopeOptions } from '../search/scope.js'
+import type { Invocation } from './invocation.js'
+
+export function withExamples(command: Command, examples: readonly string[]): Command {
+  const lines = examples.map((example) => `  jeongbon ${example}`)
+  return command.addHelpText('after', `\nExamples:\n${lines.join('\n')}`)
+}
+
+export function wholeNumber(value: string): number {
+  if (/^\d{1,15}$/.test(value.trim())) return Number(value)
+  throw new InvalidArgumentError('Expected a whole number.')
+}
+
+export function repeatable(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value]
+}
+
+export interface ScopeFlags {
+  readonly as?: readonly string[]
+  readonly filter?: readonly string[]
+}
+
+/** The flags that say who reads, and what of it. */
+export function withScope(command: Command): Command {
+  return command
+    .option(
+      '--filter <key=value>',
+      'keep documents with this metadata; also key>=value, key=a..b (repeatable)',
+      repeatable,
+    )
+    .option(
+      '--as <principal>',
+      'read as this principal instead of as the operator (repeatable)',
+      repeatable,
+    )
+}
+
+export async function scopeOf(cli: Invocation, flags: ScopeFlags): Promise<ScopeOptions> {
+  const { parseFilterFlags } = await import('../policy/filters.js')
+  return {
+    reader: cli.reader(flags.as),
+    filters: parseFilterFlags(flags.filter ?? []),
+    signal: cli.signal,
+  }
+}

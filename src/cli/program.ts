@@ -1,0 +1,96 @@
+import { readFileSync } from 'node:fs'
+import { Command, CommanderError } from 'commander'
+import { JeongbonError, messageOf, UsageError } from '../errors.js'
+import { packageFile } from '../support/package-file.js'
+import { addAnswerCommands } from './commands/answers.js'
+import { addChunks } from './commands/chunks.js'
+import { addEditionCommands } from './commands/editions.js'
+import { addEval } from './commands/eval.js'
+import { addGenerations } from './commands/generations.js'
+import { addLifecycleCommands } from './commands/lifecycle.js'
+import { addModels } from './commands/models.js'
+import { addQa } from './commands/qa.js'
+import { addSearch } from './commands/search.js'
+import { addServerCommands } from './commands/server.js'
+import { addServiceCommands } from './commands/services.js'
+import { addStatus } from './commands/status.js'
+import { addSync } from './commands/sync.js'
+import { Invocation } from './invocation.js'
+import { withExamples } from './options.js'
+
+const COMMANDS: readonly ((program: Command, cli: Invocation) => void)[] = [
+  addSync,
+  addSearch,
+  addAnswerCommands,
+  addChunks,
+  addStatus,
+  addEval,
+  addQa,
+  addEditionCommands,
+  addLifecycleCommands,
+  addGenerations,
+  addServerCommands,
+  addServiceCommands,
+  addModels,
+]
+
+const INTERRUPTED = 130
+
+/** Returns the exit status: 0 done, 1 finished with failures, 2 wrong usage or configuration. */
+export async function runProgram(args: readonly string[]): Promise<number> {
+  const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'))
+  const program = new Command('jeongbon')
+    .description(
+      "Search and ask a company's documents: only current text, only for those who may read it.",
+    )
+    .version(version)
+    .option('--json', 'print JSON for programs')
+    .option('--tenant <name>', 'the organisation whose documents are meant', 'default')
+    .option('--data <dir>', 'the data folder', '.jeongbon')
+    .option('--config <file>', 'the configuration (default: jeongbon.yaml, if it exists)')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride()
+  withExamples(program, [
+    'sync ./rules',
+    'ask "연차휴가는 며칠인가요?"',
+    'search "출장 숙박비" --as hr',
+    'help sync',
+  ])
+  const cli = new Invocation(program)
+  for (const add of COMMANDS) add(program, cli)
+
+  try {
+    await program.parseAsync(args, { from: 'user' })
+    return cli.hasProblems ? 1 : 0
+  } catch (error) {
+    if (error instanceof CommanderError && /^commander\.(?:help|version)/.test(error.code)) {
+      return error.exitCode === 0 ? 0 : 2
+    }
+    const explained = explain(error, cli.signal.aborted)
+    cli.printError(explained)
+    if (cli.signal.aborted) return INTERRUPTED
+    return explained instanceof UsageError ? 2 : 1
+  } finally {
+    await cli.close()
+  }
+}
+
+function explain(error: unknown, isInterrupted: boolean): JeongbonError {
+  if (isInterrupted) {
+    return new JeongbonError('INTERRUPTED', 'Stopped.', {
+      hint: 'Run the command again to go on from here.',
+    })
+  }
+  if (error instanceof JeongbonError) return error
+  if (error instanceof CommanderError) {
+    const message = error.message.replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
+    return new UsageError('USAGE', /[.)]$/.test(message) ? message : `${message}.`, {
+      hint: 'Add --help for the usage.',
+    })
+  }
+  if (process.env.JEONGBON_DEBUG) console.error(error)
+  return new JeongbonError('UNEXPECTED', `Unexpected error: ${messageOf(error)}.`, {
+    hint: 'Set JEONGBON_DEBUG=1 to see where, and please report it.',
+  })
+}

@@ -1,0 +1,97 @@
+import { basename, resolve } from 'node:path'
+import { UsageError } from '../errors.js'
+import { loadQuestions, type Question, type QuestionSet } from '../evaluation/questions.js'
+import { evaluateRetrieval, type RetrievalReport } from '../evaluation/retrieval.js'
+import type { Reader } from '../policy/types.js'
+import type { RankingOptions } from '../search/retrieve.js'
+import type { ScopeOptions } from '../search/scope.js'
+import { search } from '../search/search.js'
+import type { Degradation } from '../search/types.js'
+import { keyBy, unique } from '../support/collections.js'
+import type { Workspace } from '../workspace/workspace.js'
+import { sync } from './sync.js'
+import { tenantOf } from './tenant.js'
+
+export interface EvaluateOptions extends ScopeOptions, Pick<RankingOptions, 'mode' | 'rerank'> {}
+
+export interface Evaluation extends RetrievalReport {
+  /** The reader's, or the one into which a BEIR folder's corpus was synced. */
+  readonly tenant: string
+  /** Lines and documents that were left out. */
+  readonly problems: readonly { readonly message: string }[]
+  readonly degraded: readonly Degradation[]
+}
+
+export async function evaluate(
+  workspace: Workspace,
+  path: string,
+  options: EvaluateOptions,
+): Promise<Evaluation> {
+  const { questions, reader, problems } = await prepareQuestions(workspace, path, options)
+  const degraded: Degradation[] = []
+  const documentsFor = async (text: string): Promise<string[]> => {
+    const result = await search(workspace, text, { ...options, reader, perDocument: 1 })
+    degraded.push(...result.degraded)
+    return result.hits.flatMap((hit) => [hit, ...hit.alsoIn]).map(({ document }) => document)
+  }
+  const { onProgress } = workspace.context
+  const report = await evaluateRetrieval(questions, documentsFor, {
+    onProgress,
+    signal: options.signal,
+  })
+  return {
+    tenant: reader.tenant,
+    ...report,
+    problems,
+    degraded: [...keyBy(degraded, ({ code }) => code).values()],
+  }
+}
+
+/** A corpus that the tenant does not hold goes into a tenant of its own, never among its documents. */
+export async function prepareQuestions(
+  workspace: Workspace,
+  path: string,
+  { reader, signal }: ScopeOptions,
+): Promise<{ questions: Question[]; reader: Reader; problems: Evaluation['problems'] }> {
+  const set = await loadQuestions(path)
+  const { questions, problems, corpus } = set
+  if (await holdsRelevant(workspace, tenantOf(reader), set)) return { questions, reader, problems }
+  if (!corpus) {
+    throw new UsageError(
+      'NOTHING_TO_EVALUATE',
+      `No document that ${path} names is in the catalog.`,
+      {
+        hint: 'Sync the documents first, and use the ids that search shows.',
+      },
+    )
+  }
+  const tenant = `eval-${basename(resolve(path))}`
+  const { failures } = await sync(workspace, {
+    tenant,
+    path: corpus,
+    name: 'corpus',
+    allowMassDelete: true,
+    signal,
+  })
+  const unsynced = failures.map(({ document, message }) => ({ message: `${document}: ${message}` }))
+  return { questions, reader: { ...reader, tenant }, problems: [...problems, ...unsynced] }
+}
+
+/** With a corpus at hand, most of the relevant documents; ids such as `7` may meet by chance. */
+async function holdsRelevant(
+  { catalog }: Workspace,
+  tenant: string,
+  { questions, corpus }: QuestionSet,
+): Promise<boolean> {
+  const ids = unique(questions.flatMap(({ relevant }) => Object.keys(relevant)))
+  const held = await catalog.read((db) =>
+    db
+      .selectFrom('documents')
+      .select('document_id')
+      .where('tenant', '=', tenant)
+      .where('document_id', 'in', ids)
+      .where('active_revision', 'is not', null)
+      .execute(),
+  )
+  return ids.length === 0 || held.length > (corpus ? ids.length / 2 : 0)
+}

@@ -1,0 +1,77 @@
+import { type ActiveChunk, type ChunksOptions, listChunks } from '../search/chunks.js'
+import { type SearchOptions, search } from '../search/search.js'
+import type { SearchResult } from '../search/types.js'
+import { readStatus, type Status } from '../workspace/status.js'
+import type { Workspace } from '../workspace/workspace.js'
+import { Answers } from './answers.js'
+import { type Answer, type AskOptions, ask } from './ask.js'
+import { Documents } from './documents.js'
+import { Editions } from './editions.js'
+import { type EvaluateOptions, type Evaluation, evaluate } from './evaluate.js'
+import { Generations } from './generations.js'
+import { Keys } from './keys.js'
+import { Maintenance } from './maintenance.js'
+import { Qa } from './qa.js'
+import { Services } from './services.js'
+import { type SyncOptions, type SyncReport, sync, type WatchOptions, watch } from './sync.js'
+import { type TenantOptions, tenantOf } from './tenant.js'
+
+/** One catalog with its indexes and models. Calls may overlap, here and in other processes. */
+export class Jeongbon {
+  readonly answers: Answers
+  readonly documents: Documents
+  readonly editions: Editions
+  readonly generations: Generations
+  readonly keys: Keys
+  readonly maintenance: Maintenance
+  readonly qa: Qa
+  readonly services: Services
+  readonly #workspace: Workspace
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace
+    this.answers = new Answers(workspace)
+    this.documents = new Documents(workspace)
+    this.editions = new Editions(workspace)
+    this.generations = new Generations(workspace)
+    this.keys = new Keys(workspace)
+    this.maintenance = new Maintenance(workspace)
+    this.qa = new Qa(workspace)
+    this.services = new Services(workspace)
+  }
+
+  /** Brings the catalog in line with a source. A document that fails is in the report's failures. */
+  async sync(options: SyncOptions = {}): Promise<SyncReport> {
+    return sync(this.#workspace, options)
+  }
+
+  /** Syncs now and after every change, until the signal aborts. */
+  async watch(options: WatchOptions = {}): Promise<void> {
+    return watch(this.#workspace, options)
+  }
+
+  async search(query: string, options: SearchOptions): Promise<SearchResult> {
+    return search(this.#workspace, query, { ...options })
+  }
+
+  async ask(question: string, options: AskOptions): Promise<Answer> {
+    return ask(this.#workspace, question, { ...options })
+  }
+
+  chunks(options: ChunksOptions): AsyncIterable<ActiveChunk> {
+    return listChunks(this.#workspace, { ...options })
+  }
+
+  async status(options: TenantOptions = {}): Promise<Status> {
+    return readStatus(this.#workspace, tenantOf(options))
+  }
+
+  /** Scores retrieval on a BEIR folder or a JSONL file of questions. */
+  async evaluate(path: string, options: EvaluateOptions): Promise<Evaluation> {
+    return evaluate(this.#workspace, path, options)
+  }
+
+  close(): Promise<void> {
+    return this.#workspace.close()
+  }
+}

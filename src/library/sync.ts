@@ -1,0 +1,90 @@
+import { setTimeout } from 'node:timers/promises'
+import { watchConnector } from '../connectors/watch.js'
+import { JeongbonError, UsageError } from '../errors.js'
+import { type Binding, resolveBindings } from '../sync/binding.js'
+import { foreseeSync } from '../sync/dry-run.js'
+import { addReports, emptyReport, type SyncReport } from '../sync/report.js'
+import { type Lister, listerOf, syncConnector } from '../sync/sync.js'
+import type { Workspace } from '../workspace/workspace.js'
+import { type TenantOptions, tenantOf } from './tenant.js'
+
+export type { DocumentCounts, SyncFailure, SyncReport } from '../sync/report.js'
+
+export interface SyncOptions extends TenantOptions {
+  /** A folder, a file or an `s3://` URL. Left out, the named connector, or every one. */
+  readonly path?: string | undefined
+  readonly name?: string | undefined
+  readonly dryRun?: boolean | undefined
+  readonly allowMassDelete?: boolean | undefined
+}
+
+export interface WatchOptions extends Omit<SyncOptions, 'dryRun'> {
+  readonly onReport?: (report: SyncReport) => void
+  /** A sync that a service's fault cut short. It is tried again. */
+  readonly onError?: (error: JeongbonError) => void
+}
+
+const RETRY_MS = 15_000
+
+export async function sync(workspace: Workspace, options: SyncOptions): Promise<SyncReport> {
+  const tenant = tenantOf(options)
+  let report = emptyReport(options.dryRun ?? false)
+  for (const binding of await resolveBindings(workspace, tenant, options)) {
+    report = addReports(report, await syncOne(workspace, binding, options))
+  }
+  return report
+}
+
+function syncOne(
+  workspace: Workspace,
+  binding: Binding,
+  options: SyncOptions & { readonly unattended?: boolean },
+  list?: Lister,
+): Promise<SyncReport> {
+  const tenant = tenantOf(options)
+  if (options.dryRun) return foreseeSync(workspace, tenant, binding, options)
+  return syncConnector(workspace, tenant, binding, options, list)
+}
+
+/** Syncs now and after every change, until the signal aborts. */
+export async function watch(workspace: Workspace, options: WatchOptions): Promise<void> {
+  const stop = new AbortController()
+  const signal = options.signal ? AbortSignal.any([options.signal, stop.signal]) : stop.signal
+  const bindings = await resolveBindings(workspace, tenantOf(options), options)
+  const watchers = bindings.map((binding) =>
+    watchOne(workspace, binding, { ...options, signal }).catch((error: unknown) => {
+      if (!signal.aborted) stop.abort(error)
+    }),
+  )
+  await Promise.all(watchers)
+  stop.signal.throwIfAborted()
+}
+
+async function watchOne(
+  workspace: Workspace,
+  binding: Binding,
+  options: WatchOptions,
+): Promise<void> {
+  const { signal, onReport, onError } = options
+  const changes = watchConnector(binding.settings, { signal, skip: [workspace.folder] })[
+    Symbol.asyncIterator
+  ]()
+  let change = await changes.next()
+  let next: ReturnType<typeof changes.next> | undefined
+  for (let unattended = false; !change.done; unattended = true) {
+    let isWorthRetrying = true
+    try {
+      const list = listerOf(workspace, binding, signal, change.value)
+      const report = await syncOne(workspace, binding, { ...options, unattended }, list)
+      onReport?.(report)
+      isWorthRetrying = report.failures.length > 0
+    } catch (error) {
+      if (!(error instanceof JeongbonError) || error instanceof UsageError) throw error
+      onError?.(error)
+    }
+    next ??= changes.next()
+    const retry = isWorthRetrying ? [setTimeout(RETRY_MS, undefined, { ref: false })] : []
+    const arrived = await Promise.race([next, ...retry])
+    if (arrived) [change, next] = [arrived, undefined]
+  }
+}

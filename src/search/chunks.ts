@@ -1,0 +1,109 @@
+import type { Database } from '../catalog/types.js'
+import { JeongbonError } from '../errors.js'
+import { ingestionKeyOf } from '../identity/ids.js'
+import { batches, groupBy } from '../support/collections.js'
+import type { Workspace } from '../workspace/workspace.js'
+import { openScope, type Scope, type ScopeOptions } from './scope.js'
+import { asServed, chunkQuery, servedDocuments } from './served.js'
+import { sourceOf } from './source.js'
+import type { Source } from './types.js'
+
+const DOCUMENTS_PER_READ = 50
+
+export interface ChunksOptions extends ScopeOptions {
+  /** Only this document's chunks. */
+  readonly document?: string | undefined
+  readonly connector?: string | undefined
+}
+
+export interface ActiveChunk extends Source {
+  readonly sourceKey: string
+  readonly ordinal: number
+  readonly text: string
+  readonly contentHash: string
+  /** Offsets in the revision's canonical text. */
+  readonly start: number
+  readonly end: number
+  readonly runId: string
+  readonly parserVersion: string
+}
+
+/** The active chunks that the reader may see, in order. Each document comes from one snapshot. */
+export async function* listChunks(
+  workspace: Workspace,
+  options: ChunksOptions,
+): AsyncIterable<ActiveChunk> {
+  const scope = await openScope(workspace, options)
+  const sourceKeys = await workspace.catalog.read((db) => readSourceKeys(db, scope, options))
+  let isAnyServed = false
+  for (const batch of batches(sourceKeys, DOCUMENTS_PER_READ)) {
+    scope.signal?.throwIfAborted()
+    const documents = await workspace.catalog.read((db) => readChunks(db, scope, batch))
+    isAnyServed ||= documents.length > 0
+    yield* documents.flat()
+  }
+  if (options.document !== undefined && !isAnyServed) {
+    throw new JeongbonError('DOCUMENT_NOT_FOUND', `No document has the id "${options.document}".`, {
+      hint: 'Use the id that search shows, which for a file is its path inside the synced folder.',
+    })
+  }
+}
+
+async function readSourceKeys(
+  db: Database,
+  { tenant }: Scope,
+  { document, connector }: ChunksOptions,
+): Promise<string[]> {
+  let query = db
+    .selectFrom('documents')
+    .select(['source_key', 'connector', 'document_id'])
+    .where('tenant', '=', tenant)
+    .where('active_revision', 'is not', null)
+  if (document !== undefined) query = query.where('document_id', '=', document.normalize('NFC'))
+  if (connector !== undefined) query = query.where('connector', '=', connector.normalize('NFC'))
+  // Sorted here, since the two databases collate differently.
+  const rows = (await query.execute()).map((row) => ({
+    ...row,
+    name: `${row.connector}\0${row.document_id}`,
+  }))
+  return rows.sort((left, right) => (left.name < right.name ? -1 : 1)).map((row) => row.source_key)
+}
+
+async function readChunks(
+  db: Database,
+  scope: Scope,
+  sourceKeys: readonly string[],
+): Promise<ActiveChunk[][]> {
+  const documents = await servedDocuments(db, scope, sourceKeys)
+  const revisionIds = documents.map(({ revisionId }) => revisionId)
+  const rows = await chunkQuery(db, scope).where('revision_id', 'in', revisionIds).execute()
+  const chunks = groupBy(asServed(rows, documents), (chunk) => chunk.revisionId)
+  const revisions = await db
+    .selectFrom('revisions')
+    .select(['id', 'parser'])
+    .where('tenant', '=', scope.tenant)
+    .where('id', 'in', revisionIds)
+    .execute()
+  const parsers = new Map(revisions.map(({ id, parser }) => [id, parser]))
+
+  return documents.map(({ sourceKey, revisionId }) => {
+    const runId = ingestionKeyOf(scope.tenant, sourceKey, revisionId, scope.engine?.id ?? '')
+    const parserVersion = parsers.get(revisionId) ?? ''
+    return (chunks.get(revisionId) ?? [])
+      .sort((left, right) => left.ordinal - right.ordinal)
+      .map((chunk) => {
+        const { ordinal, text, contentHash, start, end } = chunk
+        return {
+          sourceKey,
+          ...sourceOf(chunk),
+          ordinal,
+          text,
+          contentHash,
+          start,
+          end,
+          runId,
+          parserVersion,
+        }
+      })
+  })
+}

@@ -1,0 +1,52 @@
+import type { IndexHit } from '../indexes/types.js'
+import type { Proposals } from './legs.js'
+import type { SearchSettings } from './settings.js'
+import type { Explanation, Standing } from './types.js'
+
+const RRF_K = 60
+
+export interface Fused {
+  readonly id: string
+  readonly explanation: Explanation
+}
+
+/** One order from both legs, with scores from 0 to 1. A leg that is alone has all the weight. */
+export function fuse(
+  proposals: Proposals,
+  { fusion, vectorWeight }: Pick<SearchSettings, 'fusion' | 'vectorWeight'>,
+): Fused[] {
+  const isHybrid = Boolean(proposals.keyword?.length && proposals.vector?.length)
+  const weights = isHybrid
+    ? { keyword: 1 - vectorWeight, vector: vectorWeight }
+    : { keyword: 1, vector: 1 }
+  const found = new Map<string, { score: number; keyword?: Standing; vector?: Standing }>()
+  for (const leg of ['keyword', 'vector'] as const) {
+    const hits = proposals[leg] ?? []
+    const valueOf = fusion === 'rrf' ? reciprocalRank : normaliser(hits)
+    hits.forEach(({ id, score }, at) => {
+      const standing = { rank: at + 1, score }
+      const entry = found.get(id) ?? { score: 0 }
+      entry[leg] = standing
+      entry.score += weights[leg] * valueOf(standing)
+      found.set(id, entry)
+    })
+  }
+  return [...found]
+    .sort(
+      ([leftId, left], [rightId, right]) => right.score - left.score || (leftId < rightId ? -1 : 1),
+    )
+    .map(([id, { score, keyword, vector }], at) => ({
+      id,
+      explanation: { keyword, vector, fused: { rank: at + 1, score } },
+    }))
+}
+
+function reciprocalRank({ rank }: Standing): number {
+  return (RRF_K + 1) / (RRF_K + rank)
+}
+
+function normaliser(hits: readonly IndexHit[]): (standing: Standing) => number {
+  const best = hits[0]?.score ?? 0
+  const worst = hits.at(-1)?.score ?? 0
+  return ({ score }) => (best > worst ? (score - worst) / (best - worst) : 1)
+}

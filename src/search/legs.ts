@@ -1,0 +1,77 @@
+import { faultOf, JeongbonError, UsageError } from '../errors.js'
+import type { IndexHit, IndexQuery, SearchIndex } from '../indexes/types.js'
+import { facetFilter } from '../policy/facets.js'
+import type { Engine } from '../workspace/engine.js'
+import type { Scope } from './scope.js'
+import type { Degradation, SearchMode } from './types.js'
+
+type Leg = 'keyword' | 'vector'
+
+/** What each leg that worked proposes, best first. */
+export type Proposals = Partial<Record<Leg, IndexHit[]>>
+
+export async function embedQuery(
+  engine: Engine,
+  query: string,
+  signal: AbortSignal | undefined,
+): Promise<Float32Array | undefined> {
+  const embedder = await engine.embedder()
+  return (await embedder?.embed([query], 'query', signal))?.[0]
+}
+
+/** The keyword and the vector search of one request. A leg that fails is noted and not asked again. */
+export class Legs {
+  readonly degraded: Degradation[] = []
+  readonly #working: Set<Leg>
+  #vector: Promise<Float32Array | undefined> | undefined
+
+  constructor(
+    readonly scope: Scope,
+    readonly engine: Engine,
+    readonly query: string,
+    mode: SearchMode,
+    vector: Promise<Float32Array | undefined> | undefined,
+  ) {
+    if (mode === 'vector' && !engine.hasVectors) {
+      throw new UsageError('NO_EMBEDDER', 'These documents were indexed without an embedder.', {
+        hint: 'Search by keyword, or set `embedding` and run `jeongbon generations build`.',
+      })
+    }
+    const legs: Leg[] = engine.hasVectors ? ['vector', 'keyword'] : ['keyword']
+    this.#working = new Set(legs.filter((leg) => mode === 'hybrid' || mode === leg))
+    this.#vector = vector
+  }
+
+  /** Rejects only if no leg is left. */
+  async propose(index: SearchIndex, limit: number): Promise<Proposals> {
+    const { reader, filters, signal } = this.scope
+    const base = { filter: facetFilter(reader, filters), limit }
+    const proposals: Proposals = {}
+    const ask = async (leg: Leg): Promise<void> => {
+      try {
+        const query = await this.#queryOf(leg, base)
+        proposals[leg] = query ? await index.search(query, signal) : []
+      } catch (error) {
+        signal?.throwIfAborted()
+        this.#working.delete(leg)
+        if (this.#working.size === 0 || !(error instanceof JeongbonError)) throw error
+        this.degraded.push({ part: leg, ...faultOf(error) })
+      }
+    }
+    await Promise.all([...this.#working].map(ask))
+    return proposals
+  }
+
+  async #queryOf(
+    leg: Leg,
+    base: Pick<IndexQuery, 'filter' | 'limit'>,
+  ): Promise<IndexQuery | undefined> {
+    if (leg === 'keyword') {
+      const terms = this.engine.analyser.queryTerms(this.query)
+      return terms.length > 0 ? { ...base, terms } : undefined
+    }
+    this.#vector ??= embedQuery(this.engine, this.query, this.scope.signal)
+    const vector = await this.#vector
+    return vector && { ...base, vector }
+  }
+}

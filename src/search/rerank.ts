@@ -1,0 +1,63 @@
+import { faultOf, JeongbonError } from '../errors.js'
+import { unique } from '../support/collections.js'
+import type { Scope } from './scope.js'
+import type { ServedChunk } from './served.js'
+import type { Candidate, Degradation } from './types.js'
+
+/** The reranker alone loses to the blend on experts' queries, and the fused score on everyday ones. */
+const RERANK_WEIGHT = 0.6
+const LOGIT_SPAN = 20
+
+export function rerankerInput({ title, context, text }: ServedChunk): string {
+  return unique([title, context, text]).filter(Boolean).join('\n')
+}
+
+/** Blends the cross-encoder's judgement into the best candidates. If it fails, their order stands. */
+export async function rerank(
+  { workspace, signal }: Scope,
+  query: string,
+  candidates: readonly Candidate[],
+): Promise<{ candidates: readonly Candidate[]; degraded: Degradation[] }> {
+  const settings = workspace.config.reranker
+  if (settings === 'none' || candidates.length === 0) return { candidates, degraded: [] }
+  const passages = candidates.slice(0, settings.depth).map(({ chunk }) => rerankerInput(chunk))
+
+  let budget: AbortSignal | undefined
+  try {
+    const reranker = await workspace.reranker()
+    budget = AbortSignal.timeout(settings.budgetMs)
+    const logits = await reranker?.score(
+      query,
+      passages,
+      signal ? AbortSignal.any([signal, budget]) : budget,
+    )
+    return { candidates: blend(candidates, logits ?? []), degraded: [] }
+  } catch (error) {
+    signal?.throwIfAborted()
+    const fault = faultOf(budget?.aborted ? outOfTime(settings.budgetMs) : error)
+    return { candidates, degraded: [{ part: 'reranker', ...fault }] }
+  }
+}
+
+function blend(candidates: readonly Candidate[], logits: readonly number[]): Candidate[] {
+  const order = logits.toSorted((left, right) => right - left)
+  return candidates
+    .map((candidate, at): Candidate => {
+      const logit = logits[at]
+      const fused = (1 - RERANK_WEIGHT) * candidate.score
+      if (logit === undefined) return { ...candidate, score: fused }
+      const relevance = Math.min(1, Math.max(0, 0.5 + logit / LOGIT_SPAN))
+      const explanation = {
+        ...candidate.explanation,
+        rerank: { rank: order.indexOf(logit) + 1, score: logit },
+      }
+      return { ...candidate, score: fused + RERANK_WEIGHT * relevance, explanation }
+    })
+    .sort((left, right) => right.score - left.score)
+}
+
+function outOfTime(budgetMs: number): JeongbonError {
+  return new JeongbonError('RERANK_OUT_OF_TIME', `Reranking took more than ${budgetMs} ms.`, {
+    hint: 'Raise reranker.budgetMs or lower reranker.depth.',
+  })
+}

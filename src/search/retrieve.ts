@@ -1,0 +1,149 @@
+import { UsageError } from '../errors.js'
+import type { SearchIndex } from '../indexes/types.js'
+import { isLost } from '../workspace/generations.js'
+import { capPerDocument, mergeNeighbours, preferRecent } from './arrange.js'
+import { mergeDuplicates } from './duplicates.js'
+import { fuse } from './fusion.js'
+import { Legs } from './legs.js'
+import { checkCount } from './query.js'
+import { rerank } from './rerank.js'
+import type { Scope } from './scope.js'
+import { type Checked, checkPassages } from './served.js'
+import type { Candidate, Degradation, SearchMode } from './types.js'
+
+export const LIMIT_MAX = 1_000
+const CHECKED_MIN = 40
+const FETCH_MAX = 10_000
+const FETCH_GROWTH = 4
+const REFETCHES_MAX = 2
+
+export interface RankingOptions {
+  /** How many hits; 10 by default. */
+  readonly limit?: number | undefined
+  readonly mode?: SearchMode | undefined
+  /** At most this many hits from one document. Left out, the cap is soft. */
+  readonly perDocument?: number | undefined
+  /** False skips the reranker. */
+  readonly rerank?: boolean | undefined
+}
+
+export interface Retrieval {
+  readonly candidates: readonly Candidate[]
+  readonly degraded: readonly Degradation[]
+}
+
+const INDEX_LOST: Degradation = {
+  part: 'index',
+  code: 'INDEX_EMPTY',
+  message:
+    'The index is empty although documents are active. Run `jeongbon check --repair` to rebuild it.',
+}
+
+/** The read pipeline. `query` has been checked; `vector` is its embedding, where that is under way. */
+export async function retrieve(
+  scope: Scope,
+  query: string,
+  options: RankingOptions,
+  vector?: Promise<Float32Array | undefined>,
+): Promise<Retrieval> {
+  const { workspace, engine } = scope
+  const started = performance.now()
+  const { limit, mode, perDocument } = checked(options)
+  if (!engine) return { candidates: [], degraded: [] }
+  const legs = new Legs(scope, engine, query, mode, vector)
+  const index = await engine.index()
+  if (!index || query === '' || scope.filters.impossible) return { candidates: [], degraded: [] }
+
+  const isReranked = options.rerank !== false
+  // Loads beside the embedder; `rerank` asks again, and reports a failure.
+  if (isReranked) workspace.reranker().catch(() => {})
+  const arrange = (candidates: readonly Candidate[]): Candidate[] =>
+    capPerDocument(
+      mergeNeighbours(preferRecent(candidates, workspace.config.search.recency, scope.today)),
+      perDocument,
+    ).slice(0, limit)
+  const pool = await gather(scope, legs, index, limit, (found) => arrange(found).length === limit)
+  const ranked = isReranked
+    ? await rerank(scope, query, pool.candidates)
+    : { ...pool, degraded: [] }
+  const candidates = arrange(ranked.candidates)
+
+  const degraded = [...legs.degraded, ...ranked.degraded]
+  if (candidates.length === 0 && (await isLost(workspace, engine.generation)))
+    degraded.push(INDEX_LOST)
+  workspace.surroundings.record({
+    kind: 'search',
+    generation: engine.id,
+    blocked: pool.blocked,
+    duplicates: candidates.reduce((sum, { duplicates }) => sum + duplicates.length, 0),
+    hits: candidates.map(({ chunk }) => ({
+      sourceKey: chunk.sourceKey,
+      revision: chunk.revisionId,
+    })),
+    degraded: degraded.map(({ part }) => part),
+    durationMs: performance.now() - started,
+  })
+  return { candidates, degraded }
+}
+
+function checked({ limit = 10, mode = 'hybrid', perDocument }: RankingOptions) {
+  if (!['hybrid', 'keyword', 'vector'].includes(mode)) {
+    throw new UsageError('OPTION_INVALID', 'That is not a search mode.', {
+      hint: 'Use hybrid, keyword or vector.',
+    })
+  }
+  return {
+    mode,
+    limit: checkCount('The limit', limit, LIMIT_MAX),
+    perDocument:
+      perDocument === undefined
+        ? undefined
+        : checkCount('The cap per document', perDocument, LIMIT_MAX),
+  }
+}
+
+/**
+ * The index proposes and the catalog decides. Each round checks all that it keeps in one snapshot,
+ * so a result never holds two revisions of a document.
+ */
+async function gather(
+  scope: Scope,
+  legs: Legs,
+  index: SearchIndex,
+  limit: number,
+  isEnough: (candidates: readonly Candidate[]) => boolean,
+): Promise<{ candidates: Candidate[]; blocked: Checked['blocked'] }> {
+  const { catalog, config } = scope.workspace
+  const depth = config.reranker === 'none' ? 0 : config.reranker.depth
+  let fetched = config.search.candidates
+  let checkedCount = Math.max(CHECKED_MIN, 2 * depth, 2 * limit)
+  if (limit > fetched) fetched = 2 * limit
+
+  for (let refetches = 0; ; refetches++, fetched = Math.min(FETCH_MAX, fetched * FETCH_GROWTH)) {
+    const proposals = await legs.propose(index, fetched)
+    const fused = fuse(proposals, config.search)
+    const isAll = Object.values(proposals).every((hits) => hits.length < fetched)
+    for (; ; checkedCount *= FETCH_GROWTH) {
+      const best = fused.slice(0, checkedCount)
+      const { chunks, blocked } = await catalog.read((db) =>
+        checkPassages(
+          db,
+          scope,
+          best.map(({ id }) => id),
+        ),
+      )
+      const candidates = mergeDuplicates(
+        best.flatMap(({ id, explanation }) => {
+          const chunk = chunks.get(id)
+          return chunk
+            ? { chunk, score: explanation.fused.score, explanation, duplicates: [], parts: [chunk] }
+            : []
+        }),
+      )
+      const isExhausted = best.length === fused.length
+      if (isEnough(candidates) || (isExhausted && (isAll || refetches === REFETCHES_MAX)))
+        return { candidates, blocked }
+      if (isExhausted) break
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import { checkName, readTenant } from '../catalog/tenants.js'
+import type { Database } from '../catalog/types.js'
+import { type CompiledFilters, compileFilters } from '../policy/filters.js'
+import { checkReader } from '../policy/readers.js'
+import type { Filters, Reader } from '../policy/types.js'
+import { isChangeDue, promoteDue, todayOf } from '../sync/in-force.js'
+import type { Engine } from '../workspace/engine.js'
+import { readServingGeneration } from '../workspace/generations.js'
+import type { Workspace } from '../workspace/workspace.js'
+
+export interface ScopeOptions {
+  readonly reader: Reader
+  readonly filters?: Filters | undefined
+  readonly signal?: AbortSignal | undefined
+}
+
+/** Who asks and under which filters, with the tenant's state at the start of the request. */
+export interface Scope {
+  readonly workspace: Workspace
+  readonly tenant: string
+  readonly reader: Reader
+  readonly filters: CompiledFilters
+  readonly signal: AbortSignal | undefined
+  readonly epoch: string
+  readonly today: string
+  /** Undefined for a tenant that has never synced, which is simply empty. */
+  readonly engine: Engine | undefined
+}
+
+/** Every read begins here, so that a revision whose day has come is in force for it. */
+export async function openScope(workspace: Workspace, options: ScopeOptions): Promise<Scope> {
+  const reader = checkReader(options.reader)
+  const tenant = checkName('tenant', reader.tenant)
+  const filters = compileFilters(options.filters, workspace.now())
+  const readState = async (db: Database) => ({
+    row: await readTenant(db, tenant),
+    generation: await readServingGeneration(db, tenant),
+  })
+
+  let { row, generation } = await workspace.catalog.read(readState)
+  if (isChangeDue(workspace, row)) {
+    ;({ row, generation } = await workspace.catalog.write(tenant, async (db) => {
+      await promoteDue(workspace, db, tenant)
+      return readState(db)
+    }))
+  }
+  return {
+    workspace,
+    tenant,
+    reader,
+    filters,
+    signal: options.signal,
+    epoch: row?.epoch ?? '',
+    today: todayOf(workspace, row),
+    engine: generation && workspace.engine(generation),
+  }
+}

@@ -1,0 +1,36 @@
+import type { Workspace } from '../workspace/workspace.js'
+import { joinedText } from './arrange.js'
+import { checkQuery } from './query.js'
+import { type RankingOptions, retrieve } from './retrieve.js'
+import { openScope, type ScopeOptions } from './scope.js'
+import { sourceOf } from './source.js'
+import type { Hit, SearchResult } from './types.js'
+
+export interface SearchOptions extends ScopeOptions, RankingOptions {
+  /** Adds each stage's rank and score to the hits. */
+  readonly explain?: boolean | undefined
+}
+
+export async function search(
+  workspace: Workspace,
+  query: string,
+  options: SearchOptions,
+): Promise<SearchResult> {
+  const text = checkQuery(query)
+  const { candidates, degraded } = await retrieve(
+    await openScope(workspace, options),
+    text,
+    options,
+  )
+  const hits = candidates.map(
+    ({ chunk, parts, score, duplicates, explanation }): Hit => ({
+      ...sourceOf(chunk),
+      text: joinedText(parts),
+      metadata: chunk.metadata,
+      score,
+      alsoIn: duplicates.map(sourceOf),
+      ...(options.explain && { explanation }),
+    }),
+  )
+  return { hits, degraded }
+}

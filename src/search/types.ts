@@ -1,0 +1,71 @@
+import type { ErrorCode } from '../errors.js'
+import type { Metadata } from '../policy/types.js'
+import type { ServedChunk } from './served.js'
+
+export type SearchMode = 'hybrid' | 'keyword' | 'vector'
+
+/** A part that did not contribute to a result, and why. */
+export interface Degradation {
+  readonly part: 'keyword' | 'vector' | 'reranker' | 'index' | 'generator'
+  readonly code: ErrorCode
+  readonly message: string
+}
+
+/** A place in one stage's order, counted from 1, and that stage's own score. */
+export interface Standing {
+  readonly rank: number
+  readonly score: number
+}
+
+/** Why a hit ranks where it does. A stage that did not see the passage is absent. */
+export interface Explanation {
+  /** BM25. */
+  readonly keyword?: Standing | undefined
+  /** Cosine. */
+  readonly vector?: Standing | undefined
+  readonly fused: Standing
+  /** The cross-encoder's logit. */
+  readonly rerank?: Standing | undefined
+  /** What the score was multiplied by for the document's age, and for its earlier hits. */
+  readonly recencyFactor?: number | undefined
+  readonly capFactor?: number | undefined
+}
+
+/** A passage on its way through the ranking. */
+export interface Candidate {
+  readonly chunk: ServedChunk
+  readonly score: number
+  readonly explanation: Explanation
+  /** Served passages that say the same. */
+  readonly duplicates: readonly ServedChunk[]
+  /** The chunk, with the neighbours joined to it, in reading order. */
+  readonly parts: readonly ServedChunk[]
+}
+
+/** Where a text stands. */
+export interface Source {
+  readonly chunkId: string
+  readonly connector: string
+  readonly document: string
+  readonly revisionId: string
+  readonly title: string
+  readonly headingPath: readonly string[]
+  /** How people cite it, such as `제7조` or `별표 2`. */
+  readonly clause: string | null
+  readonly page: number | null
+}
+
+export interface Hit extends Source {
+  readonly text: string
+  readonly metadata: Metadata
+  /** From 0 to 1. It orders the hits of one search, and compares with no other's. */
+  readonly score: number
+  /** Other places that say the same, as far as the reader may open them. */
+  readonly alsoIn: readonly Source[]
+  readonly explanation?: Explanation
+}
+
+export interface SearchResult {
+  readonly hits: readonly Hit[]
+  readonly degraded: readonly Degradation[]
+}
