@@ -1,7 +1,15 @@
-import { describeIndex } from '../indexes/suite.js'
-import { serverIndex } from './index-fixtures.js'
+import { expect, test } from 'vitest'
+import { faultFrom, serverIndex } from './index-fixtures.js'
+import { describeHttpIndex } from './index-http-suite.js'
+import { describeServerIndex } from './index-suite.js'
 import { useServer } from './use-server.js'
 
 const server = serverIndex('chroma')
 useServer('chroma')
-describeIndex('chroma', server.open, { heavy: true })
+describeHttpIndex(server)
+describeServerIndex(server)
+
+test('the probe names a database that does not exist', async () => {
+  expect(await server.probe()).toMatch(/^Chroma, API \d/)
+  expect((await faultFrom(server.probe({ database: 'absent' }))).message).toContain('absent')
+})

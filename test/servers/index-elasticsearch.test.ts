@@ -1,7 +1,11 @@
-import { describeIndex } from '../indexes/suite.js'
 import { serverIndex } from './index-fixtures.js'
+import { describeHttpIndex } from './index-http-suite.js'
+import { describeLuceneIndex } from './index-lucene-suite.js'
+import { describeServerIndex } from './index-suite.js'
 import { useServer } from './use-server.js'
 
 const server = serverIndex('elasticsearch')
 useServer('elasticsearch')
-describeIndex('elasticsearch', server.open, { heavy: true })
+describeHttpIndex(server)
+describeLuceneIndex(server)
+describeServerIndex(server)

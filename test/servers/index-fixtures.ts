@@ -9,6 +9,8 @@ import { indexSchema } from '../../src/indexes/settings.js'
 import { uniqueAddress } from '../indexes/fixtures.js'
 import { urls } from './urls.js'
 
+export const isLongRun = Boolean(process.env.JEONGBON_TEST_LONG)
+
 export const place = { folder: mkdtempSync(join(tmpdir(), 'jeongbon-servers-')) }
 afterAll(() => rmSync(place.folder, { recursive: true }))
 

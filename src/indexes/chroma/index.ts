@@ -1,6 +1,6 @@
 import { batches, unique } from '../../support/collections.js'
 import type { Context } from '../../support/context.js'
-import { vanishedFault } from '../remote/faults.js'
+import { strangerFault, vanishedFault } from '../remote/faults.js'
 import { componentsOf, writeBatches } from '../remote/write-batches.js'
 import type { IndexSettings } from '../settings.js'
 import type { IndexAddress, IndexEntry, SearchIndex } from '../types.js'
@@ -34,7 +34,9 @@ export async function open(
       send<Body>(body ? 'POST' : 'GET', `${collections}/${id}/${route}`, body, signal)
     const reply = knownId === undefined ? undefined : await on(knownId)
     if (reply !== undefined) return reply
-    knownId = (await send<{ id: string }>('GET', `${collections}/${name}`, undefined, signal))?.id
+    const found = await send<{ id?: string }>('GET', `${collections}/${name}`, undefined, signal)
+    if (found && !found.id) throw strangerFault(endpoint)
+    knownId = found?.id
     return knownId === undefined ? undefined : on(knownId)
   }
 
@@ -119,9 +121,10 @@ export async function open(
 }
 
 export async function probe(settings: IndexSettings, context: Context): Promise<string> {
-  const { databasePath, send, close } = await openChroma(settings, context)
+  const { endpoint, databasePath, send, close } = await openChroma(settings, context)
   try {
     const version = await send<string>('GET', '/version', undefined, undefined)
+    if (typeof version !== 'string') throw strangerFault(endpoint)
     await send('GET', databasePath, undefined, undefined)
     return `Chroma, API ${version}`
   } finally {

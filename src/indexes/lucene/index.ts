@@ -4,6 +4,7 @@ import { strangerFault, vanishedFault } from '../remote/faults.js'
 import { writeBatches } from '../remote/write-batches.js'
 import type { IndexSettings } from '../settings.js'
 import type { IndexAddress, IndexEntry, SearchIndex } from '../types.js'
+import { moveAlias } from './alias.js'
 import { sendBulk } from './bulk.js'
 import { NO_SUCH_INDEX, openCluster } from './cluster.js'
 import { documentOf, indexDefinition, writeAliasOf } from './mapping.js'
@@ -107,13 +108,10 @@ export async function open(
 
     async publish(signal) {
       await create(signal)
-      const actions = [
-        { remove: { index: '*', alias: address.alias } },
-        { add: { index: address.name, alias: address.alias } },
-      ]
-      await cluster.send({ method: 'POST', path: '/_aliases', body: { actions } }, signal)
+      await moveAlias(cluster, address, signal)
     },
 
+    // The engine keeps the last minute's removals for its replicas; a later merge erases those.
     async compact(signal) {
       for (const route of ['_flush', '_forcemerge', '_refresh', '_flush']) {
         const options = route === '_forcemerge' ? MERGE_OPTIONS : {}

@@ -27,7 +27,7 @@ export async function probe(
 ): Promise<string> {
   const { transaction, close } = await openDatabase(settings, context)
   const rows = await transaction((query) => query<Facts>(FACTS), undefined).finally(close)
-  const { server, isStandby, canCreate, isSuperuser, installed, available } = rows?.[0] as Facts
+  const [{ server, isStandby, canCreate, isSuperuser, installed, available }] = rows as [Facts]
   const line = `PostgreSQL ${server}`
   const refusal = (problem: string, hint: string) =>
     new JeongbonError('INDEX_REJECTED', `${line} ${problem}.`, { hint })

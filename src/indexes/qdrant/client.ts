@@ -52,8 +52,13 @@ export async function openQdrant(settings: IndexSettings, context: Context): Pro
         if (status < 500 && isAboutCollection) return undefined
         throw statusFault(endpoint, status, reason)
       })
-      if (reply && typeof reply.data !== 'object') throw strangerFault(endpoint)
+      if (reply && !isQdrants(reply.data)) throw strangerFault(endpoint)
       return reply?.data
     },
   }
+}
+
+/** Every route wraps its answer in `result`, but for the root. */
+function isQdrants(data: unknown): boolean {
+  return typeof data === 'object' && data !== null && ('result' in data || 'title' in data)
 }
