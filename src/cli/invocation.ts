@@ -9,6 +9,8 @@ import type { Context } from '../support/context.js'
 import { ProgressLine } from './progress.js'
 import { oneLine, printable } from './text.js'
 
+export const INTERRUPTED = 130
+
 interface GlobalFlags {
   readonly json?: boolean
   readonly tenant: string
@@ -20,6 +22,8 @@ interface GlobalFlags {
 export class Invocation {
   /** Set by a command that finished with failures, so that the exit status is 1. */
   hasProblems = false
+  /** How long a clean stop may take. Ending the process is always safe for the catalog. */
+  stopGraceMs = 5_000
   readonly #program: Command
   readonly #progress = new ProgressLine(process.stderr)
   readonly #stop = new AbortController()
@@ -29,7 +33,10 @@ export class Invocation {
     this.#program = program
     for (const name of ['SIGINT', 'SIGTERM'] as const) {
       // The first signal asks for a clean stop. A second finds no listener, and ends the process.
-      process.once(name, () => this.#stop.abort())
+      process.once(name, () => {
+        this.#stop.abort()
+        setTimeout(() => process.exit(INTERRUPTED), this.stopGraceMs).unref()
+      })
     }
   }
 

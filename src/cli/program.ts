@@ -15,7 +15,7 @@ import { addServerCommands } from './commands/server.js'
 import { addServiceCommands } from './commands/services.js'
 import { addStatus } from './commands/status.js'
 import { addSync } from './commands/sync.js'
-import { Invocation } from './invocation.js'
+import { INTERRUPTED, Invocation } from './invocation.js'
 import { withExamples } from './options.js'
 
 const COMMANDS: readonly ((program: Command, cli: Invocation) => void)[] = [
@@ -33,8 +33,6 @@ const COMMANDS: readonly ((program: Command, cli: Invocation) => void)[] = [
   addServiceCommands,
   addModels,
 ]
-
-const INTERRUPTED = 130
 
 /** Returns the exit status: 0 done, 1 finished with failures, 2 wrong usage or configuration. */
 export async function runProgram(args: readonly string[]): Promise<number> {

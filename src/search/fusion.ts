@@ -22,12 +22,12 @@ export function fuse(
   const found = new Map<string, { score: number; keyword?: Standing; vector?: Standing }>()
   for (const leg of ['keyword', 'vector'] as const) {
     const hits = proposals[leg] ?? []
-    const valueOf = fusion === 'rrf' ? reciprocalRank : normaliser(hits)
+    const worthOf = fusion === 'rrf' ? reciprocalRank : normaliser(hits)
     hits.forEach(({ id, score }, at) => {
       const standing = { rank: at + 1, score }
       const entry = found.get(id) ?? { score: 0 }
       entry[leg] = standing
-      entry.score += weights[leg] * valueOf(standing)
+      entry.score += weights[leg] * worthOf(standing)
       found.set(id, entry)
     })
   }
