@@ -130,7 +130,8 @@ function leavingRoom(
   if (limits.size < CRAMPED_SIZE) return ['', '']
   const prefix = embeddedInput({ context, text: header })
   if (!prefix || fits(`${prefix}\n${prefix}`)) return [context, header]
-  const half = sizeOf(prefix, { start: 0, end: prefix.length }) / 2
+  const sizes = [context, header].map((part) => sizeOf(part, { start: 0, end: part.length }))
+  const half = Math.max(...sizes) / 2
   return leavingRoom(clip(context, half), clip(header, half), limits, fits)
 }
 

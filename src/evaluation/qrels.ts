@@ -4,7 +4,6 @@ import { JeongbonError, messageOf, UsageError } from '../errors.js'
 import { readTable, type Table } from '../support/table.js'
 
 const COLUMNS = ['query-id', 'corpus-id', 'score']
-const GRADE = /^[+-]?\d{1,9}(?:[.,]\d{1,2})?$/
 
 interface Label {
   readonly line: number
@@ -21,10 +20,9 @@ export async function readLabels(
   const { header, rows } = await readLabelTable(path)
   const columns = COLUMNS.map((name) => header.indexOf(name))
   return rows.flatMap(({ line, cells }) => {
-    const [question, document, grade = ''] = columns.map((at) => cells[at]?.normalize('NFC'))
-    if (question && document && GRADE.test(grade)) {
-      return { line, question, document, grade: Number(grade.replace(',', '.')) }
-    }
+    const [question, document, score] = columns.map((at) => cells[at]?.normalize('NFC'))
+    const grade = score ? Number(score.normalize('NFKC').replace(',', '.')) : Number.NaN
+    if (question && document && Number.isFinite(grade)) return { line, question, document, grade }
     report(line, `${basename(path)}: Line ${line} needs a query-id, corpus-id and numeric score.`)
     return []
   })

@@ -3,7 +3,7 @@ import { JeongbonError } from '../../errors.js'
 const BYTES_MAX = 32 * 2 ** 20
 const LINES_MAX = 500_000
 /** Of a Markdown text's blocks, or of one paragraph's marks. Each costs about 200 bytes. */
-const TOKENS_MAX = 1_500_000
+const TOKENS_MAX = 1_000_000
 
 export function checkBytes(bytes: Uint8Array, fileName: string): void {
   if (bytes.length > BYTES_MAX) throw tooLarge(fileName, `${BYTES_MAX / 2 ** 20} MiB of text`)

@@ -16,8 +16,18 @@ const SQLITE = {
   NOTADB: 26,
 }
 
+/** An error met while reading rows reaches us with SQLite's message but without its code. */
+const CODES_BY_MESSAGE = new Map([
+  ['database is locked', SQLITE.BUSY],
+  ['database table is locked', SQLITE.LOCKED],
+  ['database disk image is malformed', SQLITE.CORRUPT],
+  ['locking protocol', SQLITE.PROTOCOL],
+  ['file is not a database', SQLITE.NOTADB],
+])
+
 function hasSqliteCode(error: unknown, ...codes: number[]): boolean {
-  const code = (error as { errcode?: unknown } | undefined)?.errcode
+  const stated = (error as { errcode?: unknown } | undefined)?.errcode
+  const code = stated ?? CODES_BY_MESSAGE.get(messageOf(error))
   return typeof code === 'number' && codes.includes(code & 0xff)
 }
 
