@@ -1,4 +1,4 @@
-import type { Reading } from './terms.js'
+import { type Reading, VERB_MARK } from './terms.js'
 
 /** Roles that a rewording may exchange. Any other change moves a direction or a bound. */
 const EXCHANGEABLE = new Set(
@@ -25,10 +25,7 @@ export function disagreement(left: Reading, right: Reading, setting: Setting): s
   if (left.negated !== right.negated) return 'negation'
   if (left.limit !== right.limit) return 'limit'
   if (left.role !== right.role && !rolesAgree(both('role'), left, right)) return 'role'
-  if (
-    left.preposition !== right.preposition &&
-    !/^(?:for)?\/(?:of|for)$/.test(both('preposition'))
-  ) {
+  if (left.preposition !== right.preposition && !/^\/(?:of|for)$/.test(both('preposition'))) {
     return 'role'
   }
   if (clash('voice') && (!setting.isChoice || both('voice') === 'become/do')) return 'voice'
@@ -53,5 +50,5 @@ function modalsAgree(left: Reading, right: Reading, { asksValue }: Setting): boo
   const modals = [left.modal ?? '', right.modal ?? ''].sort().join('/')
   if (asksValue) return modals !== 'can/must'
   const plain = left.modal ? right : left
-  return modals === '/can' && (plain.voice === 'become' || plain.stem === '받다')
+  return modals === '/can' && (plain.voice === 'become' || plain.stem === `받${VERB_MARK}`)
 }

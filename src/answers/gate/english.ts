@@ -5,6 +5,11 @@ const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten elev
   ' ',
 )
 
+/** Keeps a name from being read as grammar: plan A, clause 7(i), the WHO. */
+const NAME_MARK = 'ʼ'
+const LABEL =
+  /(?<=[\d(/-]|\b(?:annex|appendix|schedule|plan|option|grade|band|tier|level|type|class|part|phase|form) )[ai]\b(?!')|\ba(?! [\w$€£₩])\b/g
+
 /** Spellings and set phrases, rewritten to one form. */
 const REWRITES: readonly (readonly [RegExp, string])[] = [
   [/\b(?:can't|cannot)\b/g, 'can not'],
@@ -13,6 +18,7 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
   [/(?<=\w)'(?:s|re|m|ll)\b/g, ''],
   [/\bi'd\b/g, 'i would'],
   [/\be-mail/g, 'email'],
+  [LABEL, `$&${NAME_MARK}`],
   [/(?<=\d) ?per ?cent\b/g, '%'],
   [/\b(?:please|kindly|exactly)\b|^(?:hi|hello|hey|excuse me)\b|\bthank(?:s| you)\W*$/g, ''],
   [
@@ -39,7 +45,7 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
 
 type Verb = { modal?: 'can' | 'must'; past?: true }
 
-const DROPPED = new Set('a an the i we my our am is are be do does will would there'.split(' '))
+const DROPPED = new Set('a an the i we my our am is are be do does will would'.split(' '))
 const PAST = new Set(['did', 'was', 'were'])
 const PREPOSITIONS = new Set('of for to from by with in on at during'.split(' '))
 const QUESTION_WORDS = new Set('what when where who why how'.split(' '))
@@ -87,8 +93,9 @@ function addClause(clause: string, terms: Term[], verb: Verb): void {
 }
 
 function rewritten(text: string): string {
-  // Plan A and the WHO are names. The mark keeps them from being read as a and who.
-  const marked = text.replace(/(?<=\w )(?:A|WHO|IF|ON|Will)\b(?! [A-Z]{2})/g, '$&ʼ').toLowerCase()
+  const marked = text
+    .replace(/(?<=\w )(?:A|WHO|IF|ON|Will)\b(?! [A-Z]{2})/g, `$&${NAME_MARK}`)
+    .toLowerCase()
   return REWRITES.reduce((result, [from, to]) => result.replace(from, to), marked).replace(
     /[a-z]+/g,
     (word) => (NUMBER_WORDS.includes(word) ? `${NUMBER_WORDS.indexOf(word)}` : word),

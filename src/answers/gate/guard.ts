@@ -2,11 +2,11 @@ import { foldTyping, normaliseQuestion } from '../normalise.js'
 import { disagreement, type Setting } from './agreement.js'
 import { readEnglish } from './english.js'
 import { readKorean } from './korean.js'
-import { exchanged } from './order.js'
-import type { Match, Question, Reading, Term } from './terms.js'
+import { rearrangement } from './order.js'
+import { type Match, type Question, type Reading, type Term, VERB_MARK } from './terms.js'
 
 /** Raise it whenever `objection` changes its verdicts. */
-export const GUARD_VERSION = 'guard/1'
+export const GUARD_VERSION = 'guard/2'
 
 const QUESTION_CHARACTERS_MAX = 300
 const HANGUL = /[가-힣]/
@@ -40,9 +40,8 @@ function compare(left: Question, right: Question): string | undefined {
 
   const matches = align(stated(left), stated(right), setting)
   if (typeof matches === 'string') return matches
-  const flipped = exchanged(matches, isChoice)
-  if (flipped) return `${flipped.map(({ text }) => `"${text}"`).join(' and ')} changed places.`
-  if (!isChoice && !listAlike(matches)) return 'Only one question joins its words with "and".'
+  const rearranged = rearrangement(matches, isChoice)
+  if (rearranged) return rearranged
   if (left.isChoice !== right.isChoice) return 'Only one question offers a choice.'
   return askAlike(left, right, setting) ? undefined : 'The questions ask for different things.'
 }
@@ -101,15 +100,7 @@ function counterpart(
 
 /** The shortest stem explains most. Of two as short, a verb's is likelier than a noun's. */
 function doubt({ stem, role }: Reading, other: Reading): number {
-  return stem.length - (stem.endsWith('다') ? 1.5 : 0) + (role === other.role ? 0 : 0.25)
-}
-
-/** 와 may move within a list, or stand for 에 (메일과 연동, 메일에 연동), but not come or go. */
-function listAlike(matches: readonly Match[]): boolean {
-  const roles = matches.map(({ sides }) => sides.map(({ role }) => role))
-  const lists = roles.filter((pair) => !pair.includes('at'))
-  const count = (side: number) => lists.filter((pair) => pair[side] === 'and').length
-  return count(0) === count(1)
+  return stem.length - (stem.endsWith(VERB_MARK) ? 1.5 : 0) + (role === other.role ? 0 : 0.25)
 }
 
 function askAlike(left: Question, right: Question, setting: Setting): boolean {

@@ -1,6 +1,6 @@
 import { withSynonyms } from './korean-wording.js'
 import { readingsOf } from './korean-words.js'
-import type { Term } from './terms.js'
+import { type Term, VERB_MARK } from './terms.js'
 import { NUMBER } from './tokens.js'
 
 const JOINED_WORDS_MAX = 5
@@ -25,7 +25,7 @@ export function joinWords(tokens: readonly string[]): Term[] {
       text += next
       // The stem must stay within the first word, and a light verb is a word of its own.
       const readings = readingsOf(text, afterNumber).filter(({ stem, voice, modal }) =>
-        stem.endsWith('다')
+        stem.endsWith(VERB_MARK)
           ? stem.length - 1 <= first.length
           : stem.length < first.length || (stem === first && !voice && !modal),
       )

@@ -1,4 +1,4 @@
-import type { Reading } from './terms.js'
+import { type Reading, VERB_MARK } from './terms.js'
 
 /** `‹` and `›` in a pattern stand for the start and the end of a word. */
 function pattern(...parts: string[]): RegExp {
@@ -28,9 +28,9 @@ const NATIVE_NUMBERS = ['한', '두', '세', '네', '다섯', '여섯']
 const REWRITES: readonly (readonly [RegExp, string])[] = [
   [pattern(`(?:에 ?(?:대해|관해)서? ?)?(?:좀 ?)?(?:${REQUESTS})(?= ?(?:[.,?!~]|$))`), ''],
   [pattern(`(?<![^ ,.])(?:${COURTESIES})(?![^ ,.?!])`, '^야(?=[ ,])'), ''],
-  [pattern('~+(?= *$)', '[ㅠㅜㅎㅋ^]{2,}', '‹제 ?(?=\\d)'), ''],
+  [pattern('~+(?= *$)', '[ㅠㅜㅎㅋ^]{2,}', '(?:‹|(?<=\\d[조항]))제 ?(?=\\d)'), ''],
   [/ {2,}/g, ' '],
-  [pattern('(?<=\\d) ?(?:퍼센트|프로›)'), '%'],
+  [pattern('(?<=\\d) ?(?:%|프로›)'), '퍼센트'],
   [/(?<=\d ?)달(?!러)/g, '개월'],
   [/(?<=\d ?[만천억])(?=원)/g, ' '],
   [/며칠|몇일/g, ' 몇 일'],
@@ -58,7 +58,7 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
   [pattern('‹(?:어떤|무슨) ?(?:방식|방법|식)으로›'), '어떻게'],
   [pattern('‹(?:(?:어떤|무슨) ?이유로|어째서|어쩌다가?)›'), '왜'],
   [pattern(`려면 어떻게 ?(?:해야 ?|하면 ?)?(?:${DOES}|${BECOMES})›`), '는 방법'],
-  [pattern(`(?<![면도] ?)‹(?:어떻게 ?${BECOMES}|어때요?|어떻습니까|어떤가요?|어떤지)›`), ''],
+  [pattern(`(?<![면도우때시] ?)‹(?:어떻게 ?${BECOMES}|어때요?|어떻습니까|어떤가요?|어떤지)›`), ''],
   [pattern('(?<=는 )법(?=[은을이]?›)'), '방법'],
   [/(?<=[가-힣])(?=방법)/g, ' '],
   [pattern('(?<=는) (?=지›)', '(?<=[가-힣] )(?:목록|리스트)[은는이가을를]?(?=[ .?]*$)'), ''],
@@ -84,14 +84,17 @@ const COUNTED = pattern(`‹(?:${NATIVE_NUMBERS.join('|')}) ?(?=달|번|시간|�
 const SYNONYMS = `사용 쓰다 이용; 제출 내다; 납부 내다; 지급 주다; 변경 바꾸다; 삭제 지우다; 발송 보내다 전송 발신;
   수신 받다; 발생 생기다; 조절 조정; 선호 좋아하다; 구매 구입; 급여 월급; 메일 이메일; 비밀번호 비번 암호 패스워드;
   일정 스케줄 스케쥴; 작년 지난해; 올해 금년; 가장 제일; 함께 같이; 지금 현재; 종류 유형; 날짜 일자 날; 생일 생신;
-  어머니 어머님 엄마; 아버지 아버님 아빠; 휴대폰 핸드폰 휴대전화; 직원 사원; 신입사원 신입직원`
+  어머니 어머님 엄마; 아버지 아버님 아빠; 휴대폰 핸드폰 휴대전화; 신입사원 신입직원`
 
-const STANDS_FOR = new Map<string, Reading[]>([['나오다', [{ stem: '지급', voice: 'become' }]]])
+const STANDS_FOR = new Map<string, Reading[]>([
+  [`나오${VERB_MARK}`, [{ stem: '지급', voice: 'become' }]],
+])
 for (const line of SYNONYMS.split(';')) {
   const [stem = '', ...words] = line.trim().split(' ')
   for (const word of words) {
     const reading: Reading = word.endsWith('다') ? { stem, voice: 'do' } : { stem }
-    STANDS_FOR.set(word, [...(STANDS_FOR.get(word) ?? []), reading])
+    const key = word.replace(/다$/, VERB_MARK)
+    STANDS_FOR.set(key, [...(STANDS_FOR.get(key) ?? []), reading])
   }
 }
 

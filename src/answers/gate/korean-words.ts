@@ -1,6 +1,6 @@
 import type { Suffix } from './korean-suffixes.js'
 import { auxiliariesOf, endingsOf, lightVerbsOf, particlesOf } from './korean-suffixes.js'
-import type { Grammar, Reading } from './terms.js'
+import { type Grammar, type Reading, VERB_MARK } from './terms.js'
 
 const CACHED_WORDS_MAX = 20_000
 const WORD_LENGTH_MAX = 40
@@ -31,7 +31,7 @@ const VERB_END = /[받넣읽찾않있없얻잃갚맡늦잡먹닫쌓깎넘많좋�
 const cache = new Map<string, readonly Reading[]>()
 
 /**
- * Every way to take a word as a stem and grammar. A verb's stem ends in 다, and the stem of a
+ * Every way to take a word as a stem and grammar. The stem of a
  * light verb alone (하나요, 가능한가요) is empty. After a number, 일 or 조 is a sure stem.
  */
 export function readingsOf(word: string, afterNumber = false): readonly Reading[] {
@@ -83,7 +83,7 @@ function addVerbs(
   found: Reading[],
 ): void {
   const verb = nfc(base)
-  found.push({ stem: `${verb}다`, ...grammar, weak: weak && !COMMON_VERBS.has(verb) })
+  found.push({ stem: verb + VERB_MARK, ...grammar, weak: weak && !COMMON_VERBS.has(verb) })
 
   for (const light of lightVerbsOf(base)) {
     const stem = nfc(base.slice(0, -light.letters.length))

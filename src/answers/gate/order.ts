@@ -1,15 +1,43 @@
-import type { Match, Placed } from './terms.js'
+import { type Match, type Placed, VERB_MARK } from './terms.js'
 
 const SIDES = [0, 1] as const
 type Side = (typeof SIDES)[number]
 type Parts = ReadonlyMap<Match, string | undefined>
 
-/**
- * Two words whose exchange of places may change who does what, or which way. Order may change
- * only where grammar shows that each word kept its part.
- */
-export function exchanged(matches: readonly Match[], isChoice: boolean): Match[] | undefined {
-  if (isChoice) return crossed(matches)
+/** Why the same words, arranged as they are in the two questions, may mean different things. */
+export function rearrangement(matches: readonly Match[], isChoice: boolean): string | undefined {
+  const pair = isChoice ? crossed(matches) : exchanged(matches)
+  if (pair) return `${pair.map(({ text }) => `"${text}"`).join(' and ')} have changed places.`
+  if (isChoice) return undefined
+  const odd = matches.find((match) => losesPreposition(match, matches) || endsEarly(match, matches))
+  if (odd) return `The questions differ in role at "${odd.text}".`
+  return listAlike(matches) ? undefined : 'Only one question joins its words with "and".'
+}
+
+/** Who pays for the contractor is not who pays the contractor. */
+function losesPreposition(match: Match, matches: readonly Match[]): boolean {
+  const [left, right] = match.sides
+  return left.preposition !== right.preposition && !matches.some((head) => isCompound(head, match))
+}
+
+/** Before the end of a question, 업무일지 and 설립인가 are nouns, not forms of 업무 and 설립. */
+function endsEarly(match: Match, matches: readonly Match[]): boolean {
+  const isLast = (side: Side) => matches.every((other) => at(other, side) <= at(match, side))
+  return (
+    match.sides.some(({ link }) => !link) &&
+    SIDES.some((side) => match.sides[side].link === 'main' && !isLast(side))
+  )
+}
+
+/** 와 may move within a list, or stand for 에 (메일과 연동, 메일에 연동), but not come or go. */
+function listAlike(matches: readonly Match[]): boolean {
+  const lists = matches.filter(({ sides }) => sides.every(({ role }) => role !== 'at'))
+  const count = (side: Side) => lists.filter(({ sides }) => sides[side].role === 'and').length
+  return count(0) === count(1)
+}
+
+/** Order may change only where grammar shows that each word kept its part. */
+function exchanged(matches: readonly Match[]): Match[] | undefined {
   const parts = SIDES.map((side) => partsOf(matches, side))
   const mayPass = (moved: Match, other: Match) =>
     keepsItsPart(moved, other, parts) || isMovedVerb(moved, other) || isCompound(moved, other)
@@ -34,7 +62,7 @@ function areNeighbours(one: Match, other: Match): boolean {
 }
 
 function isVerb({ link, voice, stem }: Placed): boolean {
-  return link !== undefined && (voice !== undefined || stem.endsWith('다'))
+  return link !== undefined && (voice !== undefined || stem.endsWith(VERB_MARK))
 }
 
 /** The part that each word's phrase plays. A Korean phrase ends in the word that shows it. */

@@ -49,6 +49,9 @@ export interface Placed extends Reading {
   readonly at: number
 }
 
+/** Ends the stem of a Korean verb. No word ends in it, so 일만 cannot pass for a form of 일마다. */
+export const VERB_MARK = '-'
+
 export function plainTerm(text: string): Term {
   return { text, readings: [{ stem: text }] }
 }

@@ -7,6 +7,6 @@ export function tokensOf(text: string): string[] {
   const plain = text
     .replace(/(?<=\d),(?=\d{3}(?!\d))/g, '')
     .replace(/(?<=\d) ?~ ?(?=\d)/g, '~')
-    .replace(/(?<=\p{L})-(?=\p{L})/gu, ' ')
+    .replace(/(?<=[a-z]{2})-(?=[a-z]{2})/g, ' ')
   return plain.match(TOKEN) ?? []
 }
