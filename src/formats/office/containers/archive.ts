@@ -4,6 +4,8 @@ import { type Entry, fromBufferPromise, type ZipFile } from 'yauzl'
 import { damaged, passwordProtected, unpacksTooLarge } from '../faults.js'
 import { attribute, children, type Element, parseXml } from './xml.js'
 
+const END_RECORD_BYTES = 22
+
 /** A link from one part of an Office file to another. */
 export interface Relation {
   readonly id: string
@@ -26,7 +28,7 @@ export class Archive {
   }
 
   static async open(bytes: Buffer, unpackedBytesMax: number): Promise<Archive> {
-    const zip = await fromBufferPromise(bytes).catch(() => {
+    const zip = await fromBufferPromise(withoutTrailer(bytes)).catch(() => {
       throw damaged('the end of its archive is missing')
     })
     const entries = new Map<string, Entry>()
@@ -80,4 +82,12 @@ export class Archive {
 
 export function pathsOf(relations: readonly Relation[], ...types: string[]): string[] {
   return relations.filter(({ type }) => types.includes(type)).map(({ path }) => path)
+}
+
+/** Download pages often append a line end, which Office ignores and yauzl does not. */
+function withoutTrailer(bytes: Buffer): Buffer {
+  const end = bytes.lastIndexOf('PK\x05\x06', -END_RECORD_BYTES, 'latin1')
+  if (end < 0) return bytes
+  const commentBytes = bytes.readUInt16LE(end + END_RECORD_BYTES - 2)
+  return bytes.subarray(0, end + END_RECORD_BYTES + commentBytes)
 }

@@ -1,4 +1,11 @@
-import { append, type Draft, type DraftDocument, Runs, textOfDrafts } from '../structure/draft.js'
+import {
+  append,
+  type Draft,
+  type DraftDocument,
+  Runs,
+  textOfDrafts,
+  withTrustedPages,
+} from '../structure/draft.js'
 import { cellOf } from '../structure/grid.js'
 import { endsSentence } from '../structure/markers.js'
 import { bullet, Counter } from '../structure/numbering.js'
@@ -17,6 +24,8 @@ const DEFAULT_OUTLINE = ['^1.', '^2.', '^3)', '^4)', '(^5)', '(^6)', '^7'].map((
 export class Body {
   readonly #definitions: Definitions
   readonly #drafts: Draft[] = []
+  /** Footnotes and endnotes follow the paragraph or table that refers to them. */
+  readonly #notes: Draft[] = []
   readonly #margins: string[] = []
   readonly #counters = new Map<string, Counter>()
   readonly #pages = new Pages()
@@ -29,12 +38,11 @@ export class Body {
   /** Takes the next paragraph of the main text. */
   add(paragraph: Paragraph): void {
     append(this.#drafts, this.#read(paragraph, this.#pages.place(paragraph), true))
+    append(this.#drafts, this.#notes.splice(0))
   }
 
   toDocument(): DraftDocument {
-    const isPaged = this.#pages.isKnown
-    const drafts = this.#drafts.map((draft) => (isPaged ? draft : { ...draft, page: undefined }))
-    return { drafts, margins: this.#margins }
+    return { drafts: withTrustedPages(this.#drafts, this.#pages.isKnown), margins: this.#margins }
   }
 
   #readAll(paragraphs: readonly Paragraph[], page: number): Draft[] {
@@ -53,7 +61,7 @@ export class Body {
       else if (item.kind !== 'columns') {
         const drafts = this.#readAll(item.paragraphs, page)
         if (item.kind === 'margin') this.#margins.push(textOfDrafts(drafts))
-        else append(item.kind === 'note' ? after : anchored, drafts)
+        else append(item.kind === 'note' ? this.#notes : anchored, drafts)
       }
     }
     const shape = this.#definitions.shapes.get(shapeId)

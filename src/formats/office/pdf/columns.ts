@@ -1,4 +1,5 @@
 import { groupBy } from '../../../support/collections.js'
+import { append } from '../structure/draft.js'
 import { linesOf, quantile, rowsOf } from './lines.js'
 import type { Box, Glyph, Item, RuledTable } from './types.js'
 
@@ -37,7 +38,7 @@ function order(pieces: readonly Piece[], page: number, depth: number): Item[] {
   for (const band of bandsOf(pieces, gutter)) {
     const sides = sidesOf(band, gutter)
     if (!sides) {
-      across.push(...band)
+      append(across, band)
       continue
     }
     items.push(oneColumn(across, page, depth), ...sides.map((side) => order(side, page, depth + 1)))
@@ -48,7 +49,7 @@ function order(pieces: readonly Piece[], page: number, depth: number): Item[] {
 
 function oneColumn(pieces: readonly Piece[], page: number, depth: number): Item[] {
   const rights = pieces.filter((piece) => piece.weight > 0).map((piece) => piece.right)
-  const edge = depth > 0 ? quantile(rights, 0.85) : undefined
+  const edge = depth > 0 && rights.length > 0 ? quantile(rights, 0.85) : undefined
   const lines: Item[] = linesOf(
     pieces.flatMap((piece) => piece.glyphs),
     page,
@@ -59,11 +60,12 @@ function oneColumn(pieces: readonly Piece[], page: number, depth: number): Item[
 
 /** The x just left of where a second column starts, if many lines agree on one. */
 function gutterOf(pieces: readonly Piece[]): number | undefined {
+  if (weightOf(pieces) < COLUMN_LINES_MIN) return undefined
   const starts = groupBy(pieces, (piece) => Math.floor(piece.left / 4) * 4 - 1)
   const inColumns = (gutter: number) =>
     weightOf(bandsOf(pieces, gutter).flatMap((band) => sidesOf(band, gutter)?.flat() ?? []))
   const [best] = [...starts]
-    .filter(([, starting]) => weightOf(starting) >= 2)
+    .filter(([, starting]) => weightOf(starting) >= 2 || starting.length >= COLUMN_LINES_MIN)
     .map(([gutter]) => ({ gutter, weight: inColumns(gutter) }))
     .sort((one, other) => other.weight - one.weight || one.gutter - other.gutter)
   return best?.weight ? best.gutter : undefined
@@ -79,20 +81,31 @@ function bandsOf(pieces: readonly Piece[], gutter: number): Piece[][] {
   return bands
 }
 
-/** Undefined unless both sides hold prose; short entries side by side are rows. */
+/** Undefined unless prose stands beside prose or a figure; entries on the same lines are rows. */
 function sidesOf(band: readonly Piece[], gutter: number): Piece[][] | undefined {
   const left = band.filter((piece) => piece.right <= gutter)
   const right = band.filter((piece) => piece.left >= gutter)
-  const isProse = (side: readonly Piece[], linesMin: number) =>
-    weightOf(side) >= linesMin && weightOf(side) * 4 >= side.length
-  if (!isProse(left, COLUMN_LINES_MIN) || !isProse(right, 2)) return undefined
-  const wide = left.filter((piece) => piece.weight > 0)
+  const isBeside = (prose: readonly Piece[], other: readonly Piece[]) => {
+    if (!isProse(prose)) return false
+    if (prose === left && weightOf(other) >= 2 && weightOf(other) * 4 >= other.length) return true
+    const baselines = new Set(prose.map((piece) => Math.round(piece.bottom / 3)))
+    const unaligned = other.filter((piece) => !baselines.has(Math.round(piece.bottom / 3)))
+    const [top, bottom] = [prose[0]?.top ?? 0, prose.at(-1)?.bottom ?? 0]
+    const alongside = unaligned.filter((piece) => piece.top > top && piece.top < bottom)
+    return alongside.length >= 2 * COLUMN_LINES_MIN && alongside.length * 2 > other.length
+  }
+  return isBeside(left, right) || isBeside(right, left) ? [left, right] : undefined
+}
+
+function isProse(side: readonly Piece[]): boolean {
+  const wide = side.filter((piece) => piece.weight > 0)
   const edge = quantile(
     wide.map((piece) => piece.right),
     0.85,
   )
   const full = wide.filter((piece) => edge - piece.right < (edge - piece.left) * 0.2)
-  return weightOf(full) * 2 >= weightOf(wide) ? [left, right] : undefined
+  const weight = weightOf(wide)
+  return weight >= COLUMN_LINES_MIN && weight * 4 >= side.length && weightOf(full) * 2 >= weight
 }
 
 function piecesOf(row: readonly Glyph[]): Piece[] {

@@ -31,6 +31,7 @@ export function glyphsOf(pdfium: Pdfium, page: number): PageGlyphs {
   const textPage = call.FPDFText_LoadPage(page)
   const settings = new Map<number, Setting>()
   const count = call.FPDFText_CountChars(textPage)
+  const inkRights = new Map<Glyph, number>()
   let unmapped = 0
   for (let at = 0; at < count; at++) {
     // The spaces and line ends that PDFium guesses follow the order of drawing, not of reading.
@@ -56,10 +57,31 @@ export function glyphsOf(pdfium: Pdfium, page: number): PageGlyphs {
     if (!(right >= 0 && left <= frame.width && baseline >= 0 && baseline <= frame.height)) continue
     const text = code === LINE_END_HYPHEN ? '-' : String.fromCodePoint(code)
     const { size, bold } = setting
-    layer.glyphs.push({ text: text.trim() || ' ', left, right, baseline, size, bold })
+    const glyph = { text: text.trim() || ' ', left, right, baseline, size, bold }
+    layer.glyphs.push(glyph)
+    if (code > 32 && code < 127 && right - left > size * 0.9 && setting.turns === 0) {
+      call.FPDFText_GetCharBox(textPage, at, scratch, scratch + 8, scratch + 16, scratch + 24)
+      inkRights.set(glyph, frame.x(pdfium.double(1), 0))
+    }
   }
   call.FPDFText_ClosePage(textPage)
+  for (const layer of layers) layer.glyphs = withTrueWidths(layer.glyphs, inkRights)
   return { layers: layers.sort((one, other) => other.glyphs.length - one.glyphs.length), unmapped }
+}
+
+/** Hangul's older PDFs call every Latin letter an em wide, which shows in their overlapping. */
+function withTrueWidths(glyphs: Glyph[], inkRights: ReadonlyMap<Glyph, number>): Glyph[] {
+  const overlapping = glyphs.filter((glyph, at) => {
+    const advance = ((glyphs[at + 1]?.left ?? 0) - glyph.left) / glyph.size
+    return inkRights.has(glyph) && advance > 0.15 && advance < 0.7
+  })
+  if (overlapping.length * 3 <= inkRights.size) return glyphs
+  return glyphs.map((glyph) => {
+    const inkRight = inkRights.get(glyph)
+    return inkRight
+      ? { ...glyph, right: Math.max(inkRight + glyph.size * 0.08, glyph.left + glyph.size * 0.3) }
+      : glyph
+  })
 }
 
 function isUnmapped(code: number): boolean {

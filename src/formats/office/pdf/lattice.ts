@@ -57,7 +57,8 @@ export function latticeOf({ across, down }: Rules): Lattice {
       let [right, bottom] = [column + 1, row + 1]
       const isFree = () => right < xs.length - 1 && (takenUntil[right] as number) <= row
       while (isFree() && !isDrawn(downAt[right], middle(ys, row))) right++
-      while (bottom < ys.length - 1 && !isDrawn(acrossAt[bottom], middle(xs, column))) bottom++
+      const middles = xs.slice(column, right).map((_, at) => middle(xs, column + at))
+      while (bottom < ys.length - 1 && !middles.some((x) => isDrawn(acrossAt[bottom], x))) bottom++
       takenUntil.fill(bottom, column, right)
       places.push({ row, column, rowSpan: bottom - row, columnSpan: right - column })
     }

@@ -39,7 +39,7 @@ function lineOf(row: readonly Glyph[], page: number, edge: number | undefined): 
   const [first] = inked
   if (!first) return undefined
   const { size, baseline } = inked.toSorted((one, other) => one.size - other.size)[
-    inked.length >> 1
+    Math.floor(inked.length * 0.8)
   ] as Glyph
   const letterSpacing = Math.min(letterSpacingOf(inked), size * LETTER_SPACING_MAX)
 

@@ -9,7 +9,7 @@ const ITEMS_MAX = 4
 const PAGE_NUMBER =
   /^(?:page |p\. ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:\/|of) ?\d{1,4})?(?: ?쪽| ?페이지)?$/i
 /** Also found inside a sheet that holds two printed pages. */
-const DASHED_PAGE_NUMBER = /^[-–—] ?(?:\d{1,4}|[ivx]{1,5}) ?[-–—]$/i
+const DASHED_PAGE_NUMBER = /^[-–—] ?(?:\d{1,4}(?: ?\/ ?\d{1,4})?|[ivx]{1,5}) ?[-–—]$/i
 
 /** Takes out page numbers, and what recurs at the top or the bottom of pages. */
 export function withoutMargins(pages: readonly Page[]): { pages: Page[]; margins: string[] } {

@@ -84,7 +84,12 @@ function withEdges(pages: readonly Page[]): Item[] {
     edges.set(width, long.length > 0 ? quantile(long, 0.9) : width * 0.55)
   }
   return pages.flatMap(({ items, width }) =>
-    items.map((item) => (isAcross(item) ? { ...item, edge: edges.get(Math.round(width)) } : item)),
+    items.map((item) => {
+      if (!isAcross(item)) return item
+      // A line set against the right edge, such as a signature, reaches it without wrapping.
+      const edge = item.left > width * 0.45 ? 2 * width : edges.get(Math.round(width))
+      return { ...item, edge }
+    }),
   )
 }
 

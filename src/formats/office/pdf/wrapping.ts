@@ -40,7 +40,7 @@ export class Wrapping {
     )
     const drawn = korean.filter(([line]) => line.endsWithSpace)
     const inWord = korean.filter(([line, next]) => this.#odds(line.text, next.text) < -SURE_ODDS)
-    if (drawn.length > korean.length * 0.15) this.#habit = 'draws the space'
+    if (drawn.length >= 3 && drawn.length > korean.length * 0.3) this.#habit = 'draws the space'
     else if (korean.length >= 8 && inWord.length < korean.length * 0.12)
       this.#habit = 'wraps only there'
     else this.#habit = 'unknown'
@@ -120,7 +120,10 @@ function room(line: Line): number {
 
 /** Not above 0 where the next line is on another page or in another column. */
 function pitchEms(line: Line, next: Line): number {
-  return line.page === next.page ? (next.bottom - line.bottom) / line.size : 0
+  const ems = line.page === next.page ? (next.bottom - line.bottom) / line.size : 0
+  // A figure, or the fold of a sheet with two pages, may come in the middle of a sentence.
+  const isInterrupted = ems > 8 && room(line) < line.size && !isClosed(line.text)
+  return isInterrupted ? 0 : ems
 }
 
 /** A label with no title may be a reference that happens to start a line. */

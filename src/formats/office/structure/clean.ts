@@ -14,7 +14,7 @@ const PRIVATE_CHARACTERS = new Map([
 ])
 
 const IRREGULAR = /[^\S ]|[\p{C}\uFB00-\uFB06]| {2}/u
-const INVISIBLE = /[\u00AD\u200B\u2060\uFEFF\uFFFC]|(?!\s)\p{Cc}/gu
+const INVISIBLE = /[\u00AD\u200B\u2060\uFEFF\uFFFC]|(?!\s)\p{Cc}|\u200C(?=[\s\d가-힣])/gu
 const SPREAD_WORD = /^[가-힣](?: [가-힣])+$/
 
 /** One space between words, whatever the file uses to align them. Line breaks stay. */
@@ -35,7 +35,7 @@ function cleanLine(line: string): string {
     .replace(/\p{Co}/gu, (character, at) => {
       return PRIVATE_CHARACTERS.get(character.codePointAt(0) as number) ?? (at === 0 ? '•' : ' ')
     })
-    .replace(/([.·…‥ㆍ_─━-])\1{5,}/g, '$1$1$1$1$1')
+    .replace(/([.·…‥ㆍ_─━-])(?: ?\1){5,}/g, '$1$1$1$1$1')
     .trim()
   // A tab before a last number marks an entry of a table of contents.
   const lastTab = /\t *\d{1,4}$/.test(plain.slice(-8)) ? plain.lastIndexOf('\t') : -1

@@ -1,5 +1,7 @@
 import type { Block } from '../../types.js'
 
+const PAGE_LENGTH_MAX = 12_000
+
 /** How most of a paragraph's text is set. Sizes compare only within one file. */
 export interface Look {
   readonly size: number
@@ -62,4 +64,15 @@ export function textOfDrafts(drafts: readonly Draft[]): string {
 /** Like `push(...more)`, which overflows the stack on long arrays. */
 export function append<T>(items: T[], more: Iterable<T>): void {
   for (const item of more) items.push(item)
+}
+
+/** Pages come from marks that a word processor may not have written, or only for the first few. */
+export function withTrustedPages(drafts: readonly Draft[], areMarked: boolean): readonly Draft[] {
+  const lengths = new Map<number | undefined, number>()
+  for (const draft of drafts) {
+    if (draft.kind === 'table') continue
+    lengths.set(draft.page, (lengths.get(draft.page) ?? 0) + Math.min(draft.text.length, 2000))
+  }
+  const isPlausible = [...lengths.values()].every((length) => length <= PAGE_LENGTH_MAX)
+  return areMarked && isPlausible ? drafts : drafts.map((draft) => ({ ...draft, page: undefined }))
 }

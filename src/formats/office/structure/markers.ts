@@ -1,7 +1,7 @@
 import { headingLength } from '../../heading-line.js'
 import { type Label, labelOf } from '../../labels.js'
 
-const BULLET = '[•◦▪▫■□○●◎◇◆◈▶▷►▸‣❍❏❑☞➢➤✓※]|[-–*·∙ㆍㅇo](?=\\s)'
+const BULLET = '[•◦▪▫■□○●◎◇◆◈▶▷►▸‣❍❏❑☞➢➤✓※]|[-–－*·∙⋅ㆍㅇo](?=\\s)|[ㅇo](?=[가-힣])'
 const ORDINAL = '\\d{1,3}(?:의\\d{1,2})?|[가나다라마바사아자차카타파하a-z]|[ivx]{2,4}'
 const ITEM = new RegExp(
   `^(?:${BULLET}|(?:${ORDINAL})[.)](?=\\s|$|[가-힣“「])|\\((?:${ORDINAL})\\))`,

@@ -39,5 +39,5 @@ function refines(grid: readonly GridRow[], at: number): boolean {
   if (row[0] && row[0] === above[0] && splitsGroup) return true
   if (own.some((cell) => AMOUNT.test(cell.text))) return false
   const isHeld = row.some((cell, x) => cell && cell === above[x])
-  return isHeld || (splitsGroup && (!row[0] || !above[0] || own.every((cell) => cell.isHeader)))
+  return splitsGroup && (isHeld || !row[0] || !above[0] || own.every((cell) => cell.isHeader))
 }

@@ -67,7 +67,10 @@ function unwrapped(grid: readonly GridRow[], page: number | undefined): Draft[] 
     const cells = distinctCells(row).filter((cell) => !seen.has(cell) && seen.add(cell))
     const text = cells.map((cell) => cell.text).join(' ')
     const first = cells.at(-1)?.drafts?.[0]
-    if (cells.length > 1 && text.length <= BANNER_LENGTH_MAX && !text.includes('\n')) {
+    // `Ⅰ | 개요` and `제1장 | 총칙` are one line, but a heading and the note beside it are two.
+    const opening = cells[0]?.text ?? ''
+    const isTitled = (openedLabel(opening)?.length ?? Infinity) < opening.length - 1
+    if (cells.length > 1 && text.length <= BANNER_LENGTH_MAX && !text.includes('\n') && !isTitled) {
       drafts.push({ kind: 'paragraph', text, page: first?.page ?? page, look: first?.look })
       continue
     }
@@ -81,10 +84,12 @@ function unwrapped(grid: readonly GridRow[], page: number | undefined): Draft[] 
 function dataTable(grid: readonly GridRow[], page: number | undefined): Draft[] {
   const depth = headerDepth(grid)
   const header = columnNames(grid.slice(0, depth))
+  // In a form no row uses all the columns, and a wide cell says nothing about each of them.
+  const isForm = !grid.some((row) => row.every((cell, at) => !cell || cell !== row[at - 1]))
   const parts: { rows: string[][]; page: number | undefined }[] = [{ rows: [], page }]
   for (let at = depth; at < grid.length; at++) {
     const row = grid[at] as GridRow
-    const texts = textsOf(row, grid[at - 1])
+    const texts = textsOf(row, grid[at - 1], isForm)
     const rowPage = row.findLast(Boolean)?.drafts?.[0]?.page
     if (rowPage && at > depth && grid.length > LONG_TABLE_ROWS && startsPart(texts)) {
       parts.push({ rows: [], page: rowPage })
@@ -94,8 +99,8 @@ function dataTable(grid: readonly GridRow[], page: number | undefined): Draft[] 
   return parts.map((part) => ({ kind: 'table', header, ...part }))
 }
 
-function textsOf(row: GridRow, above: GridRow | undefined): string[] {
-  const isSpanning = row[0] === row.at(-1)
+function textsOf(row: GridRow, above: GridRow | undefined, isForm: boolean): string[] {
+  const isSpanning = isForm || row[0] === row.at(-1)
   return row.map((cell, at) => {
     if (!cell) return ''
     const { length } = cell.text

@@ -4,6 +4,7 @@ import { itemMarkerOf, openedLabel } from './markers.js'
 const LENGTH_MAX = 80
 const LARGER = 1.14
 const TITLE_WITHIN_BLOCKS = 8
+const PREAMBLE_BLOCKS_MAX = 50
 const SECTION_NUMBER = /^(?:[Ⅰ-Ⅻ]\.?|[IVX]{1,4}\.|\d{1,2}(\.\d{1,2}){0,3}\.?) ?(?=[\p{L}“「])/u
 const NOT_A_HEADING = /[.,;。]$|[한된있없이니]다$|\t\d+$|^[(<[※*]|^\P{L}*$|^\d{4} ?[.년]/u
 
@@ -18,19 +19,28 @@ export function withVisualHeadings(drafts: readonly Draft[]): Draft[] {
   )
   const ranks = drafts.map((draft, at) => (labels[at] ? undefined : rankOf(draft, bodySize)))
   const titleAt = titleIndex(drafts, ranks, labels.findIndex(Boolean))
-  const hasOutline =
-    labels.some((label) => label?.kind === 'article') ||
-    drafts.filter((draft) => draft.kind === 'heading').length > 1
+  const articleAt = labels.findIndex((label) => label?.kind === 'article')
+  // A report may end with a contract; a rulebook comes to its articles soon.
+  const isRulebook = articleAt >= 0 && articleAt < Math.max(PREAMBLE_BLOCKS_MAX, drafts.length / 4)
+  const isStyled = drafts.filter((draft) => draft.kind === 'heading').length > 1
   const order = [...new Set(ranks.filter((_, at) => at !== titleAt))].sort(
     (left, right) => (right ?? 0) - (left ?? 0),
   )
 
-  return drafts.map((draft, at) => {
+  // A title may be typed as two paragraphs.
+  const second =
+    titleAt >= 0 && ranks[titleAt + 1] === ranks[titleAt] ? drafts[titleAt + 1] : undefined
+  const isTitleRest = second && second.kind !== 'table' && second.page === drafts[titleAt]?.page
+  return drafts.flatMap((draft, at): Draft | Draft[] => {
+    if (draft === second && isTitleRest) return []
     if (draft.kind === 'heading' && titleAt >= 0) return { ...draft, level: draft.level + 1 }
     if (draft.kind === 'table' || ranks[at] === undefined) return draft
-    if (at === titleAt) return { ...draft, kind: 'heading', level: 1 }
-    if (hasOutline) return draft
-    return { ...draft, kind: 'heading', level: Math.min(6, order.indexOf(ranks[at]) + 2) }
+    if (at === titleAt) {
+      const text = isTitleRest ? `${draft.text} ${second.text}` : draft.text
+      return { ...draft, kind: 'heading', level: 1, text }
+    }
+    if (isRulebook || isStyled || (articleAt >= 0 && at > articleAt)) return draft
+    return { ...draft, kind: 'heading', level: order.indexOf(ranks[at]) + 2 }
   })
 }
 
@@ -68,5 +78,5 @@ function titleIndex(
     if ((ranks[at] ?? 0) > (ranks[best] ?? 0)) best = at
   }
   // A size that recurs throughout belongs to the section headings.
-  return ranks.filter((rank) => rank === ranks[best]).length > 3 ? -1 : best
+  return ranks.filter((rank, at) => rank === ranks[best] && at > best + 1).length > 1 ? -1 : best
 }

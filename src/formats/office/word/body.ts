@@ -29,7 +29,7 @@ const DEFAULT_HALF_POINTS = 20
 interface OpenParagraph {
   readonly sources: readonly Element[]
   readonly runs: Runs
-  /** Text boxes and notes, which follow the paragraph that anchors them. */
+  /** Text boxes, which follow the paragraph that anchors them. */
   readonly anchored: Draft[]
   page?: number
 }
@@ -41,6 +41,7 @@ export class BodyReader {
   readonly #styles: Styles
   readonly #lists: Lists
   readonly #notes: Map<string, Element>
+  readonly #pendingNotes: Element[] = []
   /** The open fields, outermost first. Their instructions are not text; most results are. */
   readonly #fields: { instruction: string; inResult: boolean }[] = []
 
@@ -49,6 +50,12 @@ export class BodyReader {
     this.#styles = styles
     this.#lists = lists
     this.#notes = notes
+  }
+
+  /** Footnotes and endnotes follow the paragraph or table that refers to them. */
+  readWithNotes(element: Element): Draft[] {
+    const drafts = this.read(element)
+    return drafts.concat(this.#pendingNotes.splice(0).flatMap((note) => this.read(note)))
   }
 
   /** The Title style gives level 1, and Heading 1 gives level 2. */
@@ -71,7 +78,8 @@ export class BodyReader {
     const level = this.#styles.headingLevel(paragraph)
     if (level === 0 && open.runs.text) this.hasTitle = true
     // A heading's number may be all of its text.
-    if (!open.runs.text && /^제/.test(marker)) return [{ kind: 'paragraph', text: marker }]
+    if (!open.runs.text && /^제/.test(marker))
+      return [{ kind: 'paragraph', text: marker, page: this.pages.current }]
     const own = open.runs.toDrafts({ page: open.page, marker, level: (level ?? -1) + 1 })
     return own.concat(open.anchored)
   }
@@ -126,7 +134,7 @@ export class BodyReader {
     const key = `${element.name} ${attribute(element, 'id')}`
     const note = this.#notes.get(key)
     this.#notes.delete(key)
-    if (note) append(open.anchored, this.read(note))
+    if (note) this.#pendingNotes.push(note)
     else this.#readInline(element, open)
   }
 

@@ -1,6 +1,12 @@
 import { type Archive, pathsOf } from '../containers/archive.js'
 import { attribute, children, type Element, parseXml } from '../containers/xml.js'
-import { append, type Draft, type DraftDocument, textOfDrafts } from '../structure/draft.js'
+import {
+  append,
+  type Draft,
+  type DraftDocument,
+  textOfDrafts,
+  withTrustedPages,
+} from '../structure/draft.js'
 import { BodyReader } from './body.js'
 import { Lists } from './lists.js'
 import { Styles } from './styles.js'
@@ -18,7 +24,7 @@ export async function readDocx(archive: Archive, path: string): Promise<DraftDoc
   const reader = new BodyReader(styles, lists, notes)
   const drafts: Draft[] = []
   parseXml(await archive.read(path), (element, parent) => {
-    if (parent.name === 'body') append(drafts, reader.read(element))
+    if (parent.name === 'body') append(drafts, reader.readWithNotes(element))
     return parent.name === 'body'
   })
 
@@ -30,7 +36,6 @@ export async function readDocx(archive: Archive, path: string): Promise<DraftDoc
   const settled = (draft: Draft): Draft => ({
     ...draft,
     ...(draft.kind === 'heading' && !reader.hasTitle && { level: draft.level - 1 }),
-    ...(!reader.pages.isKnown && { page: undefined }),
   })
-  return { drafts: drafts.map(settled), margins }
+  return { drafts: withTrustedPages(drafts.map(settled), reader.pages.isKnown), margins }
 }
