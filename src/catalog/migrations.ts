@@ -2,12 +2,16 @@ import { randomBytes } from 'node:crypto'
 import { sql } from 'kysely'
 import { JeongbonError } from '../errors.js'
 import { ANSWER_SCHEMA } from './answer-tables.js'
+import { KEY_SCHEMA } from './key-tables.js'
+import { LIFECYCLE_SCHEMA } from './lifecycle-tables.js'
 import { DOCUMENT_SCHEMA } from './schema.js'
 import type { Tables } from './tables.js'
 import type { Database, Dialect, Store } from './types.js'
 
 /** Entry N brings format N to N + 1. A released entry never changes. */
-const MIGRATIONS: readonly string[] = [DOCUMENT_SCHEMA + ANSWER_SCHEMA]
+const MIGRATIONS: readonly string[] = [
+  DOCUMENT_SCHEMA + LIFECYCLE_SCHEMA + ANSWER_SCHEMA + KEY_SCHEMA,
+]
 
 export const CATALOG_FORMAT = MIGRATIONS.length
 

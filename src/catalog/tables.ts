@@ -1,5 +1,7 @@
 import type { ErrorCode } from '../errors.js'
 import type { AnswerTables } from './answer-tables.js'
+import type { KeyTables } from './key-tables.js'
+import type { LifecycleTables } from './lifecycle-tables.js'
 
 // Times are milliseconds since 1970, days are YYYY-MM-DD, and structured values are JSON text.
 
@@ -221,7 +223,7 @@ export interface LeaseRow {
   expires_at: number
 }
 
-export interface Tables extends AnswerTables {
+export interface Tables extends AnswerTables, KeyTables, LifecycleTables {
   catalog_info: { id: string; format: number }
   tenants: TenantRow
   connectors: ConnectorRow

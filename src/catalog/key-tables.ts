@@ -1,0 +1,3 @@
+export type KeyTables = Record<never, never>
+
+export const KEY_SCHEMA = ''

@@ -1,0 +1,3 @@
+export type LifecycleTables = Record<never, never>
+
+export const LIFECYCLE_SCHEMA = ''
