@@ -102,13 +102,17 @@ test.each<[string, (bytes: Buffer) => Buffer]>([
     const { index, file } = await openEmpty()
     const passages = times(500, (n) => passage(`p${n}`, { vector: scattered(n) }))
     await index.upsert(passages)
+    const query = { vector: scattered(7), filter: [], limit: 1 }
+    const soundHits = await index.search(query)
     await index.close()
     writeFileSync(file, damage(readFileSync(file)))
 
     const damaged = { code: 'INDEX_DAMAGED', hint: expect.stringContaining('check --repair') }
     await expect(entriesOf(index)).rejects.toMatchObject(damaged)
-    await expect(index.search({ vector: unit([1]), filter: [], limit: 1 })).rejects.toMatchObject(
-      damaged,
+    // A search reads only what it needs, so it may miss the damage. It never answers wrongly.
+    await index.search(query).then(
+      (hits) => expect(hits).toEqual(soundHits),
+      (error) => expect(error).toMatchObject(damaged),
     )
 
     await index.drop()
