@@ -6,6 +6,11 @@ import type { Glyph } from './types.js'
 const LINE_END_HYPHEN = 2
 const FILL_AND_STROKE = 2
 const SLANT_MAX = 0.1
+const USUAL_WIDTHS = [
+  [/[mwMW%@&]/, 0.9],
+  [/[fijlrtI.,:;'!()]/, 0.36],
+  [/[A-Z+=<>~]/, 0.75],
+] as const
 const BOLD_NAME = /bold|black|heavy|demi/i
 
 interface Setting {
@@ -31,7 +36,6 @@ export function glyphsOf(pdfium: Pdfium, page: number): PageGlyphs {
   const textPage = call.FPDFText_LoadPage(page)
   const settings = new Map<number, Setting>()
   const count = call.FPDFText_CountChars(textPage)
-  const inkRights = new Map<Glyph, number>()
   let unmapped = 0
   for (let at = 0; at < count; at++) {
     // The spaces and line ends that PDFium guesses follow the order of drawing, not of reading.
@@ -57,30 +61,26 @@ export function glyphsOf(pdfium: Pdfium, page: number): PageGlyphs {
     if (!(right >= 0 && left <= frame.width && baseline >= 0 && baseline <= frame.height)) continue
     const text = code === LINE_END_HYPHEN ? '-' : String.fromCodePoint(code)
     const { size, bold } = setting
-    const glyph = { text: text.trim() || ' ', left, right, baseline, size, bold }
-    layer.glyphs.push(glyph)
-    if (code > 32 && code < 127 && right - left > size * 0.9 && setting.turns === 0) {
-      call.FPDFText_GetCharBox(textPage, at, scratch, scratch + 8, scratch + 16, scratch + 24)
-      inkRights.set(glyph, frame.x(pdfium.double(1), 0))
-    }
+    layer.glyphs.push({ text: text.trim() || ' ', left, right, baseline, size, bold })
   }
   call.FPDFText_ClosePage(textPage)
-  for (const layer of layers) layer.glyphs = withTrueWidths(layer.glyphs, inkRights)
+  for (const layer of layers) layer.glyphs = withTrueWidths(layer.glyphs)
   return { layers: layers.sort((one, other) => other.glyphs.length - one.glyphs.length), unmapped }
 }
 
 /** Hangul's older PDFs call every Latin letter an em wide, which shows in their overlapping. */
-function withTrueWidths(glyphs: Glyph[], inkRights: ReadonlyMap<Glyph, number>): Glyph[] {
+function withTrueWidths(glyphs: Glyph[]): Glyph[] {
+  const isSuspect = ({ text, left, right, size }: Glyph) =>
+    text > ' ' && text <= '~' && right - left > size * 0.95
   const overlapping = glyphs.filter((glyph, at) => {
     const advance = ((glyphs[at + 1]?.left ?? 0) - glyph.left) / glyph.size
-    return inkRights.has(glyph) && advance > 0.15 && advance < 0.7
+    return isSuspect(glyph) && advance > 0.15 && advance < 0.7
   })
-  if (overlapping.length * 3 <= inkRights.size) return glyphs
+  if (overlapping.length * 3 <= glyphs.filter(isSuspect).length) return glyphs
   return glyphs.map((glyph) => {
-    const inkRight = inkRights.get(glyph)
-    return inkRight
-      ? { ...glyph, right: Math.max(inkRight + glyph.size * 0.08, glyph.left + glyph.size * 0.3) }
-      : glyph
+    if (!isSuspect(glyph)) return glyph
+    const ems = USUAL_WIDTHS.find(([letters]) => letters.test(glyph.text))?.[1] ?? 0.58
+    return { ...glyph, right: glyph.left + ems * glyph.size }
   })
 }
 
