@@ -44,7 +44,7 @@ function reference(job: object): { outputs: number[][]; seconds: number; setting
 const articles = recordsOf<{ _id: string; title: string; text: string }>(
   'kr-law-issues/corpus.jsonl',
 ).map(({ _id, title, text }) => ({ _id, text: `${title}\n${text}`.slice(0, PASSAGE_CHARACTERS) }))
-const questions = recordsOf<{ question?: string; text?: string; relevant: string[] }>(
+const questions = recordsOf<{ text: string; relevant: string[] }>(
   'employee-questions/questions.jsonl',
 ).filter(({ relevant }) => relevant.length > 0)
 
@@ -70,11 +70,11 @@ async function benchEmbedder() {
 
 /** Each question's candidates are a relevant article and the 19 around it, which are hard to tell apart. */
 async function benchReranker() {
-  const searches = spread(questions, Number(searchCount)).map(({ question, text, relevant }) => {
+  const searches = spread(questions, Number(searchCount)).map(({ text: query, relevant }) => {
     const start = Math.max(articles.findIndex(({ _id }) => _id === relevant[0]) - 10, 0)
     const candidates = articles.slice(start, start + 20)
     return {
-      query: (question ?? text) as string,
+      query,
       passages: candidates.map(({ text }) => text),
       isRelevant: candidates.map(({ _id }) => relevant.includes(_id)),
     }

@@ -49,17 +49,19 @@ export function chooseTokensMax(folder: string, config: ModelConfig, wanted: num
   return wanted ?? Math.min(trained?.max_seq_length ?? positions, positions, TOKENS_MAX_DEFAULT)
 }
 
-/** Refuses a model that does more to its vectors than pool and normalise them. */
-export function assertPlainModules(folder: string): void {
+/** Refuses a classifier, and a model that does more to its vectors than pool and normalise them. */
+export function assertEmbedder(folder: string, { architectures = [] }: ModelConfig): void {
+  if (architectures.some((name) => name.endsWith('ForSequenceClassification'))) {
+    throw new Error('it is a reranker or classifier, not an embedder')
+  }
   const modules = readJsonIfPresent<{ type: string }[]>(join(folder, 'modules.json')) ?? []
   const other = modules.find(({ type }) => !/\.(Transformer|Pooling|Normalize)$/.test(type))
   if (other) throw new Error(`its module ${other.type} is not supported`)
 }
 
-/** A model that names no pooling is pooled by the mean, as sentence-transformers does. */
-export function readPooling(folder: string): 'cls' | 'mean' {
-  const file = join(folder, '1_Pooling/config.json')
-  const pooling = readJsonIfPresent<Record<string, unknown>>(file) ?? { pooling_mode: 'mean' }
+export function readPooling(folder: string): 'cls' | 'mean' | undefined {
+  const pooling = readJsonIfPresent<Record<string, unknown>>(join(folder, '1_Pooling/config.json'))
+  if (!pooling) return undefined
   const mode =
     pooling.pooling_mode ??
     Object.keys(pooling)

@@ -4,7 +4,7 @@ import { isCommit } from '../hub/client.js'
 import { assertPinned, passageTooLong } from '../identity.js'
 import type { EmbeddingSettings } from '../settings.js'
 import type { Embedder, EmbedderIdentity } from '../types.js'
-import { readPrefixes } from './config.js'
+import { readPooling, readPrefixes } from './config.js'
 import { openEncoder } from './encoder.js'
 import type { Head } from './graph/layers.js'
 import { prepareModel } from './model.js'
@@ -16,10 +16,17 @@ export async function openLocalEmbedder(
   pinned: EmbedderIdentity | undefined,
 ): Promise<Embedder> {
   const model = await prepareModel('embedding', withPinned(settings, pinned), context)
-  const encoder = await openEncoder('embedding', model, context)
-  const { tokenizer } = encoder
   const prefixes = readPrefixes(model.folder, settings.model)
   const { queryPrefix = prefixes.query, passagePrefix = prefixes.passage } = settings
+
+  if (!pinned && !settings.pooling && !readPooling(model.folder)) {
+    context.onNotice?.(
+      `${model.name} names no pooling, so the mean is taken. If its model card says CLS, ` +
+        'set embedding.pooling to cls.',
+    )
+  }
+  const encoder = await openEncoder('embedding', model, context)
+  const { tokenizer } = encoder
 
   const fits = (text: string) => tokenizer.fits(passagePrefix + text)
   const embed: Embedder['embed'] = (texts, role, signal) => {

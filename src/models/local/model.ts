@@ -7,7 +7,7 @@ import { SAFETENSORS } from '../hub/layout.js'
 import { findSnapshot, type Snapshot } from '../hub/snapshot.js'
 import type { EmbeddingSettings } from '../settings.js'
 import {
-  assertPlainModules,
+  assertEmbedder,
   chooseTokensMax,
   type ModelConfig,
   readConfig,
@@ -48,8 +48,9 @@ export async function prepareModel(
     const snapshot = await findSnapshot(settings.model, settings.version, context)
     const { folder, weightsFile, weights } = snapshot
     const config = readConfig(folder)
-    if (section === 'embedding') assertPlainModules(folder)
-    const head = section === 'reranker' ? 'logit' : (settings.pooling ?? readPooling(folder))
+    if (section === 'embedding') assertEmbedder(folder, config)
+    const head =
+      section === 'reranker' ? 'logit' : (settings.pooling ?? readPooling(folder) ?? 'mean')
     const tokensMax = chooseTokensMax(folder, config, settings.tokensMax)
     const prepared = (...parts: string[]) =>
       join(cacheFolder(context.env), 'prepared', hashOf(PREPARATION_VERSION, weights, ...parts))
