@@ -10,6 +10,8 @@ const NOTES = /\((?:[^()]|\([^()]*\))*\)|<[^<>]*>|\[[^\]]*\]|〈[^〉]*〉/g
 const REFERENCE =
   /^ *(?:[,ㆍ·~]|(?:에[서는도]?|의|[을를은는과와]|으?로|및|또는|부터|까지|내지|중|규정에|단서|본문[에의]?|참[조고])(?:[ ,.]|$)|제? ?\d+ ?[항호]|각 ?호|[a-z]+\b(?![^ ]*[가-힣]))/
 const SENTENCE_END = /(?:[다요오][.!?]|니다|[한된있없는이]다|[함음임됨]\.)(?: |$)|[a-z][.!?](?: |$)/
+/** An amendment names a place in an annex, or several annexes, and quotes the words to change. */
+const AMENDS_ANNEX = /중 ["“]| 중$|^비고 |(?:,|및) 별[표지]/
 const CONTENTS_ENTRY = /(?:[.·…‥ㆍ_-] ?){3} ?\d{1,4}$|…\s?\d{1,4}$|\t\d{1,4}$/
 
 /**
@@ -34,7 +36,7 @@ export function headingLength(line: string, label: Label, isNextArticle: boolean
       return label.length + firstParagraph
     }
   }
-  if (REFERENCE.test(words)) return 0
+  if (REFERENCE.test(words) || (label.kind === 'annex' && AMENDS_ANNEX.test(words))) return 0
   if (isShort && isTitle(words, label)) return line.length
   if (label.kind !== 'article' || rest[0] === '(') return 0
 
