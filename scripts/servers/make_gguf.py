@@ -3,20 +3,21 @@
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
-import gguf
-import numpy
-import safetensors
-from huggingface_hub import hf_hub_download
+import gguf  # type: ignore[import-not-found,unused-ignore]
+import numpy  # type: ignore[import-not-found,unused-ignore]
+import safetensors  # type: ignore[import-not-found,unused-ignore]
+from huggingface_hub import hf_hub_download  # type: ignore[import-not-found,unused-ignore]
 
 EIGHT_BIT = gguf.GGMLQuantizationType.Q8_0
 
 
-def read(name):
+def read(name: str) -> bytes:
     return Path(hf_hub_download("HuggingFaceTB/SmolLM2-135M-Instruct", name)).read_bytes()
 
 
-def add_shape(writer, config):
+def add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -27,7 +28,7 @@ def add_shape(writer, config):
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
 
 
-def add_tokenizer(writer, config):
+def add_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     tokenizer = json.loads(read("tokenizer.json"))
     ids = tokenizer["model"]["vocab"]
     tokens = sorted(ids, key=ids.get)
@@ -45,7 +46,7 @@ def add_tokenizer(writer, config):
     writer.add_chat_template(json.loads(read("tokenizer_config.json"))["chat_template"])
 
 
-def add_weights(writer, config):
+def add_weights(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     width = config["hidden_size"]
     half_head = width // config["num_attention_heads"] // 2
@@ -63,7 +64,7 @@ def add_weights(writer, config):
             writer.add_tensor(target, gguf.quantize(values, EIGHT_BIT), raw_dtype=EIGHT_BIT)
 
 
-def main(path):
+def main(path: str) -> None:
     config = json.loads(read("config.json"))
     writer = gguf.GGUFWriter(path, "llama")
     for add in (add_shape, add_tokenizer, add_weights):

@@ -2,7 +2,7 @@
 
 For tests only. Filters, scoring and storage are the engine's; collections, aliases and error
 bodies are this file's. Usage: qdrant_shim.py PORT FOLDER. With QDRANT_SHIM_LOG set to a file, each
-exchange is appended to it, for check_qdrant_requests.py.
+request is appended to it, for check_qdrant_requests.py.
 """
 
 import json
@@ -11,17 +11,21 @@ import re
 import shutil
 import sys
 import threading
+from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from typing import Any
 
-import qdrant_edge as edge
+import qdrant_edge as edge  # type: ignore[import-not-found,unused-ignore]
+
+Json = dict[str, Any]
 
 FOLDER = Path(sys.argv[2])
 ALIASES_FILE = FOLDER / "aliases.json"
 LOCK = threading.Lock()
 COMPLETED = {"operation_id": 0, "status": "completed"}
 
-shards = {}
+shards: dict[str, Any] = {}
 aliases = json.loads(ALIASES_FILE.read_text()) if ALIASES_FILE.exists() else {}
 
 
@@ -29,7 +33,7 @@ class Refusal(Exception):
     """Its arguments are the status and the message."""
 
 
-def shard_of(name):
+def shard_of(name: str) -> Any:
     name = aliases.get(name, name)
     if name not in shards:
         if not (FOLDER / name).is_dir():
@@ -38,20 +42,20 @@ def shard_of(name):
     return shards[name]
 
 
-def update(name, operation):
+def update(name: str, operation: Any) -> Json:
     shard = shard_of(name)
     shard.update(operation)
     shard.flush()
     return COMPLETED
 
 
-def filter_of(given):
+def filter_of(given: Json | None) -> Any:
     if given is None:
         return None
     return edge.Filter(**{clause: [condition_of(c) for c in given[clause]] for clause in given})
 
 
-def condition_of(given):
+def condition_of(given: Json) -> Any:
     if "nested" in given:
         return edge.NestedCondition(given["nested"]["key"], filter_of(given["nested"]["filter"]))
     if "range" in given:
@@ -63,16 +67,16 @@ def condition_of(given):
     return filter_of(given)
 
 
-def list_collections(_):
+def list_collections(_: None) -> Json:
     return {"collections": [{"name": path.name} for path in FOLDER.iterdir() if path.is_dir()]}
 
 
-def describe_collection(_, name):
+def describe_collection(_: None, name: str) -> Json:
     fields = shard_of(name).info().payload_schema
     return {"payload_schema": {str(field): {"points": 0} for field in fields}}
 
 
-def create_collection(body, name):
+def create_collection(body: Json, name: str) -> bool:
     if (FOLDER / name).exists():
         raise Refusal(409, f"Wrong input: Collection `{name}` already exists!")
     distance = getattr(edge.Distance, body["vectors"]["distance"])
@@ -82,7 +86,7 @@ def create_collection(body, name):
     return True
 
 
-def delete_collection(_, name):
+def delete_collection(_: None, name: str) -> bool:
     if not (FOLDER / name).is_dir():
         return False
     if name in shards:
@@ -94,11 +98,11 @@ def delete_collection(_, name):
     return True
 
 
-def list_aliases(_):
+def list_aliases(_: None) -> Json:
     return {"aliases": [{"alias_name": a, "collection_name": c} for a, c in aliases.items()]}
 
 
-def update_aliases(body):
+def update_aliases(body: Json) -> bool:
     for action in body["actions"]:
         wanted = action["create_alias"]
         shard_of(wanted["collection_name"])
@@ -107,21 +111,21 @@ def update_aliases(body):
     return True
 
 
-def create_index(body, name):
+def create_index(body: Json, name: str) -> Json:
     schema = getattr(edge.PayloadSchemaType, body["field_schema"].capitalize())
     return update(name, edge.UpdateOperation.create_field_index(body["field_name"], schema))
 
 
-def upsert(body, name):
+def upsert(body: Json, name: str) -> Json:
     points = [edge.Point(p["id"], p["vector"], p["payload"]) for p in body["points"]]
     return update(name, edge.UpdateOperation.upsert_points(points))
 
 
-def delete(body, name):
+def delete(body: Json, name: str) -> Json:
     return update(name, edge.UpdateOperation.delete_points(body["points"]))
 
 
-def scroll(body, name):
+def scroll(body: Json, name: str) -> Json:
     request = edge.ScrollRequest(**{**body, "filter": filter_of(body.get("filter"))})
     records, following = shard_of(name).scroll(request)
     return {
@@ -130,11 +134,11 @@ def scroll(body, name):
     }
 
 
-def count(body, name):
+def count(body: Json, name: str) -> Json:
     return {"count": shard_of(name).count(edge.CountRequest(**body))}
 
 
-def query(body, name):
+def query(body: Json, name: str) -> Json:
     typed = {"query": edge.Query.Nearest(body["query"]), "filter": filter_of(body.get("filter"))}
     points = shard_of(name).query(edge.QueryRequest(**{**body, **typed}))
     return {
@@ -145,7 +149,7 @@ def query(body, name):
     }
 
 
-ROUTES = {
+ROUTES: dict[str, Callable[..., object]] = {
     "GET /aliases": list_aliases,
     "GET /collections": list_collections,
     "POST /collections/aliases": update_aliases,
@@ -161,7 +165,7 @@ ROUTES = {
 }
 
 
-def answer(route, body):
+def answer(route: str, body: Json | None) -> tuple[int, Json]:
     if route == "GET /":
         return 200, {"title": "qdrant - vector search engine", "version": "edge 0.9.0 (test shim)"}
     for pattern, handle in ROUTES.items():
@@ -178,7 +182,7 @@ class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
-    def serve(self):
+    def serve(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "null")
         with LOCK:
             if log := os.environ.get("QDRANT_SHIM_LOG"):
@@ -194,7 +198,7 @@ class Handler(BaseHTTPRequestHandler):
 
     do_GET = do_PUT = do_POST = do_DELETE = serve
 
-    def log_message(self, *_):
+    def log_message(self, format: str, *args: Any) -> None:
         pass
 
 

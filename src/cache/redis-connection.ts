@@ -15,9 +15,9 @@ export interface RedisConnection {
 }
 
 export async function openConnection(url: string, context: Context): Promise<RedisConnection> {
-  const options = await optionsOf(url, context)
+  const { db, ...options } = await optionsOf(url, context)
   const { Redis } = await import('iovalkey')
-  let current: { client: Redis; ready: Promise<void> } | undefined
+  let current: { client: Redis; ready: Promise<unknown> } | undefined
 
   function close(): void {
     if (current?.client.status !== 'end') current?.client.disconnect()
@@ -26,12 +26,13 @@ export async function openConnection(url: string, context: Context): Promise<Red
 
   function connect() {
     const client = new Redis(options)
-    // `connect` itself says only that the connection closed, and passes over a refused SELECT.
-    const ready = new Promise<void>((resolve, reject) => {
+    // `connect` itself says only that the connection closed.
+    const connected = new Promise<void>((resolve, reject) => {
       client.on('error', reject)
       client.connect().then(resolve, reject)
     })
-    return { client, ready }
+    // Given a database that the server lacks, the client would go on in database 0.
+    return { client, ready: connected.then(() => db && client.select(db)) }
   }
 
   return {

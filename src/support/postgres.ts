@@ -53,6 +53,18 @@ async function clientWithin(connectTimeoutMs: number): Promise<typeof pg.Client>
       // Raised between the statements of a transaction; the next statement rejects instead.
       this.on('error', () => {})
     }
+
+    /** A login that fails on our side leaves its socket open, which keeps the process alive. */
+    override connect(): Promise<pg.Client>
+    override connect(callback: (error: Error) => void): void
+    override connect(callback?: (error: Error) => void): Promise<pg.Client> | undefined {
+      if (!callback) return super.connect()
+      super.connect((error: Error) => {
+        if (error) this.connection.stream.destroy()
+        callback(error)
+      })
+      return undefined
+    }
   }
 }
 

@@ -23,13 +23,13 @@ async function listen(server, target: string, protocol?: string) {
   const url = new URL(target)
   url.protocol = protocol ?? url.protocol
   url.host = `127.0.0.1:${server.address().port}`
-  return url.href
+  return { url: url.href, cut }
 }
 
 /** Passes bytes on until `isSilent` is set, and swallows them from then on. */
 export async function tcpFront(target: string) {
   const { hostname, port } = new URL(target)
-  const front = { url: '', isSilent: false, connections: 0 }
+  const front = { isSilent: false, connections: 0 }
   const server = net.createServer((client) => {
     front.connections++
     const upstream = net.connect(Number(port), hostname)
@@ -42,8 +42,7 @@ export async function tcpFront(target: string) {
       from.on('close', () => to.destroy())
     }
   })
-  front.url = await listen(server, target)
-  return front
+  return Object.assign(front, await listen(server, target))
 }
 
 /**
@@ -51,7 +50,7 @@ export async function tcpFront(target: string) {
  * gets `forward(body)`, which asks the real server.
  */
 export async function httpFront(target: string, { tls = false, answer = undefined } = {}) {
-  const front = { url: '', ca: '', requests: [], answer }
+  const front = { ca: '', requests: [], answer }
 
   async function serve(incoming, outgoing) {
     const { method, url: path, headers } = incoming
@@ -81,6 +80,5 @@ export async function httpFront(target: string, { tls = false, answer = undefine
         serve,
       )
     : http.createServer(serve)
-  front.url = await listen(server, target, tls ? 'https:' : 'http:')
-  return front
+  return Object.assign(front, await listen(server, target, tls ? 'https:' : 'http:'))
 }

@@ -19,7 +19,7 @@ export function describeLuceneIndex({ type, open, openForTest, probe }) {
       const index = await openForTest({ url: front.url })
       await index.upsert([passage('first')])
       front.requests.length = 0
-      front.answer = async (request, forward) => {
+      front.answer = async (_, forward) => {
         if (front.requests.length > 1) return undefined
         const reply = JSON.parse((await forward()).body)
         const busy = reply.items.find(({ index }) => index._id === idOf('busy')).index

@@ -153,6 +153,9 @@ describe.runIf(isControlled('postgres'))('logging in', () => {
         retryable: false,
       })
     }
+    await expect
+      .poll(() => process.getActiveResourcesInfo(), { timeout: 20_000 })
+      .not.toContain('TCPSocketWrap')
     expect((await faultWith({ url: `${url}_absent` })).message).toContain('no such database')
     expect((await faultWith({})).hint).toContain('Grant it CREATE')
     await administer(`grant create on schema public to ${name}`)

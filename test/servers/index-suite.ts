@@ -54,10 +54,14 @@ export function describeServerIndex({ type, open, openForTest, probe }) {
     test('an abort ends a call that the server never answers', async () => {
       const front = await tcpFront(urls[type])
       const index = await openForTest({ url: front.url, timeoutMs: 3_600_000 })
-      await index.count()
+      await index.upsert([passage('a')])
       front.isSilent = true
-      const call = index.search({ ...everything, vector: unit([1]) }, AbortSignal.timeout(100))
-      await expect(call).rejects.toMatchObject({ name: 'TimeoutError' })
+      // First on an open connection, then while connecting.
+      for (const _ of [1, 2]) {
+        const call = index.search({ ...everything, vector: unit([1]) }, AbortSignal.timeout(100))
+        await expect(call).rejects.toMatchObject({ name: 'TimeoutError' })
+      }
+      front.cut()
     })
 
     test('a kill loses no acknowledged write, and the same handle works after a restart', async (context) => {

@@ -67,8 +67,7 @@ async function transact<T>(
   work: (query: Query) => Promise<T>,
   signal: AbortSignal | undefined,
 ): Promise<T> {
-  signal?.throwIfAborted()
-  const client = await pool.connect()
+  const client = await connect(pool, signal)
   const abort = () => void client.end()
   signal?.addEventListener('abort', abort)
   try {
@@ -86,6 +85,18 @@ async function transact<T>(
   } finally {
     signal?.removeEventListener('abort', abort)
   }
+}
+
+function connect(pool: pg.Pool, signal: AbortSignal | undefined): Promise<pg.PoolClient> {
+  signal?.throwIfAborted()
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal?.reason)
+    signal?.addEventListener('abort', abort)
+    pool
+      .connect()
+      .then((client) => (signal?.aborted ? client.release() : resolve(client)), reject)
+      .finally(() => signal?.removeEventListener('abort', abort))
+  })
 }
 
 async function connectionUrl(settings: IndexSettings, context: Context): Promise<string> {
