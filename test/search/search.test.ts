@@ -1,7 +1,6 @@
-import { rmSync } from 'node:fs'
-import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { JeongbonError } from '../../src/errors.js'
+import { openScope } from '../../src/search/scope.js'
 import { as, createSite, OPERATOR } from '../support/site.js'
 
 const MODES = ['hybrid', 'keyword', 'vector'] as const
@@ -230,8 +229,8 @@ describe('a part that fails', () => {
 
   test('is named when it is a lost index, which the next sync fills with no embedding', async () => {
     const site = await syncedSite({ 'a.md': '연차는 15일이다.' })
-    await site.jeongbon.close()
-    rmSync(join(site.data, 'indexes'), { recursive: true })
+    const { engine } = await openScope(site.workspace, { reader: OPERATOR })
+    await (await engine?.index())?.drop()
     const later = await site.open()
     expect((await later.jeongbon.search('연차', { reader: OPERATOR })).degraded).toMatchObject([
       { code: 'INDEX_EMPTY' },
