@@ -172,7 +172,7 @@ def answer(route: str, body: Json | None) -> tuple[int, Json]:
         if match := re.fullmatch(pattern, route):
             try:
                 return 200, {"result": handle(body, *match.groups()), "status": "ok", "time": 0}
-            except Exception as error:
+            except Exception as error:  # noqa: BLE001 (the engine raises plain exceptions)
                 status, message = error.args if isinstance(error, Refusal) else (400, str(error))
                 return status, {"status": {"error": message}, "time": 0}
     return 404, {"status": {"error": f"The shim has no route {route}"}, "time": 0}

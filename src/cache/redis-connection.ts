@@ -32,7 +32,7 @@ export async function openConnection(url: string, context: Context): Promise<Red
       client.connect().then(resolve, reject)
     })
     // Given a database that the server lacks, the client would go on in database 0.
-    return { client, ready: connected.then(() => db && client.select(db)) }
+    return { client, ready: connected.then(() => (db ? client.select(db) : undefined)) }
   }
 
   return {
