@@ -1,3 +1,62 @@
-export type LifecycleTables = Record<never, never>
+/** Content that was found under an id which does not stand for it. It is never served. */
+export interface QuarantineRow {
+  tenant: string
+  source_key: string
+  kind: 'revision' | 'passage'
+  id: string
+  quarantined_at: number
+  /** The activations that now stand as deletions in its place. */
+  ordinals: string
+  /** The row as it was found. */
+  content: string
+}
 
-export const LIFECYCLE_SCHEMA = ''
+/** Exists from the commit that erases a document until every other store is verified clean. */
+export interface PurgeRow {
+  tenant: string
+  source_key: string
+  /** The same for all the names that one purge erases. */
+  lineage: string
+  /** Until then a write from a worker that held the document may still land. */
+  recheck_at: number | null
+}
+
+/** The latest comparison of a generation with the one that served then. */
+export interface ComparisonRow {
+  tenant: string
+  generation: string
+  baseline: string
+  verdict: 'better' | 'similar' | 'worse'
+  ndcg_gain: number
+}
+
+export interface LifecycleTables {
+  history_horizons: { tenant: string; complete_from: number }
+  quarantine: QuarantineRow
+  purges: PurgeRow
+  comparisons: ComparisonRow
+}
+
+export const LIFECYCLE_SCHEMA = `
+create table history_horizons (
+  tenant text not null primary key references tenants, complete_from bigint not null
+);
+create table quarantine (
+  tenant text not null, source_key text not null, kind text not null, id text not null,
+  quarantined_at bigint not null, ordinals text not null, content text not null,
+  primary key (tenant, source_key, id, quarantined_at),
+  foreign key (tenant, source_key) references documents on delete cascade
+);
+create table purges (
+  tenant text not null references tenants, source_key text not null, lineage text not null,
+  recheck_at bigint,
+  primary key (tenant, source_key)
+);
+create table comparisons (
+  tenant text not null, generation text not null, baseline text not null, verdict text not null,
+  ndcg_gain double precision not null,
+  primary key (tenant, generation),
+  foreign key (tenant, generation) references generations on delete cascade
+);
+create index runs_by_title on runs (tenant, title_hash) where title_hash is not null;
+`

@@ -1,3 +1,11 @@
 import { z } from 'zod'
 
-export const retentionSchema = z.strictObject({})
+const days = z.int().min(0).max(100_000)
+
+/** What `gc` may remove. Whatever is left out is kept for good. */
+export const retentionSchema = z.strictObject({
+  /** How long a revision is kept after another has taken its place. */
+  historyDays: days.optional(),
+  /** How long a deleted document is kept, with its tombstone. */
+  deletedDays: days.optional(),
+})
