@@ -11,7 +11,7 @@ export interface Claim {
 
 /** Words that add only grammar to the word before them. */
 const AUXILIARY =
-  /^(?:수[는가도]?$|있|없|않|아니|아닙|아님|안$|안[되됩돼]|못|[하되]지$|[할될]$|[한된]다|[합됩]니다|[해돼]요|해야|하여야|해서는|하여서는|가능|불가|금지|제외|허용|필요[가는]?$)/
+  /^(?:수[는가도]?$|있|없|않|아니|아닙|아님|안$|안[되됩돼]|못|[하되]지$|[할될]$|[한된]다|[합됩]니다|[해돼]요|해도|해야|하여야|해서는|하여서는|가능|불가|금지|제외|허용|필요[가는]?$)/
 const DENIAL = /^(?:없|않|아니|아닙|아님|안$|안[되됩돼]|못|불가|금지|제외)/
 const ATTACHED_DENIAL = /(?<=[가-힣])(?=수[있없]|불가|금지|않|없[다습어음])|(?<=수)(?=[있없])/g
 const ENDS_CLAUSE = /(?:다|요|[하되이으]며|지만|[하되없있않]고|으나|가능|불가|금지|[함됨음])$/
@@ -47,8 +47,11 @@ function koreanClaims(sentence: string): Claim[] {
   return claims
 }
 
-/** 지급합니다 and 지급하지 share two syllables; 받습니다 and 받지, or 쓸 and 쓰지, only a part of one. */
+/** 지급합니다 and 지급하지 share two syllables; 냅니다 and 내지 only a part of one. */
 function koreanStem(word: string): string {
+  if (/^(?:[쓸써씁]|쓰[지는면]|쓴다)/.test(word)) return '사용'
+  if (/^(?:[줄줘줍받]|주지|준다)/.test(word)) return '지급'
+  if (/^.[하한할함합해했]/.test(word)) return `${word.charAt(0)}하`
   const isShort = /^.(?:[을는지]|습니다|니다|는다|다)?$/.test(word)
   return isShort ? word.normalize('NFD').slice(0, 2) : word.slice(0, 2)
 }

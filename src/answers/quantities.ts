@@ -63,6 +63,10 @@ export function quantitiesIn(text: string): Quantity[] {
 function inDigits(text: string): string {
   return text
     .replace(/(?<=\d),(?=\d{3}(?!\d))/g, '')
+    .replace(
+      /\b(?:no|any|the|which|each) one\b(?![ -]\w*(?:day|week|month|year|hour))|\bone of\b/g,
+      '',
+    )
     .replace(/[①-⑳]/g, (circled) => ` ${circled.normalize('NFKC')}항 `)
     .replace(/(?<!\d)(\d{4})[.-] ?(\d{1,2})[.-] ?(\d{1,2})(?!\d)/g, '$1년 $2월 $3일')
     .replace(/(?<=\d):00(?!\d)/g, '시')

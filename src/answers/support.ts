@@ -15,7 +15,7 @@ const SENTENCE_TERMS_MIN = 3
 const NEAR_BEST = 0.8
 const ANSWER_CHARACTERS_MAX = 10_000
 
-const LIST_MARKER = /^[ \t]*\d{1,2}[.)] /gm
+const LIST_MARKER = /^[ \t]*\d{1,2}(?:의\d)?\\?[.)] /gm
 const EMPTY_WORD =
   /^(?:네|예|아니[요오]|yes|no|not|must|it|[있없않]\S*|[합됩입]니다|[해돼]요|됩니다|가능\S*|안|못|다만|단|또한|따라|따르면|경우\S*)$/
 const POLITE_ENDING = /(?<=.)(?:[합됩입습]니다|이에요|[해돼예어]요)$/

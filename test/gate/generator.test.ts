@@ -3,10 +3,10 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { z } from 'zod'
 import { openGenerator } from '../../src/models/chat/generator.js'
 import { llmSchema } from '../../src/models/chat/settings.js'
-import { chatEvent, startChatServer } from '../support/chat-server.js'
+import { type ChatServer, chatEvent, startChatServer } from '../support/chat-server.js'
 
 const messages = [{ role: 'user', content: '연차는?' }]
-let server
+let server: ChatServer
 
 beforeEach(async () => {
   server = await startChatServer('15일입니다. [1]')

@@ -1,5 +1,5 @@
 import { withSynonyms } from './korean-wording.js'
-import { readingsOf } from './korean-words.js'
+import { readingsOf, WORD_LENGTH_MAX } from './korean-words.js'
 import { type Term, VERB_MARK } from './terms.js'
 import { NUMBER } from './tokens.js'
 
@@ -63,7 +63,7 @@ function splitBy(words: readonly Term[], others: readonly Term[]): Term[] {
 
   function split(word: Term): Term[] {
     const { text } = word
-    if (isKnown(word) || !/[가-힣]/.test(text)) return [word]
+    if (isKnown(word) || text.length > WORD_LENGTH_MAX || !/[가-힣]/.test(text)) return [word]
     let fallback: [Term, Term] | undefined
     for (let at = 1; at < text.length; at++) {
       const head = wordOf(text.slice(0, at))

@@ -98,7 +98,8 @@ for (const line of SYNONYMS.split(';')) {
   }
 }
 
-export function withSynonyms(readings: readonly Reading[]): Reading[] {
+export function withSynonyms(readings: readonly Reading[]): readonly Reading[] {
+  if (!readings.some(({ stem }) => STANDS_FOR.has(stem))) return readings
   return readings.flatMap((reading) => [
     reading,
     ...(STANDS_FOR.get(reading.stem) ?? []).map((synonym) => ({ ...reading, ...synonym })),

@@ -3,7 +3,8 @@ import { auxiliariesOf, endingsOf, lightVerbsOf, particlesOf } from './korean-su
 import { type Grammar, type Reading, VERB_MARK } from './terms.js'
 
 const CACHED_WORDS_MAX = 20_000
-const WORD_LENGTH_MAX = 40
+/** A longer run of letters is compared as it stands. */
+export const WORD_LENGTH_MAX = 40
 const nfd = (text: string) => text.normalize('NFD')
 const nfc = (text: string) => text.normalize('NFC')
 

@@ -4,8 +4,8 @@ import { readTable, type TableRow } from '../../support/table.js'
 const COLUMNS = ['q1', 'q2', 'same']
 const PAIRS_MAX = 100_000
 const LINES_NAMED_MAX = 5
-const SAME = /^(?:1(?:[.,]0+)?|true|t|yes|y|o|○|same|예|네|참|같음|동일)$/i
-const DIFFERENT = /^(?:0(?:[.,]0+)?|false|f|no|n|x|×|different|아니[오요]|거짓|다름)$/i
+const SAME = /^(?:1(?:[.,]0+)?(?:e\+0+)?|true|t|yes|y|o|○|same|예|네|참|같음|동일)$/i
+const DIFFERENT = /^(?:0(?:[.,]0+)?(?:e\+0+)?|false|f|no|n|x|×|different|아니[오요]|거짓|다름)$/i
 const HINT =
   'Give each row two questions in q1 and q2, and in same 1 if they mean the same, else 0.'
 

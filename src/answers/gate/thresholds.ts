@@ -10,7 +10,7 @@ export interface Thresholds {
 }
 
 /** `bench/gate.ts` derives these from `data/workplace-pairs.tsv`. */
-const SHIPPED: Thresholds = { top: 0.93, bottom: 0.93 }
+const SHIPPED: Thresholds = { top: 0.881, bottom: 0.881 }
 const CALIBRATED_ON = {
   provider: 'local',
   model: DEFAULT_EMBEDDING.model,
