@@ -63,7 +63,7 @@ test('takes neither the end of a word nor the rest of a date for a list item', a
   const lines = [
     `${start}한`,
     '다. 다만, 예외가 있다.',
-    `${start.slice(0, -5)} <개정 2024.`,
+    `${start.slice(0, -6)} <개정 2024.`,
     '3. 1.>',
   ]
   expect(await linesOfPage(column(lines, 60))).toEqual([

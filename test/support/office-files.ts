@@ -332,10 +332,11 @@ export function pdf(body: (string | Table)[], { header = '', linesPerPage = 40 }
     return 90 + 17 * line++
   }
   const draw = (content: string) => pages.push(pages.pop() + content)
-  const drawRow = (texts: string[], y: number) => {
+  const drawRow = (texts: string[], y: number, isRepeated = false) => {
     for (const [column, text] of texts.entries()) {
       const [x, top, bottom] = [60 + 110 * column, 842 - y + 12, 842 - y - 5]
       if (text !== '^') draw(`${x} ${top} m ${x + 110} ${top} l S\n`)
+      if (isRepeated) draw(`${x} ${bottom} m ${x + 110} ${bottom} l S\n`)
       if (text !== '<' && column > 0) draw(`${x} ${top} m ${x} ${bottom} l S\n`)
       if (text !== '^' && text !== '<') draw(pdfText(text, x + 5, y))
     }
@@ -345,7 +346,7 @@ export function pdf(body: (string | Table)[], { header = '', linesPerPage = 40 }
       for (const [at, texts] of item.entries()) {
         drawRow(
           texts,
-          nextY(() => at > 0 && drawRow(item[0], nextY())),
+          nextY(() => at > 0 && drawRow(item[0], nextY(), true)),
         )
       }
       continue

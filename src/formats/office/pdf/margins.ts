@@ -62,6 +62,7 @@ function setApart(page: Page): Item[] {
     const outer = inwards
       .slice(0, ITEMS_MAX)
       .filter((item) => depthOf(item, page) <= BAND[item.kind])
+      .filter((item) => item.top < page.height / 2 === (inwards === items))
     const last = outer.findLastIndex((item, at) => {
       const next = inwards[at + 1]
       if (!next || item.kind === 'table' || depthOf(item, page) <= OUTER_BAND) return true

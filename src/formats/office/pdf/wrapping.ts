@@ -75,7 +75,8 @@ export class Wrapping {
     const { text } = line
     const [last = '', first = ''] = [text.at(-1), next.text[0]]
     if (/\p{L}[-\u00AD]$/u.test(text.slice(-2))) return this.#dehyphenated(text, next.text)
-    if (line.endsWithSpace) return `${text} `
+    const isInDate = /\d\.$/.test(text.slice(-2)) && /^\d{1,2}\./.test(next.text)
+    if (line.endsWithSpace || isInDate) return `${text} `
     if (!HANGUL.test(text + next.text)) {
       return UNSPACED_SCRIPT.test(last) && UNSPACED_SCRIPT.test(first) ? text : `${text} `
     }
