@@ -42,3 +42,15 @@ export type Activity =
       readonly degraded: readonly string[]
       readonly durationMs: number
     }
+  | {
+      readonly kind: 'answer'
+      readonly id: string
+      readonly generation: string | null
+      readonly path: 'cache_exact' | 'gate_instant' | 'gate_hint' | 'gate_rag'
+      readonly answerKind: 'verified' | 'generated' | 'quoted' | 'none'
+      readonly similarity: number | null
+      /** The revisions that it cites. */
+      readonly revisions: readonly string[]
+      readonly degraded: readonly string[]
+      readonly durationMs: number
+    }

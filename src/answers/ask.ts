@@ -1,0 +1,155 @@
+import { randomUUID } from 'node:crypto'
+import { isIndexBusy } from '../catalog/outbox.js'
+import { UsageError } from '../errors.js'
+import { openScope, type Scope } from '../search/scope.js'
+import type { Workspace } from '../workspace/workspace.js'
+import { Draft, EvidenceChanged } from './draft.js'
+import { cacheKeyOf, type Outcome, readCached, writeCached } from './exact-cache.js'
+import { answerFromDocuments } from './grounded.js'
+import { logWriterOf } from './log/writer.js'
+import { phrasesFor } from './phrases.js'
+import { type Question, readQuestion } from './question.js'
+import type { Answer, AskOptions } from './types.js'
+
+const ASKER_CHARACTERS_MAX = 256
+const ATTEMPTS_MAX = 3
+
+type Verdict = Omit<Answer, 'id' | 'answer' | 'answered' | 'citations'>
+
+export async function ask(
+  workspace: Workspace,
+  asked: string,
+  options: AskOptions,
+): Promise<Answer> {
+  const started = performance.now()
+  const question = readQuestion(asked, options.history)
+  const asker = checkAsker(options.asker)
+  const scope = await openScope(workspace, options)
+  const { answer, provenance } = await respond(scope, question, options, { isCached: true })
+
+  const id = randomUUID()
+  const { log } = workspace.config.answers
+  const { path, kind, similarity } = answer
+  const durationMs = performance.now() - started
+  if (scope.engine && log.days > 0 && question.text !== '') {
+    const row = {
+      tenant: scope.tenant,
+      id,
+      asked_at: Math.round(workspace.now()),
+      day: scope.today,
+      asker: log.askers ? asker : null,
+      question: question.isDependent ? question.query : question.text,
+      answer: answer.answered ? answer.answer : null,
+      kind,
+      path,
+      similarity,
+      verified_id: answer.verifiedId,
+      duration_ms: durationMs,
+    }
+    ;(await logWriterOf(workspace)).add({ row, provenance })
+  }
+  workspace.surroundings.record({
+    kind: 'answer',
+    id,
+    generation: scope.engine?.id ?? null,
+    path,
+    answerKind: kind,
+    similarity,
+    revisions: provenance.citations.map(({ revision_id }) => revision_id),
+    degraded: answer.degraded.map(({ part }) => part),
+    durationMs,
+  })
+  return { id, ...answer }
+}
+
+/** As `ask`, but past the cache, and leaving nothing in it or in the log. */
+export async function rehearse(
+  workspace: Workspace,
+  asked: string,
+  options: AskOptions,
+): Promise<Outcome['answer']> {
+  const question = readQuestion(asked, options.history)
+  const scope = await openScope(workspace, options)
+  return (await respond(scope, question, options, { isCached: false })).answer
+}
+
+async function respond(
+  scope: Scope,
+  question: Question,
+  options: AskOptions,
+  { isCached, attempt = 1 }: { isCached: boolean; attempt?: number },
+): Promise<Outcome> {
+  const { workspace, tenant, engine } = scope
+  const isKept = isCached && engine && isAboutToday(scope) && workspace.config.answers.cacheDays > 0
+  const key = isKept ? cacheKeyOf(scope, question, options) : undefined
+  const cached = key && (await readCached(scope, key))
+  if (cached) {
+    await options.onSentence?.(cached.answer.answer, cached.answer.citations)
+    return { ...cached, answer: { ...cached.answer, path: 'cache_exact' } }
+  }
+
+  const isBusy = () => workspace.catalog.read((db) => isIndexBusy(db, tenant, engine?.id ?? ''))
+  const wasBusy = key !== undefined && (await isBusy())
+  const draft = new Draft(scope, options)
+  let verdict: Verdict
+  try {
+    verdict = await compose(draft, question)
+    // A streamed answer was checked before each piece, and may have left whole by now.
+    if (!options.onSentence) await draft.check()
+  } catch (error) {
+    if (!(error instanceof EvidenceChanged)) throw error
+    if (draft.hasLeft || draft.isGenerated || attempt === ATTEMPTS_MAX) {
+      return stopped(scope, question, options)
+    }
+    const again = { isCached, attempt: attempt + 1 }
+    return respond(await openScope(workspace, options), question, options, again)
+  }
+
+  const outcome = outcomeOf(draft, verdict)
+  const isSound = !wasBusy && verdict.degraded.length === 0 && draft.checkedEpoch === scope.epoch
+  if (key && isSound && !(await isBusy())) await writeCached(scope, key, outcome)
+  return outcome
+}
+
+async function compose(draft: Draft, question: Question): Promise<Verdict> {
+  const grounding = await answerFromDocuments(draft, question, {})
+  return { path: 'gate_rag', similarity: null, verifiedId: null, ...grounding }
+}
+
+/** Verified and cached answers speak of the present only. */
+function isAboutToday(scope: Scope): boolean {
+  return !('asOf' in scope && scope.asOf)
+}
+
+async function stopped(scope: Scope, question: Question, options: AskOptions): Promise<Outcome> {
+  const draft = new Draft(scope, options)
+  await draft.say(phrasesFor(question.text).changed)
+  const nothing = { similarity: null, verifiedId: null, evidence: null, owner: null, degraded: [] }
+  return outcomeOf(draft, { kind: 'none', reason: 'changed', path: 'gate_rag', ...nothing })
+}
+
+function outcomeOf({ text, citations, cited, seen }: Draft, verdict: Verdict): Outcome {
+  return {
+    answer: { answer: text, answered: verdict.kind !== 'none', ...verdict, citations },
+    provenance: {
+      citations: cited.map((chunk) => ({
+        revision_id: chunk.revisionId,
+        chunk_id: chunk.chunkId,
+        clause: chunk.clause,
+        section_hash: chunk.sectionHash,
+        section_start: chunk.sectionStart,
+        section_end: chunk.sectionEnd,
+      })),
+      revisionIds: Array.from(seen.values(), ({ revisionId }) => revisionId),
+    },
+  }
+}
+
+function checkAsker(asker: unknown): string | null {
+  if (asker === undefined) return null
+  const isUsable = typeof asker === 'string' && asker.length <= ASKER_CHARACTERS_MAX
+  if (isUsable && !/[\p{Cc}\p{Cs}]/u.test(asker)) return asker
+  throw new UsageError('OPTION_INVALID', 'That is not a usable asker.', {
+    hint: `Use an opaque id of up to ${ASKER_CHARACTERS_MAX} characters.`,
+  })
+}

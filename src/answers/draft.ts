@@ -1,0 +1,92 @@
+import { openScope, type Scope } from '../search/scope.js'
+import { judgeDocuments, type ServedChunk, type ServedDocument } from '../search/served.js'
+import { sourceOf } from '../search/source.js'
+import type { AskOptions, Citation } from './types.js'
+
+/** Something that an answer rests on was amended, deleted or withdrawn from its reader. */
+export class EvidenceChanged extends Error {}
+
+/** An answer as it is written. No piece of it leaves without the last check. */
+export class Draft {
+  text = ''
+  readonly citations: Citation[] = []
+  readonly cited: ServedChunk[] = []
+  /** Every document that went into the answer, cited or not, by source key. */
+  readonly seen = new Map<string, ServedDocument>()
+  /** Whether a generator was asked, which takes too long to do again unbidden. */
+  isGenerated = false
+  /** The tenant's epoch at the last check. */
+  checkedEpoch: string
+  #verified: { id: string; verifiedAt: number } | undefined
+
+  constructor(
+    readonly scope: Scope,
+    readonly options: AskOptions,
+  ) {
+    this.checkedEpoch = scope.epoch
+  }
+
+  /** Whether a part has left, and so cannot be taken back. */
+  get hasLeft(): boolean {
+    return this.options.onSentence !== undefined && this.text !== ''
+  }
+
+  restOn(documents: readonly ServedDocument[], verified = this.#verified): void {
+    for (const document of documents) {
+      const known = this.seen.get(document.sourceKey)
+      if (known && known.revisionId !== document.revisionId) throw new EvidenceChanged()
+      this.seen.set(document.sourceKey, document)
+    }
+    this.#verified = verified
+  }
+
+  /** The marker to write, such as `[2]`. */
+  cite(chunk: ServedChunk, text = chunk.text): string {
+    this.restOn([chunk])
+    let at = this.cited.findIndex(({ chunkId }) => chunkId === chunk.chunkId)
+    if (at < 0) {
+      at = this.cited.push(chunk) - 1
+      this.citations.push({ ...sourceOf(chunk), metadata: chunk.metadata, text })
+    }
+    return `[${at + 1}]`
+  }
+
+  async say(piece: string): Promise<void> {
+    const { onSentence } = this.options
+    if (onSentence) await this.check()
+    this.text += piece
+    await onSentence?.(piece, [...this.citations])
+  }
+
+  /** Starts again, which is possible only while nothing has left. */
+  discard(): void {
+    this.text = ''
+    this.citations.length = 0
+    this.cited.length = 0
+  }
+
+  /** Rejects with `EvidenceChanged` unless all that was seen is still served to this reader. */
+  async check(): Promise<void> {
+    const { workspace, tenant, signal } = this.scope
+    signal?.throwIfAborted()
+    // A new scope, since an announced revision may have come into force meanwhile.
+    const now = await openScope(workspace, this.options)
+    if (now.epoch === this.checkedEpoch) return
+    const isCurrent = await workspace.catalog.read(async (db) => {
+      for (const [key, verdict] of await judgeDocuments(db, now, [...this.seen.keys()])) {
+        const { revisionId } = this.seen.get(key) as ServedDocument
+        if (typeof verdict !== 'object' || verdict.revisionId !== revisionId) return false
+      }
+      if (!this.#verified) return true
+      const row = await db
+        .selectFrom('verified_answers')
+        .select(['standing', 'verified_at'])
+        .where('tenant', '=', tenant)
+        .where('id', '=', this.#verified.id)
+        .executeTakeFirst()
+      return row?.standing !== 'retired' && row?.verified_at === this.#verified.verifiedAt
+    })
+    if (!isCurrent) throw new EvidenceChanged()
+    this.checkedEpoch = now.epoch
+  }
+}

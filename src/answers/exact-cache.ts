@@ -1,0 +1,68 @@
+import { cacheOf } from '../cache/open.js'
+import { readTenant } from '../catalog/tenants.js'
+import { canonicalJson, hashOf } from '../identity/hash.js'
+import type { Scope } from '../search/scope.js'
+import type { Workspace } from '../workspace/workspace.js'
+import { GUARD_VERSION } from './gate/guard.js'
+import type { Provenance } from './log/writer.js'
+import { normaliseQuestion } from './normalise.js'
+import type { Question } from './question.js'
+import type { Answer, AskOptions } from './types.js'
+
+/** Raise it whenever the same request would get another answer, or the entry another shape. */
+const ANSWER_POLICY = 'answers/1'
+const DAY_SECONDS = 86_400
+
+/** All of an answer that is the same for whoever asks it next. */
+export interface Outcome {
+  readonly answer: Omit<Answer, 'id'>
+  readonly provenance: Provenance
+}
+
+const settingsKeys = new WeakMap<Workspace, string>()
+
+/** A field that is added to the scope is in the key unless it is taken out here. */
+export function cacheKeyOf(scope: Scope, question: Question, { rerank }: AskOptions): string {
+  const { workspace, engine, filters, today, signal: _, ...rest } = scope
+  return hashOf(
+    settingsKeyOf(workspace),
+    canonicalJson({
+      ...rest,
+      generation: engine?.id,
+      filters: filters.key,
+      rerank: rerank ?? true,
+    }),
+    // The epoch follows effective dates; only a preference for recent documents ages by the day.
+    workspace.config.search.recency ? today : '',
+    ...[...question.earlier, question.text].map(normaliseQuestion),
+  )
+}
+
+function settingsKeyOf(workspace: Workspace): string {
+  const { answers, search, reranker, llm } = workspace.config
+  const key =
+    settingsKeys.get(workspace) ??
+    hashOf(ANSWER_POLICY, GUARD_VERSION, canonicalJson({ answers, search, reranker, llm }))
+  settingsKeys.set(workspace, key)
+  return key
+}
+
+export async function readCached(scope: Scope, key: string): Promise<Outcome | undefined> {
+  const stored = await (await cacheOf(scope.workspace)).get(scope.tenant, key)
+  try {
+    const outcome: Outcome | undefined = stored ? JSON.parse(stored) : undefined
+    return outcome?.answer && outcome.provenance ? outcome : undefined
+  } catch {
+    return undefined
+  }
+}
+
+export async function writeCached(scope: Scope, key: string, outcome: Outcome): Promise<void> {
+  const { workspace, tenant, epoch } = scope
+  const cache = await cacheOf(workspace)
+  const ttlSeconds = workspace.config.answers.cacheDays * DAY_SECONDS
+  await cache.set(tenant, key, JSON.stringify(outcome), ttlSeconds)
+  // Under an old epoch nobody can read it, but a purge may have cleared the cache just before.
+  const now = await workspace.catalog.read((db) => readTenant(db, tenant))
+  if (now?.epoch !== epoch) await cache.set(tenant, key, '', 1)
+}

@@ -1,0 +1,132 @@
+import { standardField } from '../policy/fields.js'
+import type { Metadata } from '../policy/types.js'
+import { joinedText } from '../search/arrange.js'
+import { retrieve } from '../search/retrieve.js'
+import type { Candidate } from '../search/types.js'
+import { isEnough, type Signals, thresholdsFor, weighEvidence } from './abstain.js'
+import type { Draft } from './draft.js'
+import { type Passage, readPassages, readReferences, textOf } from './passages.js'
+import { phrasesFor } from './phrases.js'
+import type { Question } from './question.js'
+import { quoteFrom } from './quote.js'
+import type { Answer } from './types.js'
+import { QuestionWords } from './words.js'
+
+const CANDIDATES_MIN = 10
+const QUOTED_PASSAGES_MAX = 2
+/** A second passage is quoted only where search could hardly tell it from the first. */
+const NEAR_BEST = 0.93
+const OWN_COVERAGE_MIN = 0.5
+const ANNEX = /^(?:별|Annex|Appendix)/
+
+export type Grounding = Pick<Answer, 'kind' | 'reason' | 'evidence' | 'owner' | 'degraded'>
+
+export interface Help {
+  readonly vector?: Promise<Float32Array | undefined> | undefined
+  readonly hint?: { readonly question: string; readonly answer: string } | undefined
+}
+
+/** Writes an answer from the passages that search finds, or says that there is none. */
+export async function answerFromDocuments(
+  draft: Draft,
+  question: Question,
+  { vector }: Help,
+): Promise<Grounding> {
+  const { scope, options } = draft
+  const { workspace, engine } = scope
+  const { answers } = workspace.config
+  const ranking = { limit: Math.max(CANDIDATES_MIN, answers.passages), rerank: options.rerank }
+  const found = await retrieve(scope, question.query, ranking, vector)
+  const { degraded } = found
+  const declined = async (reason: Answer['reason'], evidence: Answer['evidence']) => {
+    const owner = await decline(draft, question, found.candidates[0])
+    return { kind: 'none', reason, evidence, owner, degraded } as const
+  }
+  if (!engine) return declined('weak_evidence', null)
+
+  const own = new QuestionWords(engine.analyser, question.own)
+  const words = own.count > 0 ? own : new QuestionWords(engine.analyser, question.query)
+  const candidates = (
+    question.earlier.length > 0 ? onTopic(found.candidates, own) : found.candidates
+  ).slice(0, answers.passages)
+  const thresholds = thresholdsFor(engine, answers.abstain)
+  const signals = candidates.map((candidate) => signalsOf(candidate, words))
+  const evidence = weighEvidence(signals, thresholds)
+  if (!evidence || !isEnough(evidence)) return declined('weak_evidence', evidence)
+
+  const strong = candidates.filter(
+    (_, at) => (signals[at]?.[evidence.signal] ?? -Infinity) >= evidence.threshold,
+  )
+  await quote(draft, strong, words)
+  return { kind: 'quoted', reason: null, evidence, owner: null, degraded }
+}
+
+function searchedText({ chunk, parts }: Candidate): string {
+  return [chunk.title, ...chunk.headingPath, joinedText(parts)].join('\n')
+}
+
+function signalsOf(candidate: Candidate, words: QuestionWords): Signals {
+  const { rerank, vector } = candidate.explanation
+  const coverage = words.coverageOf(searchedText(candidate))
+  return { rerank: rerank?.score, cosine: vector?.score, coverage }
+}
+
+/** The earlier questions steer the search, but must not be answered a second time. */
+function onTopic(candidates: readonly Candidate[], own: QuestionWords): readonly Candidate[] {
+  if (own.count === 0) return candidates
+  const coverages = candidates.map((candidate) => own.coverageOf(searchedText(candidate)))
+  const least = Math.max(...coverages, Number.MIN_VALUE) * NEAR_BEST
+  return candidates.filter((_, at) => (coverages[at] ?? 0) >= Math.min(least, OWN_COVERAGE_MIN))
+}
+
+async function quote(
+  draft: Draft,
+  candidates: readonly Candidate[],
+  words: QuestionWords,
+): Promise<void> {
+  const { scope } = draft
+  const near = candidates.filter(({ score }) => score >= (candidates[0]?.score ?? 0) * NEAR_BEST)
+  const quoted = ({ article, found }: Passage): string =>
+    quoteFrom(textOf(article), found.map(({ text }) => text).join('\n'), words)
+  const quotes = await scope.workspace.catalog.read(async (db) => {
+    const byChunk = new Map<string, { passage: Passage; text: string }>()
+    const add = (passage: Passage): string => {
+      const place = passage.article[0]?.chunkId ?? ''
+      if (!byChunk.has(place)) byChunk.set(place, { passage, text: quoted(passage) })
+      return byChunk.get(place)?.text ?? ''
+    }
+    for (const passage of (await readPassages(db, scope, near)).slice(0, QUOTED_PASSAGES_MAX)) {
+      const referred = await readReferences(db, scope, passage, add(passage))
+      for (const other of referred) if (ANNEX.test(other.chunk.clause ?? '')) add(other)
+    }
+    return [...byChunk.values()]
+  })
+  draft.restOn(quotes.map(({ passage }) => passage.chunk))
+  for (const { passage, text } of quotes) {
+    // A document's own [2] must not read as a citation.
+    const plain = text.replace(/\[(\d{1,3})\]/g, '($1)')
+    const marker = draft.cite(passage.chunk, text)
+    await draft.say(`${draft.text === '' ? '' : '\n\n'}${plain} ${marker}`)
+  }
+}
+
+async function decline(
+  draft: Draft,
+  question: Question,
+  nearest: Candidate | undefined,
+): Promise<string | null> {
+  const stated = nearest && ownerIn(nearest.chunk.metadata)
+  if (nearest && stated) draft.restOn([nearest.chunk])
+  const owner = stated || draft.scope.workspace.config.answers.owner || null
+  const phrases = phrasesFor(question.text)
+  await draft.say(owner ? `${phrases.noAnswer}\n${phrases.contact(owner)}` : phrases.noAnswer)
+  return owner
+}
+
+function ownerIn(metadata: Metadata): string {
+  const [, owner] = Object.entries(metadata).find(([key]) => standardField(key) === 'owner') ?? []
+  return [owner]
+    .flat()
+    .filter((name) => typeof name === 'string')
+    .join(', ')
+}

@@ -1,0 +1,65 @@
+import type { Metadata } from '../policy/types.js'
+import type { ScopeOptions } from '../search/scope.js'
+import type { Degradation, Source } from '../search/types.js'
+
+export type AnswerPath = 'cache_exact' | 'gate_instant' | 'gate_hint' | 'gate_rag'
+
+export type AnswerKind = 'verified' | 'generated' | 'quoted' | 'none'
+
+export interface Citation extends Source {
+  readonly metadata: Metadata
+  /** The cited passage. */
+  readonly text: string
+}
+
+/** What decided whether the documents say enough: they do where `score` reaches `threshold`. */
+export interface EvidenceScore {
+  readonly signal: 'rerank' | 'cosine' | 'coverage'
+  readonly score: number
+  readonly threshold: number
+}
+
+export interface Answer {
+  /** New for every request. Feedback names it. */
+  readonly id: string
+  /** Plain text, in which `[1]` is the first citation. Without an answer, what to do next. */
+  readonly answer: string
+  readonly answered: boolean
+  readonly kind: AnswerKind
+  /** Why `answered` is false. `changed`: its documents were amended or withdrawn meanwhile. */
+  readonly reason: 'weak_evidence' | 'not_stated' | 'changed' | null
+  readonly path: AnswerPath
+  /** The cosine to the nearest verified question that the reader may see, if there is one. */
+  readonly similarity: number | null
+  /** The verified answer that was given, or that was the hint. */
+  readonly verifiedId: string | null
+  /** Null where nothing was searched, or nothing found. */
+  readonly evidence: EvidenceScore | null
+  /** Whom to ask, where there is no answer and an owner is set. */
+  readonly owner: string | null
+  readonly citations: readonly Citation[]
+  readonly degraded: readonly Degradation[]
+}
+
+/** An earlier exchange. Its answer is never used, since it may be outdated by now. */
+export interface Exchange {
+  readonly question: string
+  readonly answer?: string | undefined
+}
+
+export interface AskOptions extends ScopeOptions {
+  /** The conversation so far, oldest first, so that "그럼 병가는요?" is understood. */
+  readonly history?: readonly Exchange[] | undefined
+  /** An opaque id for the log, which keeps it only if `answers.log.askers` is on. */
+  readonly asker?: string | undefined
+  /** False skips the reranker. */
+  readonly rerank?: boolean | undefined
+  /**
+   * Gets the answer piece by piece, each once its evidence is known to be current and permitted,
+   * with the citations so far. The pieces add up to `answer`, unless `reason` is `changed`:
+   * then the last piece is the whole of `answer`, and withdraws those before it.
+   */
+  readonly onSentence?:
+    | ((text: string, citations: readonly Citation[]) => void | Promise<void>)
+    | undefined
+}
