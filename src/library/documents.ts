@@ -1,16 +1,53 @@
+import { type Diff, type DiffOptions, diffRevisions } from '../lifecycle/diff.js'
+import { type History, readHistory } from '../lifecycle/history.js'
+import { checkReason, setHold } from '../lifecycle/hold.js'
+import type { DocumentName } from '../lifecycle/lineage.js'
+import {
+  type DocumentPage,
+  type DocumentSummary,
+  type ListOptions,
+  listDocuments,
+} from '../lifecycle/listing.js'
+import { type PurgeReport, purge } from '../lifecycle/purge.js'
+import { type RollbackReport, releaseRollback, rollBack } from '../lifecycle/rollback.js'
 import { deleteDocument, type PushedDocument, type PushOptions, putDocument } from '../sync/push.js'
 import type { SyncReport } from '../sync/report.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type TenantOptions, tenantOf } from './tenant.js'
 
-export type { PushedDocument, PushOptions }
+export type { ClauseChange } from '../lifecycle/diff.js'
+export type {
+  Diff,
+  DocumentPage,
+  DocumentSummary,
+  History,
+  PurgeReport,
+  PushedDocument,
+  PushOptions,
+  RollbackReport,
+}
 
-/** Single documents, as an operator sees them. */
+export interface DocumentOptions extends TenantOptions {
+  /** Needed only where two connectors have a document of the same id. */
+  readonly connector?: string | undefined
+}
+
+function nameOf(id: string, options: DocumentOptions): DocumentName {
+  return { tenant: tenantOf(options), id, connector: options.connector }
+}
+
+/** Single documents, as an operator sees them: no call here asks who may read. */
 export class Documents {
   readonly #workspace: Workspace
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace
+  }
+
+  /** One page of documents, in the order of their ids. */
+  async list(options: ListOptions & TenantOptions = {}): Promise<DocumentPage> {
+    const tenant = tenantOf(options)
+    return this.#workspace.catalog.read((db) => listDocuments(db, tenant, options))
   }
 
   /** Adds or replaces a document that no synced source holds. Search reflects it on return. */
@@ -24,5 +61,48 @@ export class Documents {
   /** Deletes a document that was put. Its history stays until retention or a purge removes it. */
   async delete(id: string, options: PushOptions & TenantOptions = {}): Promise<SyncReport> {
     return deleteDocument(this.#workspace, tenantOf(options), id, options)
+  }
+
+  /** A document's state, revisions, activations and tombstones, under all the names it has had. */
+  async history(id: string, options: DocumentOptions = {}): Promise<History> {
+    return readHistory(this.#workspace, nameOf(id, options))
+  }
+
+  /** The clauses that differ between two revisions; by default, the latest change. */
+  async diff(id: string, options: DiffOptions & DocumentOptions = {}): Promise<Diff> {
+    const name = nameOf(id, options)
+    return this.#workspace.catalog.read((db) => diffRevisions(db, name, options))
+  }
+
+  /**
+   * Serves an earlier revision, by default the one before, to those who may read both it and
+   * today's. Syncs leave it so until the source's content changes.
+   */
+  async rollback(
+    id: string,
+    options: DocumentOptions & { readonly to?: string | undefined } = {},
+  ): Promise<RollbackReport> {
+    return rollBack(this.#workspace, nameOf(id, options), options.to, options.signal)
+  }
+
+  /** Ends a rollback, so that the source's content is served again. */
+  async releaseRollback(id: string, options: DocumentOptions = {}): Promise<RollbackReport> {
+    return releaseRollback(this.#workspace, nameOf(id, options), options.signal)
+  }
+
+  /** Keeps all of a document's history from purge and retention. It can still change and be deleted. */
+  async hold(id: string, reason: string, options: DocumentOptions = {}): Promise<DocumentSummary> {
+    const [name, checked] = [nameOf(id, options), checkReason(reason)]
+    return this.#workspace.catalog.write(name.tenant, (db) => setHold(db, name, checked))
+  }
+
+  async releaseHold(id: string, options: DocumentOptions = {}): Promise<DocumentSummary> {
+    const name = nameOf(id, options)
+    return this.#workspace.catalog.write(name.tenant, (db) => setHold(db, name, null))
+  }
+
+  /** Erases a document from every store for good. If it is cut short, call it again. */
+  async purge(id: string, options: DocumentOptions = {}): Promise<PurgeReport> {
+    return purge(this.#workspace, nameOf(id, options), options.signal)
   }
 }

@@ -1,0 +1,83 @@
+import type { ActivationRow, RevisionRow } from '../catalog/tables.js'
+import { readTimelines } from '../catalog/timeline.js'
+import type { Database } from '../catalog/types.js'
+import { JeongbonError, UsageError } from '../errors.js'
+import { type DocumentName, findLineage, type Lineage } from './lineage.js'
+
+const PREFIX_LENGTH_MIN = 4
+
+export type RevisionHead = Pick<
+  RevisionRow,
+  'id' | 'source_key' | 'canonical_hash' | 'title' | 'characters' | 'created_at'
+>
+
+/** All that a document has been, under any of its names. Both lists are oldest first. */
+export interface Past extends Lineage {
+  readonly revisions: readonly RevisionHead[]
+  readonly activations: readonly ActivationRow[]
+}
+
+export async function readPast(db: Database, name: DocumentName): Promise<Past> {
+  const lineage = await findLineage(db, name)
+  const sourceKeys = lineage.names.map((row) => row.source_key)
+  const revisions = await db
+    .selectFrom('revisions')
+    .select(['id', 'source_key', 'canonical_hash', 'title', 'characters', 'created_at'])
+    .where('tenant', '=', name.tenant)
+    .where('source_key', 'in', sourceKeys)
+    .orderBy('created_at')
+    .execute()
+  const timelines = await readTimelines(db, name.tenant, sourceKeys)
+  // The sort is stable, so within one millisecond an earlier name stays ahead.
+  const own = lineage.document.source_key
+  const activations = [...sourceKeys.filter((key) => key !== own), own]
+    .flatMap((key) => timelines.get(key) ?? [])
+    .sort((left, right) => left.activated_at - right.activated_at)
+  return { ...lineage, revisions, activations }
+}
+
+/** The revision that a person means by the start of its id. */
+export function findRevision({ document, revisions }: Past, prefix: string): RevisionHead {
+  const start = prefix.trim().toLowerCase()
+  const [found, another] = revisions.filter(({ id }) => id.startsWith(start))
+  const hint = 'Use an id that `jeongbon history` shows.'
+  if (start.length < PREFIX_LENGTH_MIN || another) {
+    throw new UsageError('REVISION_AMBIGUOUS', `"${prefix}" is too short to name a revision.`, {
+      hint,
+    })
+  }
+  if (found) return found
+  const message = `"${document.document_id}" has no revision "${prefix}".`
+  throw new JeongbonError('REVISION_NOT_FOUND', message, { hint })
+}
+
+/** What was published before a revision last was. A move, which changes nothing, is passed over. */
+export function revisionBefore(past: Past, revision: RevisionHead): RevisionHead {
+  const byId = new Map(past.revisions.map((row) => [row.id, row]))
+  const published = past.activations
+    .filter(({ cause }) => cause !== 'deletion')
+    .flatMap(({ revision_id }) => byId.get(revision_id) ?? [])
+  const at = published.lastIndexOf(revision)
+  const before = published
+    .slice(0, at < 0 ? undefined : at)
+    .findLast(({ canonical_hash }) => canonical_hash !== revision.canonical_hash)
+  if (before) return before
+  throw noEarlierRevision(past)
+}
+
+export function noEarlierRevision({ document }: Past): JeongbonError {
+  return new JeongbonError(
+    'NO_EARLIER_REVISION',
+    `"${document.document_id}" has no earlier revision.`,
+    { hint: '`jeongbon history` shows the revisions that are kept.' },
+  )
+}
+
+export function readRevision(db: Database, tenant: string, id: string): Promise<RevisionRow> {
+  return db
+    .selectFrom('revisions')
+    .selectAll()
+    .where('tenant', '=', tenant)
+    .where('id', '=', id)
+    .executeTakeFirstOrThrow()
+}
