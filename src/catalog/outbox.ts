@@ -40,6 +40,7 @@ export async function enqueue(
       sql.lit(background ? 'background' : 'pending').as('state'),
       sql.lit(0).as('attempts'),
       sql.lit(1).as('version'),
+      sql`cast(${background ? null : Date.now()} as bigint)`.as('queued_at'),
     ])
     .where('documents.tenant', '=', tenant)
   if (sourceKeys !== 'all') rows = rows.where('documents.source_key', 'in', sourceKeys)
@@ -47,14 +48,27 @@ export async function enqueue(
 
   await db
     .insertInto('outbox')
-    .columns(['tenant', 'source_key', 'connector', 'generation', 'state', 'attempts', 'version'])
+    .columns([
+      'tenant',
+      'source_key',
+      'connector',
+      'generation',
+      'state',
+      'attempts',
+      'version',
+      'queued_at',
+    ])
     .expression(rows)
     .onConflict((conflict) =>
       background
         ? conflict.doNothing()
         : conflict
             .columns(['tenant', 'source_key', 'generation'])
-            .doUpdateSet({ ...UNTRIED, version: sql`outbox.version + 1` }),
+            .doUpdateSet({
+              ...UNTRIED,
+              version: sql`outbox.version + 1`,
+              queued_at: sql`coalesce(case when outbox.state = 'pending' then outbox.queued_at end, excluded.queued_at)`,
+            }),
     )
     .execute()
 }

@@ -104,6 +104,7 @@ create index intake_by_state on intake (tenant, state, connector);
 create index intake_by_lease on intake (tenant, lease) where lease is not null;
 create table outbox (
   ${WORK_COLUMNS}, generation text not null, version integer not null, recheck_at bigint,
+  queued_at bigint,
   primary key (tenant, source_key, generation), ${OF_DOCUMENT}, ${OF_GENERATION}
 );
 create index outbox_by_state on outbox (tenant, state, generation, connector);

@@ -213,6 +213,8 @@ export interface OutboxRow extends WorkRow {
   version: number
   /** Until then a write from an earlier holder may still land. */
   recheck_at: number | null
+  /** When it last became pending, by the wall clock. Only monitoring reads it. */
+  queued_at: number | null
 }
 
 export interface LeaseRow {

@@ -1,6 +1,10 @@
 import { type ActiveChunk, type ChunksOptions, listChunks } from '../search/chunks.js'
+import { type CitationOptions, type OpenedCitation, openCitation } from '../search/citation.js'
+import { type FilterField, readFilterFields } from '../search/filter-fields.js'
+import type { ScopeOptions } from '../search/scope.js'
 import { type SearchOptions, search } from '../search/search.js'
 import type { SearchResult } from '../search/types.js'
+import { type Overview, readOverview } from '../workspace/overview.js'
 import { readStatus, type Status } from '../workspace/status.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { Answers } from './answers.js'
@@ -60,6 +64,20 @@ export class Jeongbon {
 
   chunks(options: ChunksOptions): AsyncIterable<ActiveChunk> {
     return listChunks(this.#workspace, { ...options })
+  }
+
+  /** Opens a hit or a citation. What is amended, deleted or forbidden is simply not found. */
+  async openCitation(chunkId: string, options: CitationOptions): Promise<OpenedCitation> {
+    return openCitation(this.#workspace, chunkId, { ...options })
+  }
+
+  /** The metadata that this reader can filter by. */
+  async filterFields(options: ScopeOptions): Promise<FilterField[]> {
+    return readFilterFields(this.#workspace, { ...options })
+  }
+
+  async overview(): Promise<Overview> {
+    return readOverview(this.#workspace)
   }
 
   async status(options: TenantOptions = {}): Promise<Status> {

@@ -1,5 +1,154 @@
+import { randomBytes } from 'node:crypto'
+import type { KeyRow } from '../catalog/key-tables.js'
+import { ensureTenant } from '../catalog/tenants.js'
+import { JeongbonError, UsageError } from '../errors.js'
+import { sha256 } from '../identity/hash.js'
+import { isoTime } from '../lifecycle/time.js'
+import { checkReader, principalsOf } from '../policy/readers.js'
 import type { Workspace } from '../workspace/workspace.js'
+import { type TenantOptions, tenantOf } from './tenant.js'
 
+const DAY_MS = 86_400_000
+const DAYS_MAX = 36_500
+
+export interface Key {
+  readonly id: string
+  readonly tenant: string
+  readonly name: string | null
+  readonly principals: readonly string[]
+  readonly admin: boolean
+  /** Whether its holder may name the user for whom each request is made. */
+  readonly actsForUsers: boolean
+  readonly state: 'active' | 'expired' | 'revoked'
+  readonly createdAt: string
+  readonly expiresAt: string | null
+}
+
+export interface NewKey extends Key {
+  /** The secret. Only its hash is stored, so it cannot be shown again. */
+  readonly key: string
+}
+
+export interface KeyOptions extends TenantOptions {
+  /** What the key is for. */
+  readonly name?: string | undefined
+  /** Left out, it reads only what the whole tenant may. */
+  readonly principals?: readonly string[] | undefined
+  readonly admin?: boolean | undefined
+  readonly actsForUsers?: boolean | undefined
+  readonly expiresInDays?: number | undefined
+}
+
+/** Bearer keys for the server. */
 export class Keys {
-  constructor(readonly workspace: Workspace) {}
+  readonly #workspace: Workspace
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace
+  }
+
+  async create(options: KeyOptions = {}): Promise<NewKey> {
+    const tenant = tenantOf(options)
+    const { name, principals = [], admin, actsForUsers, expiresInDays } = checkOptions(options)
+    const key = `jb_${randomBytes(32).toString('hex')}`
+    const now = Math.round(this.#workspace.now())
+    const row: KeyRow = {
+      tenant,
+      id: randomBytes(8).toString('hex'),
+      secret_hash: sha256(key),
+      name: name ?? null,
+      principals: JSON.stringify(principalsOf(checkReader({ tenant, principals }))),
+      role: admin ? 'admin' : actsForUsers ? 'delegate' : 'reader',
+      created_at: now,
+      expires_at: expiresInDays === undefined ? null : now + Math.ceil(expiresInDays * DAY_MS),
+      revoked_at: null,
+    }
+    await this.#workspace.catalog.write(tenant, async (db) => {
+      await ensureTenant(db, tenant)
+      await db.insertInto('api_keys').values(row).execute()
+    })
+    return { ...this.#describe(row), key }
+  }
+
+  /** Newest first. */
+  async list(options: TenantOptions = {}): Promise<Key[]> {
+    const tenant = tenantOf(options)
+    const rows = await this.#workspace.catalog.read((db) =>
+      db
+        .selectFrom('api_keys')
+        .selectAll()
+        .where('tenant', '=', tenant)
+        .orderBy('created_at', 'desc')
+        .execute(),
+    )
+    return rows.map((row) => this.#describe(row))
+  }
+
+  /** Holds from the next request, on every server. Without a tenant, the key may be any tenant's. */
+  async revoke(id: string, options: TenantOptions = {}): Promise<Key> {
+    const tenant = options.tenant === undefined ? null : tenantOf(options)
+    const now = Math.round(this.#workspace.now())
+    const row = await this.#workspace.catalog.write(tenant, (db) =>
+      db
+        .updateTable('api_keys')
+        .set({ revoked_at: now })
+        .where('id', '=', /^\w+$/.test(id) ? id : '')
+        .$if(tenant !== null, (query) => query.where('tenant', '=', tenant))
+        .returningAll()
+        .executeTakeFirst(),
+    )
+    if (row) return this.#describe(row as KeyRow)
+    // The id is not repeated, since it may be the secret, given by mistake.
+    throw new JeongbonError('KEY_NOT_FOUND', 'No key has that id.', {
+      hint: 'Use an id that `jeongbon keys list` shows, not the secret.',
+    })
+  }
+
+  /** The key that a secret belongs to, unless it is revoked or has expired. */
+  async verify(secret: string): Promise<Key | undefined> {
+    const row = await this.#workspace.catalog.read((db) =>
+      db
+        .selectFrom('api_keys')
+        .selectAll()
+        .where('secret_hash', '=', sha256(secret))
+        .executeTakeFirst(),
+    )
+    const key = row && this.#describe(row)
+    return key?.state === 'active' ? key : undefined
+  }
+
+  #describe(row: KeyRow): Key {
+    const hasExpired = row.expires_at !== null && row.expires_at <= this.#workspace.now()
+    return {
+      id: row.id,
+      tenant: row.tenant,
+      name: row.name,
+      principals: JSON.parse(row.principals),
+      admin: row.role === 'admin',
+      actsForUsers: row.role === 'delegate',
+      state: row.revoked_at !== null ? 'revoked' : hasExpired ? 'expired' : 'active',
+      createdAt: isoTime(row.created_at),
+      expiresAt: isoTime(row.expires_at),
+    }
+  }
+}
+
+function checkOptions(options: KeyOptions): KeyOptions {
+  const refuse = (message: string, hint: string): never => {
+    throw new UsageError('OPTION_INVALID', message, { hint })
+  }
+  const { name, principals = [], admin = false, actsForUsers = false, expiresInDays } = options
+  if (typeof admin !== 'boolean' || typeof actsForUsers !== 'boolean') {
+    refuse('`admin` and `actsForUsers` are true or false.', 'Pass a boolean, or leave it out.')
+  }
+  if (actsForUsers && (admin || principals.length > 0)) {
+    refuse('A key that acts for users has no rights of its own.', 'Create two keys.')
+  }
+  if (name !== undefined && !/^[^\p{Cc}\p{Cs}]{1,200}$/u.test(name)) {
+    refuse('That is not a usable name for a key.', 'Use one line of up to 200 characters.')
+  }
+  if (expiresInDays !== undefined && !(expiresInDays > 0 && expiresInDays <= DAYS_MAX)) {
+    refuse(`A key lasts more than 0 and up to ${DAYS_MAX} days.`, 'Correct it, or leave it out.')
+  }
+  return options
 }

@@ -60,7 +60,13 @@ export async function settle(
         ...failedColumns(failure, row.attempts, workspace.now()),
       })
     } else if (recheck_at !== null && recheck_at > claim.claimedAt) {
-      sleeping.push({ ...row, ...UNTRIED, state: 'recheck', not_before: recheck_at })
+      sleeping.push({
+        ...row,
+        ...UNTRIED,
+        state: 'recheck',
+        not_before: recheck_at,
+        queued_at: null,
+      })
     } else finished.push(row.source_key)
   }
   await upsert(db, 'outbox', ['tenant', 'source_key', 'generation'], sleeping)

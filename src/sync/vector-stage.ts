@@ -4,6 +4,7 @@ import type { Database } from '../catalog/types.js'
 import { readMissingVectors } from '../catalog/vectors.js'
 import { embeddedInput } from '../chunking/types.js'
 import { sha256 } from '../identity/hash.js'
+import { estimateTokens } from '../models/server/token-estimate.js'
 import type { Embedder } from '../models/types.js'
 import { batches, keyBy } from '../support/collections.js'
 import { vectorToBytes } from '../support/vectors.js'
@@ -130,6 +131,7 @@ async function embedSlice(
     model: embedder.identity.model,
     texts: texts.length,
     characters,
+    tokens: texts.reduce((sum, text) => sum + estimateTokens(text), 0),
     durationMs: performance.now() - started,
   })
 

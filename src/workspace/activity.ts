@@ -13,6 +13,8 @@ export type Activity =
       readonly model: string
       readonly texts: number
       readonly characters: number
+      /** An estimate, the same for every model. */
+      readonly tokens: number
       readonly durationMs: number
     }
   | { readonly kind: 'vectors-reused'; readonly generation: string; readonly texts: number }
@@ -41,6 +43,12 @@ export type Activity =
       readonly hits: readonly { readonly sourceKey: string; readonly revision: string }[]
       readonly degraded: readonly string[]
       readonly durationMs: number
+    }
+  | {
+      readonly kind: 'citation'
+      readonly isOpened: boolean
+      readonly chunk?: string
+      readonly revision?: string
     }
   | {
       readonly kind: 'answer'

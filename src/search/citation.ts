@@ -1,0 +1,97 @@
+import type { Database } from '../catalog/types.js'
+import { JeongbonError } from '../errors.js'
+import type { Span } from '../formats/types.js'
+import { isoTime } from '../lifecycle/time.js'
+import type { Metadata } from '../policy/types.js'
+import type { Workspace } from '../workspace/workspace.js'
+import { openScope, type Scope, type ScopeOptions } from './scope.js'
+import { checkPassages, type ServedChunk } from './served.js'
+import { sourceOf } from './source.js'
+import type { Source } from './types.js'
+
+export interface CitationOptions extends ScopeOptions {
+  /** Adds the whole document as `content`. */
+  readonly whole?: boolean | undefined
+}
+
+export interface OpenedCitation extends Source {
+  readonly metadata: Metadata
+  /** The cited chunk, and its offsets in the document's text, in UTF-16 code units. */
+  readonly text: string
+  readonly start: number
+  readonly end: number
+  /** The article or section that holds it. */
+  readonly section: { readonly text: string; readonly start: number; readonly end: number }
+  /** When the revision was published here, and the day of effect that it states. */
+  readonly revisedAt: string
+  readonly effectiveDay: string | null
+  readonly content?: { readonly text: string; readonly spans: readonly Span[] }
+}
+
+/** A chunk of an earlier revision opens in the served one, if that has the very same passage. */
+export async function openCitation(
+  workspace: Workspace,
+  chunkId: string,
+  options: CitationOptions,
+): Promise<OpenedCitation> {
+  const scope = await openScope(workspace, options)
+  const opened = await workspace.catalog.read(async (db) => {
+    const chunk = /^[0-9a-f]{64}$/.test(chunkId) && (await findServed(db, scope, chunkId))
+    return chunk && describe(db, scope, chunk, options.whole)
+  })
+  const ids = opened ? { chunk: opened.chunkId, revision: opened.revisionId } : {}
+  workspace.surroundings.record({ kind: 'citation', isOpened: Boolean(opened), ...ids })
+  if (opened) return opened
+  throw new JeongbonError('CITATION_NOT_FOUND', 'No document that you may read has this passage.', {
+    hint: 'It may have been amended or withdrawn. Ask again.',
+  })
+}
+
+async function findServed(
+  db: Database,
+  scope: Scope,
+  chunkId: string,
+): Promise<ServedChunk | undefined> {
+  const row = await db
+    .selectFrom('chunks')
+    .select('passage_id')
+    .where('tenant', '=', scope.tenant)
+    .where('id', '=', chunkId)
+    .executeTakeFirst()
+  return row && (await checkPassages(db, scope, [row.passage_id])).chunks.get(row.passage_id)
+}
+
+async function describe(
+  db: Database,
+  { tenant }: Scope,
+  chunk: ServedChunk,
+  isWhole: boolean | undefined,
+): Promise<OpenedCitation> {
+  const { text, spans, created_at } = await db
+    .selectFrom('revisions')
+    .select(['text', 'spans', 'created_at'])
+    .where('tenant', '=', tenant)
+    .where('id', '=', chunk.revisionId)
+    .executeTakeFirstOrThrow()
+  const activation = await db
+    .selectFrom('activations')
+    .select(['activated_at', 'effective_day'])
+    .where('tenant', '=', tenant)
+    .where('revision_id', '=', chunk.revisionId)
+    .where('cause', '!=', 'deletion')
+    .orderBy('ordinal', 'desc')
+    .limit(1)
+    .executeTakeFirst()
+  const { sectionStart: start, sectionEnd: end } = chunk
+  return {
+    ...sourceOf(chunk),
+    metadata: chunk.metadata,
+    text: chunk.text,
+    start: chunk.start,
+    end: chunk.end,
+    section: { text: text.slice(start, end), start, end },
+    revisedAt: isoTime(activation?.activated_at ?? created_at),
+    effectiveDay: activation?.effective_day ?? null,
+    ...(isWhole && { content: { text, spans: JSON.parse(spans) } }),
+  }
+}
