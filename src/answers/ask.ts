@@ -5,7 +5,9 @@ import { openScope, type Scope } from '../search/scope.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { Draft, EvidenceChanged } from './draft.js'
 import { cacheKeyOf, type Outcome, readCached, writeCached } from './exact-cache.js'
+import { consultGate, NO_MATCH } from './gate/consult.js'
 import { answerFromDocuments } from './grounded.js'
+import { answerFromMatch, restOnMatch } from './instant.js'
 import { logWriterOf } from './log/writer.js'
 import { phrasesFor } from './phrases.js'
 import { type Question, readQuestion } from './question.js'
@@ -94,8 +96,8 @@ async function respond(
   let verdict: Verdict
   try {
     verdict = await compose(draft, question)
-    // A streamed answer was checked before each piece, and may have left whole by now.
-    if (!options.onSentence) await draft.check()
+    // A streamed answer was checked before each piece; only a model's goes on after the last.
+    if (!options.onSentence || draft.isGenerated) await draft.check()
   } catch (error) {
     if (!(error instanceof EvidenceChanged)) throw error
     if (draft.hasLeft || draft.isGenerated || attempt === ATTEMPTS_MAX) {
@@ -112,8 +114,19 @@ async function respond(
 }
 
 async function compose(draft: Draft, question: Question): Promise<Verdict> {
-  const grounding = await answerFromDocuments(draft, question, {})
-  return { path: 'gate_rag', similarity: null, verifiedId: null, ...grounding }
+  const { scope } = draft
+  const isGated = isAboutToday(scope) && !question.isDependent && question.text !== ''
+  const { path, similarity, match, vector } = isGated
+    ? await consultGate(scope, question.text)
+    : NO_MATCH
+  const gate = { path, similarity, verifiedId: match?.id ?? null }
+  if (match) restOnMatch(draft, match)
+  if (match && path === 'gate_instant') {
+    await answerFromMatch(draft, match)
+    return { kind: 'verified', reason: null, ...gate, evidence: null, owner: null, degraded: [] }
+  }
+  const help = { hint: match, vector: question.query === question.text ? vector : undefined }
+  return { ...(await answerFromDocuments(draft, question, help)), ...gate }
 }
 
 /** Verified and cached answers speak of the present only. */

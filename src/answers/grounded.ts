@@ -1,10 +1,12 @@
-import { standardField } from '../policy/fields.js'
-import type { Metadata } from '../policy/types.js'
+import { faultOf, JeongbonError } from '../errors.js'
+import { generatorOf } from '../models/chat/open.js'
 import { joinedText } from '../search/arrange.js'
 import { retrieve } from '../search/retrieve.js'
 import type { Candidate } from '../search/types.js'
 import { isEnough, type Signals, thresholdsFor, weighEvidence } from './abstain.js'
+import { fieldOf, readContext } from './context.js'
 import type { Draft } from './draft.js'
+import { generate } from './generate.js'
 import { type Passage, readPassages, readReferences, textOf } from './passages.js'
 import { phrasesFor } from './phrases.js'
 import type { Question } from './question.js'
@@ -30,14 +32,14 @@ export interface Help {
 export async function answerFromDocuments(
   draft: Draft,
   question: Question,
-  { vector }: Help,
+  { vector, hint }: Help,
 ): Promise<Grounding> {
   const { scope, options } = draft
   const { workspace, engine } = scope
   const { answers } = workspace.config
   const ranking = { limit: Math.max(CANDIDATES_MIN, answers.passages), rerank: options.rerank }
   const found = await retrieve(scope, question.query, ranking, vector)
-  const { degraded } = found
+  const degraded = [...found.degraded]
   const declined = async (reason: Answer['reason'], evidence: Answer['evidence']) => {
     const owner = await decline(draft, question, found.candidates[0])
     return { kind: 'none', reason, evidence, owner, degraded } as const
@@ -53,6 +55,25 @@ export async function answerFromDocuments(
   const signals = candidates.map((candidate) => signalsOf(candidate, words))
   const evidence = weighEvidence(signals, thresholds)
   if (!evidence || !isEnough(evidence)) return declined('weak_evidence', evidence)
+
+  const generator = await generatorOf(workspace)
+  if (generator) {
+    const context = await workspace.catalog.read((db) =>
+      readContext(db, scope, candidates, words, generator.promptTokensMax),
+    )
+    const request = { question: [...question.earlier, question.text].join('\n'), hint }
+    try {
+      if (!(await generate(draft, generator, request, context))) {
+        return await declined('not_stated', evidence)
+      }
+      return { kind: 'generated', reason: null, evidence, owner: null, degraded }
+    } catch (error) {
+      if (!(error instanceof JeongbonError) || scope.signal?.aborted) throw error
+      degraded.push({ part: 'generator', ...faultOf(error) })
+      if (!draft.hasLeft) draft.discard()
+      await draft.say((draft.hasLeft ? '\n\n' : '') + phrasesFor(question.text).quotedInstead)
+    }
+  }
 
   const strong = candidates.filter(
     (_, at) => (signals[at]?.[evidence.signal] ?? -Infinity) >= evidence.threshold,
@@ -115,18 +136,10 @@ async function decline(
   question: Question,
   nearest: Candidate | undefined,
 ): Promise<string | null> {
-  const stated = nearest && ownerIn(nearest.chunk.metadata)
+  const stated = nearest && fieldOf(nearest.chunk.metadata, 'owner')
   if (nearest && stated) draft.restOn([nearest.chunk])
   const owner = stated || draft.scope.workspace.config.answers.owner || null
   const phrases = phrasesFor(question.text)
   await draft.say(owner ? `${phrases.noAnswer}\n${phrases.contact(owner)}` : phrases.noAnswer)
   return owner
-}
-
-function ownerIn(metadata: Metadata): string {
-  const [, owner] = Object.entries(metadata).find(([key]) => standardField(key) === 'owner') ?? []
-  return [owner]
-    .flat()
-    .filter((name) => typeof name === 'string')
-    .join(', ')
 }

@@ -106,12 +106,12 @@ function passageBlock(passage: PromptPassage, number: number): string {
   return section('passage', `[${number}]\n${labels.join('\n')}\n${section('text', inert(text))}`)
 }
 
-function section(name: string, body: string): string {
+export function section(name: string, body: string): string {
   return `<${name}>\n${body}\n</${name}>`
 }
 
 /** Without angle brackets or our square ones, text can write no section, chat token or citation. */
-function inert(text: string): string {
+export function inert(text: string): string {
   return text
     .replace(/[<＜﹤]/g, '‹')
     .replace(/[>＞﹥]/g, '›')

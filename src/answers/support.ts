@@ -26,6 +26,8 @@ export interface Support {
   readonly groundedness: number
   /** Why it is not supported. */
   readonly reason?: string
+  /** Whether it states a number that the evidence lacks, or says the opposite. */
+  readonly conflicts?: boolean
 }
 
 /**
@@ -38,16 +40,17 @@ export function judgeSupport(answer: string, evidence: readonly string[], questi
     groundedness,
     reason,
   })
+  const conflict = (reason: string) => ({ ...rejected(reason), conflicts: true })
   if (answer.length > ANSWER_CHARACTERS_MAX) {
     return rejected(`The answer is over ${ANSWER_CHARACTERS_MAX} characters.`)
   }
   const numbers = unsupportedNumbers(answer, evidence)
-  if (numbers.length > 0) return rejected(`The evidence does not state ${numbers.join(', ')}.`)
+  if (numbers.length > 0) return conflict(`The evidence does not state ${numbers.join(', ')}.`)
 
   const sources = evidence.flatMap(sentencesOf).map((text) => ({ text, pieces: piecesOf(text) }))
   const sentences = sentencesOf(withoutCitations(answer))
   const contradicted = sentences.flatMap((sentence) => contradictions(sentence, sources))
-  if (contradicted[0]) return rejected(`The evidence says the opposite about "${contradicted[0]}".`)
+  if (contradicted[0]) return conflict(`The evidence says the opposite about "${contradicted[0]}".`)
 
   const stated = new Set(sources.flatMap(({ pieces }) => [...pieces]))
   const asked = piecesOf(question)

@@ -5,11 +5,10 @@ import type { ErrorCode } from '../errors.js'
 import { unique } from '../support/collections.js'
 import { readGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
+import { oldestKept, REMOVED_PER_COMMIT, removeExpired } from './log/retention.js'
 import { flushLog } from './log/writer.js'
+import { setStanding } from './verified/store.js'
 import { dropUnusedVectors, embedQuestions, readUnembedded, renewGate } from './verified/vectors.js'
-
-const DAY_MS = 86_400_000
-const ROWS_PER_COMMIT = 5_000
 
 /**
  * Erases the verified answers, logged answers and feedback that rest on these documents, under any
@@ -73,15 +72,7 @@ export async function checkAnswers(
   }
   const baseless = await catalog.read((db) => readBaseless(db, tenant))
   if (repair && baseless.length > 0) {
-    await catalog.write(tenant, async (db) => {
-      await db
-        .updateTable('verified_answers')
-        .set({ standing: 'retired' })
-        .where('tenant', '=', tenant)
-        .where('id', 'in', baseless)
-        .execute()
-      await renewGate(db, tenant)
-    })
+    await catalog.write(tenant, (db) => setStanding(db, tenant, baseless, 'retired'))
   }
   const problems = [
     {
@@ -100,26 +91,10 @@ export async function checkAnswers(
 
 /** Removes logged answers past their retention, expired cache entries and unused vectors. */
 export async function collectAnswers(workspace: Workspace, tenant: string): Promise<void> {
-  const { catalog, config } = workspace
-  const oldest = Math.round(workspace.now() - config.answers.log.days * DAY_MS)
+  const { catalog } = workspace
   await flushLog(workspace)
-  for (let removed = ROWS_PER_COMMIT; removed === ROWS_PER_COMMIT; ) {
-    removed = await catalog.write(tenant, async (db) => {
-      const expired = await db
-        .selectFrom('answer_log')
-        .select('id')
-        .where('tenant', '=', tenant)
-        .where('asked_at', '<', oldest)
-        .limit(ROWS_PER_COMMIT)
-        .execute()
-      const ids = expired.map(({ id }) => id)
-      await db
-        .deleteFrom('answer_log')
-        .where('tenant', '=', tenant)
-        .where('id', 'in', ids)
-        .execute()
-      return ids.length
-    })
+  for (let removed = REMOVED_PER_COMMIT; removed === REMOVED_PER_COMMIT; ) {
+    removed = await catalog.write(tenant, (db) => removeExpired(db, tenant, oldestKept(workspace)))
   }
   await catalog.write(tenant, (db) => dropUnusedVectors(db, tenant))
   await (await embeddedCacheOf(workspace)).collect()

@@ -1,0 +1,32 @@
+import { asServed, chunkQuery, type ServedChunk } from '../search/served.js'
+import { type Draft, EvidenceChanged } from './draft.js'
+import type { Match } from './gate/consult.js'
+
+/** From here on, the answer stops if the match is retired or its evidence is no longer served. */
+export function restOnMatch(draft: Draft, { id, verified_at, places }: Match): void {
+  const documents = places.map(({ document }) => document)
+  draft.restOn(documents, { id, verifiedAt: verified_at })
+}
+
+/** Gives a verified answer word for word, and cites its evidence where that stands now. */
+export async function answerFromMatch(draft: Draft, match: Match): Promise<void> {
+  const { scope } = draft
+  const chunks = await scope.workspace.catalog.read(async (db) => {
+    const cited: ServedChunk[] = []
+    for (const [at, { document, article }] of match.places.entries()) {
+      const rows = await chunkQuery(db, scope)
+        .where('revision_id', '=', document.revisionId)
+        .where('ordinal', '>=', article.firstOrdinal)
+        .where('ordinal', '<=', article.lastOrdinal)
+        .where('end_offset', '>', article.start + (match.evidence[at]?.cited_offset ?? 0))
+        .orderBy('ordinal')
+        .limit(1)
+        .execute()
+      cited.push(...asServed(rows, [document]))
+    }
+    return cited
+  })
+  if (chunks.length < match.places.length) throw new EvidenceChanged()
+  for (const chunk of chunks) draft.cite(chunk)
+  await draft.say(match.answer)
+}

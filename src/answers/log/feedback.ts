@@ -1,0 +1,49 @@
+import { JeongbonError, UsageError } from '../../errors.js'
+import { canonicalText } from '../../identity/canonical-text.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import { maskPersonalData } from '../masking.js'
+import { FLUSH_DELAY_MS, flushLog } from './writer.js'
+
+const COMMENT_CHARACTERS_MAX = 2_000
+const ANSWER_ID = /^[\da-f-]{36}$/
+
+export interface Feedback {
+  readonly helpful: boolean
+  readonly comment?: string | undefined
+}
+
+export async function giveFeedback(
+  workspace: Workspace,
+  tenant: string,
+  id: string,
+  feedback: Feedback,
+): Promise<void> {
+  const { helpful, comment = '' } = { ...feedback }
+  const isComment = typeof comment === 'string' && comment.length <= COMMENT_CHARACTERS_MAX
+  if (typeof helpful !== 'boolean' || !isComment) {
+    throw new UsageError('FEEDBACK_INVALID', 'That is not usable feedback.', {
+      hint: `Say whether it was helpful; a comment has ${COMMENT_CHARACTERS_MAX} characters at most.`,
+    })
+  }
+  const masked = maskPersonalData(canonicalText(comment).trim())
+  const store = () =>
+    workspace.catalog.write(tenant, (db) =>
+      db
+        .updateTable('answer_log')
+        .set({ helpful: helpful ? 1 : 0, comment: masked || null })
+        .where('tenant', '=', tenant)
+        .where('id', '=', id)
+        .returning('id')
+        .executeTakeFirst(),
+    )
+  if (ANSWER_ID.test(id)) {
+    await flushLog(workspace)
+    if (await store()) return
+    // The process that gave the answer may not have written its log yet.
+    await workspace.surroundings.pause(2 * FLUSH_DELAY_MS)
+    if (await store()) return
+  }
+  throw new JeongbonError('ANSWER_NOT_FOUND', 'The log has no answer with that id.', {
+    hint: "Use an answer's id, within the days that answers.log.days keeps it.",
+  })
+}

@@ -1,0 +1,85 @@
+import { sql } from 'kysely'
+import type { Database } from '../../catalog/types.js'
+import type { Scope } from '../../search/scope.js'
+import { type GateThresholds, readThresholds } from '../gate/stored-thresholds.js'
+import type { AnswerPath } from '../types.js'
+
+export interface AnswerStatistics {
+  /** One entry for each day and path that has answers, oldest first. */
+  readonly days: readonly {
+    readonly day: string
+    readonly path: AnswerPath
+    readonly answers: number
+    readonly unanswered: number
+    readonly liked: number
+    readonly disliked: number
+    readonly latencyMs: { readonly p50: number; readonly p95: number }
+  }[]
+  /** How many questions that reached the gate had each similarity, rounded to a hundredth. */
+  readonly similarities: readonly {
+    readonly similarity: number
+    readonly path: AnswerPath
+    readonly answers: number
+  }[]
+  /** Null while the serving embedder is not calibrated. */
+  readonly thresholds: GateThresholds | null
+}
+
+export async function readStatistics(
+  db: Database,
+  { tenant, engine }: Scope,
+  since: number,
+): Promise<AnswerStatistics> {
+  const logged = db
+    .selectFrom('answer_log')
+    .where('tenant', '=', tenant)
+    .where('asked_at', '>=', since)
+  const ranked = logged
+    .select(['day', 'path', 'kind', 'helpful', 'duration_ms'])
+    .select(sql`cume_dist() over (partition by day, path order by duration_ms)`.as('share'))
+  const days = await db
+    .selectFrom(ranked.as('ranked'))
+    .select(({ fn }) => [
+      'day',
+      'path',
+      fn.countAll().as('answers'),
+      sql`count(case when kind = 'none' then 1 end)`.as('unanswered'),
+      sql`count(case when helpful = 1 then 1 end)`.as('liked'),
+      sql`count(case when helpful = 0 then 1 end)`.as('disliked'),
+      sql<number>`min(case when share >= 0.5 then duration_ms end)`.as('p50'),
+      sql<number>`min(case when share >= 0.95 then duration_ms end)`.as('p95'),
+    ])
+    .groupBy(['day', 'path'])
+    .orderBy('day')
+    .orderBy('path')
+    .execute()
+  const bins = await logged
+    .select(({ fn }) => [
+      'path',
+      sql`round(similarity * 100)`.as('bin'),
+      fn.countAll().as('answers'),
+    ])
+    .where('similarity', 'is not', null)
+    .where('path', '!=', 'cache_exact')
+    .groupBy(['bin', 'path'])
+    .orderBy('bin')
+    .orderBy('path')
+    .execute()
+  return {
+    days: days.map(({ day, path, p50, p95, ...counts }) => ({
+      day,
+      path,
+      answers: Number(counts.answers),
+      unanswered: Number(counts.unanswered),
+      liked: Number(counts.liked),
+      disliked: Number(counts.disliked),
+      latencyMs: { p50, p95 },
+    })),
+    similarities: bins.map(({ bin, path, answers }) => ({
+      similarity: Number(bin) / 100,
+      path,
+      answers: Number(answers),
+    })),
+    thresholds: (engine && (await readThresholds(db, engine.generation))) ?? null,
+  }
+}

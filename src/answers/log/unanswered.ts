@@ -1,0 +1,80 @@
+import { sql } from 'kysely'
+import type { Database } from '../../catalog/types.js'
+import { isoTime } from '../../lifecycle/time.js'
+import { groupBy, unique } from '../../support/collections.js'
+
+const COMMENTS_MAX = 5
+
+/** A question that got no answer, or one that was not helpful. It says nothing of who asked. */
+export interface UnansweredQuestion {
+  readonly question: string
+  /** How often either happened. */
+  readonly count: number
+  readonly unanswered: number
+  readonly disliked: number
+  readonly lastAskedAt: string
+  /** The latest comments on the disliked answers. */
+  readonly comments: readonly string[]
+}
+
+/** Most frequent first. A question leaves the list once someone verifies an answer to it. */
+export async function readUnanswered(
+  db: Database,
+  tenant: string,
+  since: number,
+  limit: number,
+): Promise<UnansweredQuestion[]> {
+  const verifiedSince = db
+    .selectFrom('verified_answers as verified')
+    .select('verified.id')
+    .where('verified.tenant', '=', tenant)
+    .whereRef('verified.question_key', '=', sql.ref('answer_log.question_key'))
+    .whereRef('verified.verified_at', '>', sql.ref('answer_log.asked_at'))
+    .where('verified.standing', '=', 'approved')
+  const failed = db
+    .selectFrom('answer_log')
+    .where('tenant', '=', tenant)
+    .where('asked_at', '>=', since)
+    .where((row) => row.or([row('kind', '=', 'none'), row('helpful', '=', 0)]))
+    .where(({ not, exists }) => not(exists(verifiedSince)))
+  const groups = await failed
+    .select(({ fn }) => [
+      'question_key',
+      fn.min('question').as('question'),
+      fn.countAll().as('times'),
+      sql`count(case when kind = 'none' then 1 end)`.as('unanswered'),
+      sql`count(case when helpful = 0 then 1 end)`.as('disliked'),
+      fn.max('asked_at').as('last'),
+    ])
+    .groupBy('question_key')
+    .orderBy('times', 'desc')
+    .orderBy('last', 'desc')
+    .limit(limit)
+    .execute()
+  const keys = groups.map((group) => group.question_key)
+  const commented = await failed
+    .select(['question_key', 'comment'])
+    .where('question_key', 'in', keys)
+    .where('comment', 'is not', null)
+    .orderBy('asked_at', 'desc')
+    .execute()
+  const comments = groupBy(commented, (row) => row.question_key)
+  return groups.map((group) => ({
+    question: group.question,
+    count: Number(group.times),
+    unanswered: Number(group.unanswered),
+    disliked: Number(group.disliked),
+    lastAskedAt: isoTime(Number(group.last)),
+    comments: unique(
+      comments.get(group.question_key)?.flatMap((row) => row.comment ?? []) ?? [],
+    ).slice(0, COMMENTS_MAX),
+  }))
+}
+
+/** JSON Lines that `eval` reads. A person fills in `relevant` where a document has the answer. */
+export function asEvaluationSet(questions: readonly UnansweredQuestion[]): string {
+  const lines = questions.map(({ question, unanswered, disliked }, at) =>
+    JSON.stringify({ _id: `q${at + 1}`, text: question, relevant: [], unanswered, disliked }),
+  )
+  return lines.map((line) => `${line}\n`).join('')
+}
