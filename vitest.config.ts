@@ -2,6 +2,8 @@ import { defineConfig } from 'vitest/config'
 
 const patience = { testTimeout: 120_000, hookTimeout: 300_000 }
 
+const ON_BOTH_CATALOGS = 'catalog,sync,guarantees,simulation,lifecycle,generations,time,services'
+
 export default defineConfig({
   test: {
     projects: [
@@ -13,7 +15,26 @@ export default defineConfig({
           ...patience,
         },
       },
-      { test: { name: 'servers', include: ['test/servers/**/*.test.ts'], ...patience } },
+      {
+        test: {
+          name: 'postgres',
+          include: [`test/{${ON_BOTH_CATALOGS}}/**/*.test.ts`],
+          exclude: ['**/*.embedded.test.ts'],
+          provide: { backEnd: 'postgres' },
+          globalSetup: 'test/servers/postgres-setup.ts',
+          ...patience,
+        },
+      },
+      {
+        test: {
+          name: 'servers',
+          include: ['test/servers/**/*.test.ts'],
+          // Last and one file at a time, since these tests kill servers and start JVMs.
+          sequence: { groupOrder: 1 },
+          fileParallelism: false,
+          ...patience,
+        },
+      },
     ],
   },
 })

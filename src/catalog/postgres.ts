@@ -25,8 +25,11 @@ function beginWrite(tenant: string | null): string {
 
 export async function openPostgres(url: string, context: Context): Promise<Store> {
   const pool = await openPool(url, context)
-  // Times, counts and sequence numbers all fit a double.
-  pool.on('connect', (client) => client.setTypeParser(pg.types.builtins.INT8, Number))
+  // Times, counts, sums and sequence numbers all fit a double.
+  const { INT8, NUMERIC } = pg.types.builtins
+  pool.on('connect', (client) => {
+    for (const type of [INT8, NUMERIC]) client.setTypeParser(type, Number)
+  })
   const database = new Kysely<Tables>({ dialect: new Dialect({ pool }) })
 
   const using = <T>(work: (db: Database) => Promise<T>): Promise<T> =>

@@ -34,9 +34,9 @@ create table documents (
   published_revision text, active_revision text, readers text not null, next_change_day text,
   deleted_at bigint, delete_cause text, predecessor text, lineage text not null, legal_hold text,
   primary key (tenant, source_key),
-  unique (tenant, document_id, connector),
   foreign key (tenant, connector) references connectors
 );
+create index documents_by_id on documents (tenant, document_id);
 create index documents_by_lineage on documents (tenant, lineage);
 create index documents_by_change_day on documents (tenant, next_change_day)
   where next_change_day is not null;

@@ -26,7 +26,17 @@ export class SqliteListCompiler extends SqliteQueryCompiler {
   }
 }
 
+/** PostgreSQL's text cannot hold a NUL, and one in a parameter would fail the whole transaction. */
+function withoutNuls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNuls)
+  return typeof value === 'string' ? value.replaceAll('\0', '\ufffd') : value
+}
+
 export class PostgresListCompiler extends PostgresQueryCompiler {
+  protected override addParameter(parameter: unknown): void {
+    super.addParameter(withoutNuls(parameter))
+  }
+
   protected override visitBinaryOperation(node: BinaryOperationNode): void {
     const values = listOf(node)
     if (values) {

@@ -67,7 +67,7 @@ export function contentOf({ text, spans }: { text: string; spans: string }): Con
 
 export function draftRevision(sourceKey: string, parsed: Parsed, job: Job): Draft {
   const found = job.title ?? headingTitle(parsed.content) ?? parsed.statedTitle
-  const title = found?.slice(0, TITLE_LENGTH_MAX).toWellFormed() ?? null
+  const title = found?.replaceAll('\0', '').slice(0, TITLE_LENGTH_MAX).toWellFormed() ?? null
   const canonicalHash = canonicalHashOf(parsed.content, title, job.metadata)
   return { ...parsed, title, canonicalHash, id: revisionIdOf(sourceKey, canonicalHash, job.parser) }
 }

@@ -1,9 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import pg from 'pg'
-import { onTestFinished } from 'vitest'
-import { controlServer, isControlled, urls } from './urls.js'
-
-let started: Promise<void> | undefined
+import { urls } from './urls.js'
 
 async function execute(statement: string) {
   const client = new pg.Client(urls.postgres)
@@ -11,15 +8,21 @@ async function execute(statement: string) {
   await client.query(statement).finally(() => client.end())
 }
 
-/** The URL of an empty schema, which is dropped when the test ends. Starts the server if need be. */
-export async function freshSchemaUrl() {
-  if (isControlled('postgres')) started ??= controlServer('start', 'postgres')
-  await started
+/** An empty schema on the running server. */
+export async function createSchema() {
   const schema = `test_${randomBytes(6).toString('hex')}`
-  // In `public`, since an extension goes with the schema that holds it.
-  await execute(`create extension if not exists vector schema public; create schema ${schema}`)
-  onTestFinished(() => execute(`drop schema ${schema} cascade`))
+  // In `public`, since an extension goes with the schema that holds it; and by one test at a time.
+  await execute(`select pg_advisory_xact_lock(1);
+    create extension if not exists vector schema public; create schema ${schema}`)
   const url = new URL(urls.postgres)
   url.searchParams.set('options', `-csearch_path=${schema},public`)
-  return url.href
+  return { url: url.href, drop: () => execute(`drop schema ${schema} cascade`) }
+}
+
+/** The URL of an empty schema, which is dropped when the test ends. */
+export async function freshSchemaUrl() {
+  const { onTestFinished } = await import('vitest')
+  const { url, drop } = await createSchema()
+  onTestFinished(drop)
+  return url
 }

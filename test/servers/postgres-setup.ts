@@ -1,0 +1,3 @@
+import { borrowServer } from './borrow-server.js'
+
+export default () => borrowServer('postgres')
