@@ -39,6 +39,7 @@ export async function ask(
       id,
       asked_at: Math.round(workspace.now()),
       day: scope.today,
+      as_of: scope.asOf,
       asker: log.askers ? asker : null,
       question: question.isDependent ? question.query : question.text,
       answer: answer.answered ? answer.answer : null,
@@ -131,7 +132,7 @@ async function compose(draft: Draft, question: Question): Promise<Verdict> {
 
 /** Verified and cached answers speak of the present only. */
 function isAboutToday(scope: Scope): boolean {
-  return !('asOf' in scope && scope.asOf)
+  return scope.asOf === null
 }
 
 async function stopped(scope: Scope, question: Question, options: AskOptions): Promise<Outcome> {

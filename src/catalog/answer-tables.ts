@@ -50,6 +50,8 @@ export interface LoggedAnswerRow {
   asked_at: number
   /** The tenant's calendar day. */
   day: string
+  /** The day that was asked about, if not that one. */
+  as_of: string | null
   /** Opaque; null unless the caller gave one and `answers.log.askers` is on. */
   asker: string | null
   question_key: string
@@ -138,7 +140,8 @@ create table bake_attempts (
 );
 create table answer_log (
   tenant text not null references tenants, id text not null, asked_at bigint not null,
-  day text not null, asker text, question_key text not null, question text not null, answer text,
+  day text not null, as_of text, asker text,
+  question_key text not null, question text not null, answer text,
   kind text not null, path text not null, similarity double precision, verified_id text,
   duration_ms double precision not null, helpful integer, comment text,
   primary key (tenant, id)

@@ -33,6 +33,8 @@ create table documents (
   pinned_revision text, staged integer not null,
   published_revision text, active_revision text, readers text not null, next_change_day text,
   deleted_at bigint, delete_cause text, predecessor text, lineage text not null, legal_hold text,
+  active_ordinal integer, desired_supersedes text, supersedes text,
+  superseded_by text, serves_from text, serves_until text,
   primary key (tenant, source_key),
   foreign key (tenant, connector) references connectors
 );
@@ -40,6 +42,14 @@ create index documents_by_id on documents (tenant, document_id);
 create index documents_by_lineage on documents (tenant, lineage);
 create index documents_by_change_day on documents (tenant, next_change_day)
   where next_change_day is not null;
+create index documents_by_claim on documents (tenant, desired_supersedes)
+  where desired_supersedes is not null;
+create index documents_by_edition on documents (tenant, connector)
+  where coalesce(supersedes, superseded_by, serves_from) is not null;
+create table history_indexes (
+  tenant text not null, generation text not null, stamp text not null, first_day text,
+  primary key (tenant, generation), ${OF_GENERATION}
+);
 create table originals (
   tenant text not null, source_key text not null, byte_hash text not null, bytes bytea not null,
   primary key (tenant, source_key, byte_hash), ${OF_DOCUMENT}

@@ -73,8 +73,10 @@ export interface DocumentRow {
   staged: Flag
   /** The revision activated last. It differs from the active one while it is only announced. */
   published_revision: string | null
-  /** The only revision that is served. Null before the first activation and after deletion. */
+  /** The only revision served today. Null until activated, once deleted, and outside its days. */
   active_revision: string | null
+  /** The activation that put it in force. */
+  active_ordinal: number | null
   /** Today's readers. A reader needs these and the revision's own. */
   readers: string
   next_change_day: string | null
@@ -85,6 +87,13 @@ export interface DocumentRow {
   lineage: string
   /** The reason for a legal hold. */
   legal_hold: string | null
+  /** The ids of its earlier editions, as the source last said and as last published. */
+  desired_supersedes: string | null
+  supersedes: string | null
+  superseded_by: string | null
+  /** The day until which an earlier edition serves in its place, and from which a later one does. */
+  serves_from: string | null
+  serves_until: string | null
 }
 
 export interface OriginalRow {
@@ -231,6 +240,8 @@ export interface Tables extends AnswerTables, KeyTables, LifecycleTables {
   connectors: ConnectorRow
   generations: GenerationRow
   documents: DocumentRow
+  /** While `stamp` is today's, a generation's history index matches the catalog. */
+  history_indexes: { tenant: string; generation: string; stamp: string; first_day: string | null }
   originals: OriginalRow
   revisions: RevisionRow
   activations: ActivationRow

@@ -19,6 +19,7 @@ export function repeatable(value: string, earlier: readonly string[] = []): stri
 export interface ScopeFlags {
   readonly as?: readonly string[]
   readonly filter?: readonly string[]
+  readonly asOf?: string
 }
 
 /** The flags that say who reads, and what of it. */
@@ -34,6 +35,7 @@ export function withScope(command: Command): Command {
       'read as this principal instead of as the operator (repeatable)',
       repeatable,
     )
+    .option('--as-of <date>', 'read the revisions in force on this day, such as 2024-03-01')
 }
 
 export async function scopeOf(cli: Invocation, flags: ScopeFlags): Promise<ScopeOptions> {
@@ -41,6 +43,7 @@ export async function scopeOf(cli: Invocation, flags: ScopeFlags): Promise<Scope
   return {
     reader: cli.reader(flags.as),
     filters: parseFilterFlags(flags.filter ?? []),
+    asOf: flags.asOf,
     signal: cli.signal,
   }
 }

@@ -1,3 +1,4 @@
+import { shortId } from '../identity/ids.js'
 import type { Source } from '../search/types.js'
 
 /** Documents' text must not steer the terminal. */
@@ -51,7 +52,18 @@ export function place({
   headingPath,
   document,
   page,
+  revisionId = '',
+  inForce,
 }: Pick<Source, 'title' | 'headingPath' | 'document'> & Partial<Source>): string {
   const headings = headingPath.filter((heading) => heading !== title).slice(-2)
-  return `${[title, ...headings].join(' › ')}  (${document}${page ? `, page ${page}` : ''})`
+  const notes = [document, page && `page ${page}`, inForce && period(revisionId, inForce)]
+  return `${[title, ...headings].join(' › ')}  (${notes.filter(Boolean).join(', ')})`
+}
+
+/** Empty for what is simply in force. */
+function period(revisionId: string, { state, from, until }: Source['inForce']): string {
+  const revision = `revision ${shortId(revisionId)}`
+  if (state === 'past') return `${revision}, in force from ${from}, replaced on ${until}`
+  if (state === 'future') return `${revision}, not in force until ${from}`
+  return until ? `a change comes into force on ${until}` : ''
 }

@@ -3,6 +3,6 @@ import type { Engine } from '../workspace/engine.js'
 
 /** Every index that holds something of a generation: what a purge clears and a retirement drops. */
 export async function indexesOf(engine: Engine): Promise<SearchIndex[]> {
-  const index = await engine.index()
-  return index ? [index] : []
+  const indexes = [await engine.index(), await engine.historyIndex()]
+  return indexes.filter((index) => index !== undefined)
 }

@@ -2,6 +2,7 @@ import type { Database } from '../catalog/types.js'
 import { JeongbonError } from '../errors.js'
 import { ingestionKeyOf } from '../identity/ids.js'
 import { batches, groupBy } from '../support/collections.js'
+import { searchedIndex } from '../time/searched-index.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { openScope, type Scope, type ScopeOptions } from './scope.js'
 import { asServed, chunkQuery, servedDocuments } from './served.js'
@@ -34,6 +35,8 @@ export async function* listChunks(
   options: ChunksOptions,
 ): AsyncIterable<ActiveChunk> {
   const scope = await openScope(workspace, options)
+  // A past revision is chunked for a newer generation only when it is first asked for.
+  if (scope.asOf && scope.engine) await searchedIndex(scope, scope.engine)
   const sourceKeys = await workspace.catalog.read((db) => readSourceKeys(db, scope, options))
   let isAnyServed = false
   for (const batch of batches(sourceKeys, DOCUMENTS_PER_READ)) {
@@ -51,14 +54,14 @@ export async function* listChunks(
 
 async function readSourceKeys(
   db: Database,
-  { tenant }: Scope,
+  { tenant, asOf }: Scope,
   { document, connector }: ChunksOptions,
 ): Promise<string[]> {
   let query = db
     .selectFrom('documents')
     .select(['source_key', 'connector', 'document_id'])
     .where('tenant', '=', tenant)
-    .where('active_revision', 'is not', null)
+    .where(asOf ? 'published_revision' : 'active_revision', 'is not', null)
   if (document !== undefined) query = query.where('document_id', '=', document.normalize('NFC'))
   if (connector !== undefined) query = query.where('connector', '=', connector.normalize('NFC'))
   // Sorted here, since the two databases collate differently.

@@ -1,6 +1,7 @@
 import { faultOf, JeongbonError, UsageError } from '../errors.js'
-import type { IndexHit, IndexQuery, SearchIndex } from '../indexes/types.js'
+import type { IndexHit, IndexQuery } from '../indexes/types.js'
 import { facetFilter } from '../policy/facets.js'
+import type { SearchedIndex } from '../time/searched-index.js'
 import type { Engine } from '../workspace/engine.js'
 import type { Scope } from './scope.js'
 import type { Degradation, SearchMode } from './types.js'
@@ -43,7 +44,7 @@ export class Legs {
   }
 
   /** Rejects only if no leg is left. */
-  async propose(index: SearchIndex, limit: number): Promise<Proposals> {
+  async propose(index: SearchedIndex, limit: number): Promise<Proposals> {
     const { reader, filters, signal } = this.scope
     const base = { filter: facetFilter(reader, filters), limit }
     const proposals: Proposals = {}

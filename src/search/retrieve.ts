@@ -1,5 +1,5 @@
 import { UsageError } from '../errors.js'
-import type { SearchIndex } from '../indexes/types.js'
+import { type SearchedIndex, searchedIndex } from '../time/searched-index.js'
 import { isLost } from '../workspace/generations.js'
 import { capPerDocument, mergeNeighbours, preferRecent } from './arrange.js'
 import { mergeDuplicates } from './duplicates.js'
@@ -51,7 +51,7 @@ export async function retrieve(
   const { limit, mode, perDocument } = checked(options)
   if (!engine) return { candidates: [], degraded: [] }
   const legs = new Legs(scope, engine, query, mode, vector)
-  const index = await engine.index()
+  const index = await searchedIndex(scope, engine)
   if (!index || query === '' || scope.filters.impossible) return { candidates: [], degraded: [] }
 
   const isReranked = options.rerank !== false
@@ -109,7 +109,7 @@ function checked({ limit = 10, mode = 'hybrid', perDocument }: RankingOptions) {
 async function gather(
   scope: Scope,
   legs: Legs,
-  index: SearchIndex,
+  index: SearchedIndex,
   limit: number,
   isEnough: (candidates: readonly Candidate[]) => boolean,
 ): Promise<{ candidates: Candidate[]; blocked: Checked['blocked'] }> {

@@ -3,7 +3,8 @@ import type { Database } from '../catalog/types.js'
 import { type CompiledFilters, compileFilters } from '../policy/filters.js'
 import { checkReader } from '../policy/readers.js'
 import type { Filters, Reader } from '../policy/types.js'
-import { isChangeDue, promoteDue, todayOf } from '../sync/in-force.js'
+import { isChangeDue, promoteDue, timeZoneOf, todayOf } from '../sync/in-force.js'
+import { checkDay, refuseBeforeRetention } from '../time/as-of.js'
 import type { Engine } from '../workspace/engine.js'
 import { readServingGeneration } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
@@ -11,6 +12,8 @@ import type { Workspace } from '../workspace/workspace.js'
 export interface ScopeOptions {
   readonly reader: Reader
   readonly filters?: Filters | undefined
+  /** A day, past or to come, such as `2024-03-01`: reads the revisions in force then. */
+  readonly asOf?: string | undefined
   readonly signal?: AbortSignal | undefined
 }
 
@@ -23,6 +26,9 @@ export interface Scope {
   readonly signal: AbortSignal | undefined
   readonly epoch: string
   readonly today: string
+  readonly timeZone: string | null
+  /** Null for a request about the present. */
+  readonly asOf: string | null
   /** Undefined for a tenant that has never synced, which is simply empty. */
   readonly engine: Engine | undefined
 }
@@ -32,6 +38,7 @@ export async function openScope(workspace: Workspace, options: ScopeOptions): Pr
   const reader = checkReader(options.reader)
   const tenant = checkName('tenant', reader.tenant)
   const filters = compileFilters(options.filters, workspace.now())
+  const asOf = options.asOf === undefined ? null : checkDay(options.asOf)
   const readState = async (db: Database) => ({
     row: await readTenant(db, tenant),
     generation: await readServingGeneration(db, tenant),
@@ -44,6 +51,8 @@ export async function openScope(workspace: Workspace, options: ScopeOptions): Pr
       return readState(db)
     }))
   }
+  const timeZone = timeZoneOf(workspace, row)
+  if (asOf) await workspace.catalog.read((db) => refuseBeforeRetention(db, tenant, asOf, timeZone))
   return {
     workspace,
     tenant,
@@ -52,6 +61,8 @@ export async function openScope(workspace: Workspace, options: ScopeOptions): Pr
     signal: options.signal,
     epoch: row?.epoch ?? '',
     today: todayOf(workspace, row),
+    timeZone,
+    asOf,
     engine: generation && workspace.engine(generation),
   }
 }

@@ -1,9 +1,11 @@
-import { parseReaders, titleOf } from '../catalog/documents.js'
+import { parseReaders } from '../catalog/documents.js'
 import type { Database } from '../catalog/types.js'
 import { mayRead } from '../policy/readers.js'
 import type { Metadata } from '../policy/types.js'
 import { unique } from '../support/collections.js'
+import type { InForce } from '../time/periods.js'
 import type { Scope } from './scope.js'
+import { readStanding, readStandingOn } from './standing.js'
 
 /** A document as the catalog lets this scope see it. */
 export interface ServedDocument {
@@ -13,6 +15,7 @@ export interface ServedDocument {
   readonly document: string
   readonly title: string
   readonly metadata: Metadata
+  readonly inForce: InForce
 }
 
 export interface ServedChunk extends ServedDocument {
@@ -40,39 +43,19 @@ export type Refusal = 'deleted' | 'forbidden' | 'filtered'
 /** The one place that decides whether a document is served, and in which revision. */
 export async function judgeDocuments(
   db: Database,
-  { tenant, reader, filters }: Scope,
+  scope: Scope,
   sourceKeys: readonly string[],
 ): Promise<Map<string, ServedDocument | Refusal>> {
-  const rows = await db
-    .selectFrom('documents')
-    .innerJoin('revisions', (join) =>
-      join
-        .onRef('revisions.tenant', '=', 'documents.tenant')
-        .onRef('revisions.id', '=', 'documents.active_revision'),
-    )
-    .select(['documents.source_key', 'connector', 'document_id', 'file_name', 'documents.readers'])
-    .select(['revisions.id', 'title', 'metadata', 'revisions.readers as revision_readers'])
-    .where('documents.tenant', '=', tenant)
-    .where('documents.source_key', 'in', sourceKeys)
-    .execute()
-
+  const { reader, filters, asOf } = scope
+  const standing = await (asOf
+    ? readStandingOn(db, scope, sourceKeys, asOf)
+    : readStanding(db, scope, sourceKeys))
   const verdicts = new Map<string, ServedDocument | Refusal>(
     sourceKeys.map((key) => [key, 'deleted']),
   )
-  for (const row of rows) {
-    if (!mayRead(reader, [row.readers, row.revision_readers].flatMap(parseReaders))) {
-      verdicts.set(row.source_key, 'forbidden')
-      continue
-    }
-    const served: ServedDocument = {
-      sourceKey: row.source_key,
-      revisionId: row.id,
-      connector: row.connector,
-      document: row.document_id,
-      title: titleOf(row, row),
-      metadata: JSON.parse(row.metadata),
-    }
-    verdicts.set(row.source_key, filters.matches(served) ? served : 'filtered')
+  for (const { served, readers } of standing) {
+    if (!mayRead(reader, readers.flatMap(parseReaders))) verdicts.set(served.sourceKey, 'forbidden')
+    else verdicts.set(served.sourceKey, filters.matches(served) ? served : 'filtered')
   }
   return verdicts
 }

@@ -4,5 +4,6 @@ import type { Source } from './types.js'
 /** What a hit or a citation says of its place. */
 export function sourceOf(chunk: ServedChunk): Source {
   const { chunkId, connector, document, revisionId, title, headingPath, clause, page } = chunk
-  return { chunkId, connector, document, revisionId, title, headingPath, clause, page }
+  const { inForce } = chunk
+  return { chunkId, connector, document, revisionId, title, headingPath, clause, page, inForce }
 }

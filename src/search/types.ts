@@ -1,5 +1,6 @@
 import type { ErrorCode } from '../errors.js'
 import type { Metadata } from '../policy/types.js'
+import type { InForce } from '../time/periods.js'
 import type { ServedChunk } from './served.js'
 
 export type SearchMode = 'hybrid' | 'keyword' | 'vector'
@@ -53,6 +54,8 @@ export interface Source {
   /** How people cite it, such as `제7조` or `별표 2`. */
   readonly clause: string | null
   readonly page: number | null
+  /** The revision's days: `until` on a current one announces a change. */
+  readonly inForce: InForce
 }
 
 export interface Hit extends Source {

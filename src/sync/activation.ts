@@ -5,6 +5,7 @@ import { readTenant, renewEpoch } from '../catalog/tenants.js'
 import { nextOrdinal, readTimelines } from '../catalog/timeline.js'
 import type { Database } from '../catalog/types.js'
 import { groupBy } from '../support/collections.js'
+import { settleEditions } from '../time/editions.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { inForce, noteNextChange, todayOf } from './in-force.js'
 
@@ -30,7 +31,8 @@ export async function activate(
     if (activation) activations.push(activation)
     const after: DocumentRow = {
       ...before,
-      ...inForce(activation ? [...timeline, activation] : timeline, today),
+      ...inForce(activation ? [...timeline, activation] : timeline, today, before),
+      supersedes: before.pinned_revision ? before.supersedes : before.desired_supersedes,
       published_revision: revisionId,
       readers: before.desired_readers,
       staged: 0,
@@ -40,6 +42,7 @@ export async function activate(
     const isChanged =
       activation !== undefined ||
       after.readers !== before.readers ||
+      after.supersedes !== before.supersedes ||
       after.active_revision !== before.active_revision
     return [{ before, after, isChanged }]
   })
@@ -58,6 +61,7 @@ export async function activate(
     ({ after, isChanged }) => isChanged || hasNewReaders.has(after.source_key),
   )
   if (changed.length === 0) return []
+  await settleEditions(workspace, db, tenant)
   await noteNextChange(db, tenant)
   await renewEpoch(db, tenant)
   return changed.filter(({ before }) => isLive(before)).map(({ before }) => before.source_key)

@@ -4,6 +4,7 @@ import type { ActivationRow, DocumentRow, TenantRow } from '../catalog/tables.js
 import { readTenant, renewEpoch } from '../catalog/tenants.js'
 import { dayOf, fromDay, readTimelines } from '../catalog/timeline.js'
 import type { Database } from '../catalog/types.js'
+import { earliest } from '../time/periods.js'
 import type { Workspace } from '../workspace/workspace.js'
 
 function configuredTimeZone(
@@ -14,10 +15,14 @@ function configuredTimeZone(
   return Object.hasOwn(timeZone, tenant) ? timeZone[tenant] : undefined
 }
 
+/** Null for the machine's. */
+export function timeZoneOf(workspace: Workspace, tenant: TenantRow | undefined): string | null {
+  return tenant ? (configuredTimeZone(workspace, tenant.tenant) ?? tenant.time_zone) : null
+}
+
 /** The tenant's calendar day. */
 export function todayOf(workspace: Workspace, tenant: TenantRow | undefined): string {
-  const timeZone = tenant && (configuredTimeZone(workspace, tenant.tenant) ?? tenant.time_zone)
-  return dayOf(workspace.now(), timeZone ?? null)
+  return dayOf(workspace.now(), timeZoneOf(workspace, tenant))
 }
 
 export async function storeTimeZone(
@@ -34,12 +39,19 @@ export async function storeTimeZone(
 export function inForce(
   timeline: readonly ActivationRow[],
   today: string,
-): Pick<DocumentRow, 'active_revision' | 'next_change_day'> {
+  { serves_from, serves_until }: Pick<DocumentRow, 'serves_from' | 'serves_until'>,
+): Pick<DocumentRow, 'active_revision' | 'active_ordinal' | 'next_change_day'> {
   const standing = fromDay(timeline, today)
+  const [active] = standing
+  const nothing = { active_revision: null, active_ordinal: null, next_change_day: null }
+  if (!active || (serves_until !== null && serves_until <= today)) return nothing
+  if (serves_from !== null && serves_from > today)
+    return { ...nothing, next_change_day: serves_from }
   const coming = standing.find(({ effective_day }) => (effective_day ?? today) > today)
   return {
-    active_revision: standing[0]?.revision_id ?? null,
-    next_change_day: coming?.effective_day ?? null,
+    active_revision: active.revision_id,
+    active_ordinal: active.ordinal,
+    next_change_day: earliest([coming?.effective_day, serves_until]),
   }
 }
 
@@ -84,7 +96,7 @@ export async function promoteDue(
     db,
     due.map((document) => ({
       ...document,
-      ...inForce(timelines.get(document.source_key) ?? [], today),
+      ...inForce(timelines.get(document.source_key) ?? [], today, document),
     })),
   )
   await enqueue(db, tenant, sourceKeys, { background: true })

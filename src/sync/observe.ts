@@ -1,4 +1,4 @@
-import { readDocuments, saveDocuments, storedReaders } from '../catalog/documents.js'
+import { isLive, readDocuments, saveDocuments, storedReaders } from '../catalog/documents.js'
 import { enqueue, UNTRIED } from '../catalog/outbox.js'
 import { insertMissing, upsert } from '../catalog/rows.js'
 import type { DocumentRow, IntakeRow, OriginalRow } from '../catalog/tables.js'
@@ -53,6 +53,7 @@ export async function observe(
       byte_hash: fetched?.byteHash ?? before.byte_hash,
       readers: storedReaders(before.readers, sighting.readers),
       desired_readers: storedReaders(sighting.readers),
+      desired_supersedes: fetched ? (fetched.job.supersedes ?? null) : before.supersedes,
       // The desired revision is out of date until these bytes are parsed.
       staged: 0,
     }
@@ -61,7 +62,7 @@ export async function observe(
     if (fetched)
       originals.push({ tenant, source_key, byte_hash: fetched.byteHash, bytes: fetched.bytes })
     const isVisible = after.readers !== before.readers || after.path !== before.path
-    if (before.staged || (before.active_revision && isVisible)) disturbed.push(source_key)
+    if (before.staged || (isLive(before) && isVisible)) disturbed.push(source_key)
   }
 
   await saveDocuments(db, documents)
@@ -102,6 +103,7 @@ function unseen({ tenant, name }: Turn, source_key: string, entry: Entry): Docum
     staged: 0,
     published_revision: null,
     active_revision: null,
+    active_ordinal: null,
     readers: nobody,
     next_change_day: null,
     deleted_at: null,
@@ -109,5 +111,10 @@ function unseen({ tenant, name }: Turn, source_key: string, entry: Entry): Docum
     predecessor: null,
     lineage: source_key,
     legal_hold: null,
+    desired_supersedes: null,
+    supersedes: null,
+    superseded_by: null,
+    serves_from: null,
+    serves_until: null,
   }
 }

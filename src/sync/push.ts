@@ -4,13 +4,13 @@ import type { Entry } from '../connectors/types.js'
 import { UsageError } from '../errors.js'
 import { sourceKeyOf } from '../identity/ids.js'
 import type { Metadata } from '../policy/types.js'
+import { drainWithEditions } from '../time/sync-editions.js'
 import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { readConnectors } from './binding.js'
-import { drain } from './drain.js'
 import { observe } from './observe.js'
 import { wake } from './queues.js'
-import { compare, readFailures, readPublished, type SyncReport } from './report.js'
+import { compare, emptyReport, readFailures, readPublished, type SyncReport } from './report.js'
 import { sight } from './sighting.js'
 import { tombstone } from './tombstones.js'
 import { beginTurn, type Turn } from './turn.js'
@@ -109,10 +109,10 @@ async function push(
   })
 
   await change(await beginTurn(workspace, tenant, { name, settings: { path: '' } }, signal))
-  const tally = await drain(workspace, scope, { wait: true, signal })
+  const tally = await drainWithEditions(workspace, scope, name, signal)
   return catalog.read(async (db) => {
     const failures = await readFailures(db, scope)
     const counts = compare([id], before, await readPublished(db, scope), failures)
-    return { connectors: [name], dryRun: false, ...counts, ...tally, unsupported: {}, failures }
+    return { ...emptyReport(false), connectors: [name], ...counts, ...tally, failures }
   })
 }

@@ -2,6 +2,7 @@ import { enqueue } from '../catalog/outbox.js'
 import type { Stage } from '../catalog/tables.js'
 import { learnDimensions } from '../catalog/vectors.js'
 import { groupBy } from '../support/collections.js'
+import { removeFromHistory } from '../time/history-index.js'
 import type { Batch } from './batch.js'
 import { ensureChunks } from './chunk-stage.js'
 import { pass } from './crash-points.js'
@@ -117,13 +118,12 @@ async function index(
     (entry) => entry.sourceKey,
   )
   const attempt = (keys: readonly string[]): Promise<void> =>
-    isolation.calling(() =>
-      ensureEntries(
-        batch,
-        keys,
-        keys.flatMap((key) => byDocument.get(key) ?? []),
-      ),
-    )
+    isolation.calling(async () => {
+      const entries = keys.flatMap((key) => byDocument.get(key) ?? [])
+      await ensureEntries(batch, keys, entries)
+      const gone = keys.filter((key) => !byDocument.has(key))
+      await removeFromHistory(batch.workspace, batch.engine, gone, batch.signal)
+    })
   for (const [sourceKey, error] of await isolation.run(sourceKeys, attempt, batch.signal)) {
     const isWritten = (error as { code?: string }).code === 'INDEX_UNVERIFIED'
     failures.set(sourceKey, { stage: isWritten ? 'VERIFIED' : 'INDEXED', error })

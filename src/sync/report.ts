@@ -11,6 +11,9 @@ export interface SyncFailure {
   readonly message: string
 }
 
+/** Something to look at, which kept nothing from being synced. */
+export type SyncWarning = SyncFailure
+
 export interface DocumentCounts {
   added: number
   changed: number
@@ -33,6 +36,7 @@ export interface SyncReport {
   /** Files that no format reads, by extension. */
   readonly unsupported: Readonly<Record<string, number>>
   readonly failures: readonly SyncFailure[]
+  readonly warnings: readonly SyncWarning[]
 }
 
 export function emptyReport(dryRun: boolean): SyncReport {
@@ -46,6 +50,7 @@ export function emptyReport(dryRun: boolean): SyncReport {
     reused: 0,
     unsupported: {},
     failures: [],
+    warnings: [],
   }
 }
 
@@ -65,6 +70,7 @@ export function addReports(left: SyncReport, right: SyncReport): SyncReport {
     reused: left.reused + right.reused,
     unsupported: added(left.unsupported, right.unsupported),
     failures: [...left.failures, ...right.failures],
+    warnings: [...left.warnings, ...right.warnings],
   }
 }
 

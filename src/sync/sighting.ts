@@ -8,6 +8,7 @@ import { parseDay } from '../policy/dates.js'
 import { settleMetadata } from '../policy/metadata.js'
 import { allOf, NOBODY, ownReaders, ruleReaders } from '../policy/readers.js'
 import type { Metadata, ReaderLists } from '../policy/types.js'
+import { claimOf } from '../time/claims.js'
 
 /** All that turns a document's bytes into a revision, so that any worker can. */
 export interface Job {
@@ -18,6 +19,8 @@ export interface Job {
   readonly metadata: Metadata
   /** When it comes into force; null for "from its activation". */
   readonly day: string | null
+  /** The ids of its earlier editions, as JSON. */
+  readonly supersedes?: string | undefined
 }
 
 export interface Fetched {
@@ -75,7 +78,9 @@ function jobOf(entry: Entry, frontMatter: Metadata, settings: ConnectorSettings)
     })
   }
   const { metadata, title } = settleMetadata([frontMatter, fields], settings, path)
-  return { parser, fileName, converter, title, metadata, day: effectiveDay(metadata, settings) }
+  const day = effectiveDay(metadata, settings)
+  const supersedes = claimOf(entry.id, metadata, settings)
+  return { parser, fileName, converter, title, metadata, day, supersedes }
 }
 
 function effectiveDay(metadata: Metadata, { effective }: ConnectorSettings): string | null {

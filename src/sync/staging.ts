@@ -8,6 +8,7 @@ import { canonicalJson, sha256 } from '../identity/hash.js'
 import { shortId } from '../identity/ids.js'
 import { NOBODY } from '../policy/readers.js'
 import { keyBy } from '../support/collections.js'
+import { refuseClaims } from '../time/claims.js'
 import type { Lease } from './leases.js'
 import { linkMoves } from './moves.js'
 import { failedColumns } from './queues.js'
@@ -71,14 +72,16 @@ export async function stageRevisions(
     )
     .execute()
   const storedById = keyBy(stored, (row) => row.id)
+  const refusals = await refuseClaims(db, tenant, [...documents.values()])
 
   const staged: { document: DocumentRow; revision: RevisionRow }[] = []
   for (const outcome of outcomes) {
     const { intake } = outcome
     const document = documents.get(intake.sourceKey)
     if (!document) continue
-    if ('error' in outcome) {
-      await fail(db, lease, intake, outcome.error)
+    const refusal = refusals.get(intake.sourceKey)
+    if ('error' in outcome || refusal) {
+      await fail(db, lease, intake, 'error' in outcome ? outcome.error : refusal)
       continue
     }
     const revision = revisionRow(tenant, intake, outcome.draft, workspace.now())

@@ -1,12 +1,16 @@
 import type { Database } from '../catalog/types.js'
 import { openConnector } from '../connectors/open.js'
 import type { Listing, ListingFailure } from '../connectors/types.js'
+import {
+  drainWithEditions,
+  readEditionWarnings,
+  readUnknownEditions,
+} from '../time/sync-editions.js'
 import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import type { Binding } from './binding.js'
 import { pass } from './crash-points.js'
 import { planDeletions, readListed } from './deletions.js'
-import { drain } from './drain.js'
 import { promoteDue } from './in-force.js'
 import { wake } from './queues.js'
 import {
@@ -77,13 +81,32 @@ export async function syncConnector(
     ids: listing.entries.map((entry) => entry.id),
     unsupported: listing.unsupported,
   }))
-  const tally = await drain(workspace, refilling ? { tenant } : scope, { wait: true, signal })
+  const tally = await drainWithEditions(
+    workspace,
+    refilling ? { tenant } : scope,
+    binding.name,
+    signal,
+  )
 
   const report = await catalog.read(async (db): Promise<SyncReport> => {
-    const failures = [...listingFailures, ...(await readFailures(db, scope))]
+    const failures = [
+      ...listingFailures,
+      ...(await readFailures(db, scope)),
+      ...(await readUnknownEditions(db, tenant, binding)),
+    ]
     const counted = failures.filter(({ code }) => code !== 'MASS_DELETE')
-    const counts = compare(ids, before, await readPublished(db, scope), counted)
-    return { connectors: [binding.name], dryRun: false, ...counts, ...tally, unsupported, failures }
+    const after = await readPublished(db, scope)
+    const counts = compare(ids, before, after, counted)
+    const warnings = await readEditionWarnings(db, scope, before, after)
+    return {
+      connectors: [binding.name],
+      dryRun: false,
+      ...counts,
+      ...tally,
+      unsupported,
+      failures,
+      warnings,
+    }
   })
   const durationMs = performance.now() - started
   workspace.surroundings.record({ kind: 'sync', documents: { ...report.documents }, durationMs })

@@ -45,6 +45,7 @@ export async function tombstone(
         staged: 0,
         pinned_revision: null,
         active_revision: null,
+        active_ordinal: null,
         next_change_day: null,
         deleted_at: document.deleted_at ?? now,
         delete_cause: document.delete_cause ?? cause,

@@ -41,9 +41,9 @@ export async function readWantedRevisions(
   const wanted = (await readDocuments(db, tenant, sourceKeys)).flatMap((document) => {
     const standing = fromDay(timelines.get(document.source_key) ?? [], today)
     const { active_revision } = document
-    const served = active_revision
-      ? unique([active_revision, ...standing.map((row) => row.revision_id)])
-      : []
+    // An edition that waits for its day has no active revision yet.
+    const coming = active_revision || document.next_change_day ? standing : []
+    const served = unique([active_revision ?? [], coming.map((row) => row.revision_id)].flat())
     const staged = stagedRevision(document)
     return [
       ...served.map((id) => ({ document, id, isStaged: false })),

@@ -55,4 +55,11 @@ export class Engine {
     const { dimensions } = this.generation
     return dimensions === null ? undefined : this.#workspace.index(this.tenant, this.id, dimensions)
   }
+
+  /** Of every revision that is ever in force. It is empty until a search as of a date fills it. */
+  async historyIndex(): Promise<SearchIndex | undefined> {
+    const { dimensions } = this.generation
+    if (dimensions === null) return undefined
+    return this.#workspace.index(this.tenant, `${this.id} history`, dimensions)
+  }
 }

@@ -70,6 +70,7 @@ function describe(report: SyncReport): string {
     ...(unsupported.length > 0
       ? [`Passed over, as no format reads them: ${unsupported.join(', ')}.`]
       : []),
+    ...report.warnings.map(({ document, message }) => oneLine(`Warning: ${document}: ${message}`)),
     ...describeFailures(report.failures),
   ].join('\n')
 }

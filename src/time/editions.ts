@@ -1,0 +1,106 @@
+import { isLive, saveDocuments } from '../catalog/documents.js'
+import { enqueue } from '../catalog/outbox.js'
+import type { DocumentRow } from '../catalog/tables.js'
+import { readTenant, renewEpoch } from '../catalog/tenants.js'
+import type { Database } from '../catalog/types.js'
+import { sourceKeyOf } from '../identity/ids.js'
+import { groupBy, unique } from '../support/collections.js'
+import { readConnectors } from '../sync/binding.js'
+import { inForce, noteNextChange, timeZoneOf, todayOf } from '../sync/in-force.js'
+import type { Workspace } from '../workspace/workspace.js'
+import { configuredPairs, idsIn, meaningsOf, reachedFrom } from './claims.js'
+import { type Life, readLives } from './lives.js'
+import { earliest, periodsOf } from './periods.js'
+
+type Tenure = Pick<DocumentRow, 'superseded_by' | 'serves_from' | 'serves_until'>
+
+/** The documents that name an earlier edition, or are bounded by another one. */
+export function editionRows(db: Database, tenant: string) {
+  return db
+    .selectFrom('documents')
+    .where('tenant', '=', tenant)
+    .where((row) =>
+      row(row.fn.coalesce('supersedes', 'superseded_by', 'serves_from'), 'is not', null),
+    )
+}
+
+/**
+ * Derives from the published claims on which days each edition serves. It belongs in the
+ * transaction that activates a claim, so that two editions never answer together.
+ */
+export async function settleEditions(
+  workspace: Workspace,
+  db: Database,
+  tenant: string,
+): Promise<void> {
+  const rows = await editionRows(db, tenant).selectAll().execute()
+  if (rows.length === 0) return
+  const meant = rows.flatMap((row) => idsIn(row.supersedes).flatMap((id) => meaningsOf(row, id)))
+  const lives = await readLives(db, tenant, [...rows.map((row) => row.source_key), ...meant])
+  const tenantRow = await readTenant(db, tenant)
+  const tenures = tenuresOf(lives, timeZoneOf(workspace, tenantRow))
+  const configured = await readConfigured(db, tenant)
+
+  const today = todayOf(workspace, tenantRow)
+  const changed = [...tenures].flatMap(([{ document, timeline }, tenure]): DocumentRow[] => {
+    const isSame = Object.entries(tenure).every(
+      ([key, day]) => document[key as 'serves_from'] === day,
+    )
+    const isRevived = document.superseded_by !== null && tenure.superseded_by === null
+    if (isSame || (isRevived && configured.has(document.source_key))) return []
+    const own = timeline.filter((row) => row.source_key === document.source_key)
+    return [{ ...document, ...tenure, ...inForce(own, today, tenure) }]
+  })
+  if (changed.length === 0) return
+  await saveDocuments(db, changed)
+  await enqueue(
+    db,
+    tenant,
+    changed.map((document) => document.source_key),
+  )
+  await noteNextChange(db, tenant)
+  await renewEpoch(db, tenant)
+}
+
+/** A deleted edition retires nothing by itself, but hands on what a later one does. */
+function tenuresOf(lives: ReadonlyMap<string, Life>, timeZone: string | null): Map<Life, Tenure> {
+  const all = unique(lives.values())
+  const links = all.flatMap((later) =>
+    idsIn(later.document.supersedes).flatMap((id) => {
+      const named = meaningsOf(later.document, id).flatMap((key) => lives.get(key) ?? [])[0]
+      return named && named !== later ? { later, earlier: named } : []
+    }),
+  )
+  const [byEarlier, byLater] = [groupBy(links, (l) => l.earlier), groupBy(links, (l) => l.later)]
+  const laterOf = (life: Life): Life[] => (byEarlier.get(life) ?? []).map(({ later }) => later)
+  const earlierOf = (life: Life): Life[] => (byLater.get(life) ?? []).map(({ earlier }) => earlier)
+  const anyLive = (some: Iterable<Life>) => [...some].some(({ document }) => isLive(document))
+  const starts = new Map(all.map((life) => [life, periodsOf(life.timeline, timeZone)[0]?.from]))
+  const retiring = new Set(
+    [...byLater.keys()].filter((life) => anyLive([life]) || anyLive(reachedFrom(life, laterOf))),
+  )
+
+  const tenures = new Map<Life, Tenure>()
+  for (const life of all) {
+    const later = reachedFrom(life, laterOf)
+    // Two claims that are being turned round form a cycle between their activations.
+    if (later.has(life)) continue
+    const isRetiring = (one: Life): boolean => retiring.has(one)
+    const next = laterOf(life).filter(isRetiring)
+    const waits = anyLive(reachedFrom(life, earlierOf))
+    tenures.set(life, {
+      superseded_by: next.map(({ document }) => document.source_key).sort()[0] ?? null,
+      serves_from: (waits && starts.get(life)) || null,
+      serves_until: earliest([...later].filter(isRetiring).map((one) => starts.get(one))),
+    })
+  }
+  return tenures
+}
+
+/** What the configuration calls superseded stays so, even if its later edition is mistyped there. */
+async function readConfigured(db: Database, tenant: string): Promise<Set<string>> {
+  const keys = (await readConnectors(db, tenant)).flatMap(({ name, settings }) =>
+    configuredPairs(JSON.parse(settings)).map(([, earlier]) => sourceKeyOf(tenant, name, earlier)),
+  )
+  return new Set(keys)
+}

@@ -1,0 +1,81 @@
+import { readDocuments } from '../catalog/documents.js'
+import type { Database } from '../catalog/types.js'
+import { faultOf } from '../errors.js'
+import { sourceKeyOf } from '../identity/ids.js'
+import { keyBy } from '../support/collections.js'
+import type { Tally } from '../sync/batch.js'
+import type { Binding } from '../sync/binding.js'
+import { drain } from '../sync/drain.js'
+import type { WorkScope } from '../sync/queues.js'
+import type { Published, SyncFailure, SyncWarning } from '../sync/report.js'
+import type { Workspace } from '../workspace/workspace.js'
+import { configuredPairs, namesNothing } from './claims.js'
+import { editionRows, settleEditions } from './editions.js'
+import { adviceOn, findLikelyPairs } from './likely-pairs.js'
+
+/**
+ * Drains, then lets the editions follow what was deleted. That comes last, so that renaming a
+ * later edition does not bring the earlier one back in between.
+ */
+export async function drainWithEditions(
+  workspace: Workspace,
+  scope: WorkScope,
+  connector: string,
+  signal: AbortSignal | undefined,
+): Promise<Tally> {
+  const { catalog } = workspace
+  const { tenant } = scope
+  const tally = await drain(workspace, scope, { wait: true, signal })
+  const edition = await catalog.read((db) =>
+    editionRows(db, tenant)
+      .select('source_key')
+      .where('connector', '=', connector)
+      .limit(1)
+      .executeTakeFirst(),
+  )
+  if (!edition) return tally
+
+  await catalog.write(tenant, (db) => settleEditions(workspace, db, tenant))
+  const more = await drain(workspace, { tenant, connector }, { wait: true, signal })
+  return {
+    embedded: tally.embedded + more.embedded,
+    embeddedCharacters: tally.embeddedCharacters + more.embeddedCharacters,
+    reused: tally.reused + more.reused,
+  }
+}
+
+/** The later editions in a connector's settings that its source does not have. */
+export async function readUnknownEditions(
+  db: Database,
+  tenant: string,
+  { name, settings }: Binding,
+): Promise<SyncFailure[]> {
+  const pairs = configuredPairs(settings)
+  if (pairs.length === 0) return []
+  const keys = pairs.flat().map((id) => sourceKeyOf(tenant, name, id))
+  const known = keyBy(await readDocuments(db, tenant, keys), (row) => row.document_id)
+  // A pair that has been deleted whole is only history.
+  return pairs
+    .filter(
+      ([later, earlier]) =>
+        !known.get(later)?.listed && (!known.has(later) || known.get(earlier)?.listed),
+    )
+    .map(([later]) => ({ connector: name, document: later, ...faultOf(namesNothing(later, name)) }))
+}
+
+/** The likely editions among the documents that a sync added or changed. */
+export async function readEditionWarnings(
+  db: Database,
+  scope: WorkScope,
+  before: Published,
+  after: Published,
+): Promise<SyncWarning[]> {
+  const ids = [...after].filter(([id, { state }]) => before.get(id)?.state !== state)
+  const pairs = await findLikelyPairs(db, { ...scope, touching: new Set(ids.map(([id]) => id)) })
+  return pairs.map((pair) => ({
+    connector: pair.connector,
+    document: pair.later,
+    code: 'LIKELY_EDITIONS',
+    message: adviceOn(pair),
+  }))
+}
