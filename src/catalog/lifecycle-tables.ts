@@ -17,7 +17,19 @@ export interface PurgeRow {
   source_key: string
   /** The same for all the names that one purge erases. */
   lineage: string
+  /** Some ids of its revisions and passages, in binary, so that a scan for them passes this row. */
+  marks: Uint8Array
+  verified_at: number | null
   /** Until then a write from a worker that held the document may still land. */
+  recheck_at: number | null
+}
+
+/** Exists from the commit that retires a generation until its index is gone for good. */
+export interface RetirementRow {
+  tenant: string
+  generation: string
+  /** The generation's row as it was. */
+  content: string
   recheck_at: number | null
 }
 
@@ -34,6 +46,7 @@ export interface LifecycleTables {
   history_horizons: { tenant: string; complete_from: number }
   quarantine: QuarantineRow
   purges: PurgeRow
+  retirements: RetirementRow
   comparisons: ComparisonRow
 }
 
@@ -49,8 +62,13 @@ create table quarantine (
 );
 create table purges (
   tenant text not null references tenants, source_key text not null, lineage text not null,
-  recheck_at bigint,
+  marks bytea not null, verified_at bigint, recheck_at bigint,
   primary key (tenant, source_key)
+);
+create table retirements (
+  tenant text not null references tenants, generation text not null, content text not null,
+  recheck_at bigint,
+  primary key (tenant, generation)
 );
 create table comparisons (
   tenant text not null, generation text not null, baseline text not null, verdict text not null,

@@ -36,6 +36,13 @@ export type Activity =
       readonly code?: ErrorCode
     }
   | {
+      /** By code: how many things a check found wrong, and how many of them it mended. */
+      readonly kind: 'check'
+      readonly found: Readonly<Record<ErrorCode, number>>
+      readonly repaired: Readonly<Record<ErrorCode, number>>
+      readonly durationMs: number
+    }
+  | {
       readonly kind: 'search'
       readonly generation: string
       readonly blocked: Readonly<Record<'retired' | 'deleted' | 'forbidden', number>>
