@@ -20,7 +20,12 @@ export interface ClausePair {
 export function clausesOf(content: Content): Clause[] {
   const { text, spans } = content
   const sections = new Map(sectionsOf(content).map((section) => [section.start, section]))
-  const parts: { cited: string | null; headingPath: readonly string[]; start: number; end: number }[] = []
+  const parts: {
+    cited: string | null
+    headingPath: readonly string[]
+    start: number
+    end: number
+  }[] = []
   for (const { start, end } of spans) {
     const last = parts.at(-1)
     if (last && start < last.end) continue

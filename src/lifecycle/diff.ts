@@ -40,7 +40,11 @@ export interface Diff {
   /** How many clauses are the same in both. */
   readonly unchanged: number
   /** The metadata that differs, the title included. */
-  readonly fields: readonly { readonly key: string; readonly before: unknown; readonly after: unknown }[]
+  readonly fields: readonly {
+    readonly key: string
+    readonly before: unknown
+    readonly after: unknown
+  }[]
 }
 
 export async function diffRevisions(
@@ -52,7 +56,8 @@ export async function diffRevisions(
   const toId = options.to ?? past.document.published_revision
   if (toId === null) throw noEarlierRevision(past)
   const to = findRevision(past, toId)
-  const from = options.from === undefined ? revisionBefore(past, to) : findRevision(past, options.from)
+  const from =
+    options.from === undefined ? revisionBefore(past, to) : findRevision(past, options.from)
   const before = await readRevision(db, name.tenant, from.id)
   const after = await readRevision(db, name.tenant, to.id)
 

@@ -52,9 +52,18 @@ export interface DocumentPage {
 type Row = ExpressionBuilder<Tables, 'documents'>
 type Condition = (row: Row, tenant: string) => Expression<SqlBool>
 
-function isQueued(row: Row, tenant: string, queue: 'intake' | 'outbox', state: 'pending' | 'failed') {
+function isQueued(
+  row: Row,
+  tenant: string,
+  queue: 'intake' | 'outbox',
+  state: 'pending' | 'failed',
+) {
   const keys = row.selectFrom(queue).select(`${queue}.source_key`)
-  return row('documents.source_key', 'in', keys.where('tenant', '=', tenant).where('state', '=', state))
+  return row(
+    'documents.source_key',
+    'in',
+    keys.where('tenant', '=', tenant).where('state', '=', state),
+  )
 }
 
 const isKept: Condition = (row) => row('listed', '=', 1)

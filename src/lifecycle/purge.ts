@@ -26,7 +26,11 @@ export async function purge(
     }
     const keys = names.map((row) => row.source_key)
     await purgeAnswers(db, tenant, keys)
-    await db.deleteFrom('documents').where('tenant', '=', tenant).where('source_key', 'in', keys).execute()
+    await db
+      .deleteFrom('documents')
+      .where('tenant', '=', tenant)
+      .where('source_key', 'in', keys)
+      .execute()
     await renewEpoch(db, tenant)
     return names
   })

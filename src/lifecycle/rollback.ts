@@ -52,16 +52,24 @@ export async function releaseRollback(
 function chooseRevision(past: Past, to: string | undefined): string {
   const { document, activations } = past
   if (!isLive(document)) {
-    throw new JeongbonError('DOCUMENT_NOT_SERVED', `"${document.document_id}" is not being served.`, {
-      hint: 'Put it back in its source and sync; then roll it back.',
-    })
+    throw new JeongbonError(
+      'DOCUMENT_NOT_SERVED',
+      `"${document.document_id}" is not being served.`,
+      {
+        hint: 'Put it back in its source and sync; then roll it back.',
+      },
+    )
   }
   const named = findRevision(past, to ?? (document.published_revision as string))
   const { id } = to === undefined ? revisionBefore(past, named) : named
   if (activations.some(({ revision_id }) => revision_id === id)) return id
-  throw new JeongbonError('REVISION_NEVER_SERVED', `The revision ${shortId(id)} was never served.`, {
-    hint: 'Choose one that `jeongbon history` shows as retired.',
-  })
+  throw new JeongbonError(
+    'REVISION_NEVER_SERVED',
+    `The revision ${shortId(id)} was never served.`,
+    {
+      hint: 'Choose one that `jeongbon history` shows as retired.',
+    },
+  )
 }
 
 /** A revision from before a move is copied to the document's present name, with its readers. */
@@ -98,7 +106,11 @@ async function finish(
   sourceKey: string,
   signal: AbortSignal | undefined,
 ): Promise<RollbackReport> {
-  const { embedded } = await drain(workspace, { tenant, sourceKeys: [sourceKey] }, { wait: true, signal })
+  const { embedded } = await drain(
+    workspace,
+    { tenant, sourceKeys: [sourceKey] },
+    { wait: true, signal },
+  )
   const [summary] = await workspace.catalog.read(async (db) =>
     summarise(db, tenant, [await findDocument(db, tenant, id, connector)]),
   )

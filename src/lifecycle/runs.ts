@@ -92,12 +92,20 @@ export function listRuns(
   })
 }
 
-function readWork(db: Database, queue: Queue, scope: WorkScope, state: (typeof STATES)[number], limit: number) {
+function readWork(
+  db: Database,
+  queue: Queue,
+  scope: WorkScope,
+  state: (typeof STATES)[number],
+  limit: number,
+) {
   const work = db
     .selectFrom(queue)
     .select(['source_key', 'state', 'lease', 'attempts', 'not_before'])
     .select(['failed_stage', 'error_code', 'error_message'])
-    .select(sql<string | null>`${sql.raw(queue === 'outbox' ? 'generation' : 'null')}`.as('generation'))
+    .select(
+      sql<string | null>`${sql.raw(queue === 'outbox' ? 'generation' : 'null')}`.as('generation'),
+    )
     .where(inScope(scope))
     .where('state', '=', state)
     .orderBy(sql`lease is null`)

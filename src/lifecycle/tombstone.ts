@@ -67,12 +67,20 @@ async function readCatalogStates(
   { tenant, source_key }: DocumentRow,
 ): Promise<StoreState[]> {
   const rowsOf = (table: 'passages' | 'originals') =>
-    db.selectFrom(table).select('source_key').where('tenant', '=', tenant).where('source_key', '=', source_key)
+    db
+      .selectFrom(table)
+      .select('source_key')
+      .where('tenant', '=', tenant)
+      .where('source_key', '=', source_key)
   const vectors = db
     .selectFrom('vectors')
     .select('input_hash')
     .where('tenant', '=', tenant)
-    .where('embedder', 'in', db.selectFrom('generations').select('embedder').where('tenant', '=', tenant))
+    .where(
+      'embedder',
+      'in',
+      db.selectFrom('generations').select('embedder').where('tenant', '=', tenant),
+    )
     .where(
       'input_hash',
       'in',

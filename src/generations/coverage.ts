@@ -1,0 +1,41 @@
+import { sql } from 'kysely'
+import type { GenerationRow } from '../catalog/tables.js'
+import type { Database } from '../catalog/types.js'
+
+export interface Coverage {
+  /** The tenant's active documents. */
+  readonly total: number
+  /** Those whose active revision the generation's index is known to hold. */
+  readonly covered: number
+  readonly chunks: number
+}
+
+/** The active documents, each with its run in this generation if that has been verified. */
+export function activeRuns(db: Database, { tenant, id }: GenerationRow) {
+  return db
+    .selectFrom('documents')
+    .leftJoin('runs', (join) =>
+      join
+        .onRef('runs.tenant', '=', 'documents.tenant')
+        .onRef('runs.revision_id', '=', 'documents.active_revision')
+        .on('runs.generation', '=', id)
+        .on('runs.stage', 'in', ['VERIFIED', 'ACTIVE']),
+    )
+    .where('documents.tenant', '=', tenant)
+    .where('active_revision', 'is not', null)
+}
+
+/** A staged revision that cannot be embedded leaves the active one in the index. */
+export async function readCoverage(db: Database, generation: GenerationRow): Promise<Coverage> {
+  const isBehind = sql`exists (select 1 from outbox where outbox.tenant = documents.tenant
+    and outbox.source_key = documents.source_key and outbox.generation = ${generation.id}
+    and state != 'recheck'
+    and not (state = 'failed' and staged = 1 and failed_stage in ('CHUNKED', 'EMBEDDED')))`
+  return activeRuns(db, generation)
+    .select([
+      sql<number>`count(*)`.as('total'),
+      sql<number>`count(case when not ${isBehind} then runs.id end)`.as('covered'),
+      sql<number>`coalesce(sum(chunk_count), 0)`.as('chunks'),
+    ])
+    .executeTakeFirstOrThrow()
+}

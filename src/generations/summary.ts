@@ -1,0 +1,60 @@
+import type { ComparisonRow, GenerationRow } from '../catalog/tables.js'
+import { readTenant } from '../catalog/tenants.js'
+import type { Database } from '../catalog/types.js'
+import type { ChunkingSettings } from '../chunking/chunker.js'
+import type { Config } from '../config/schema.js'
+import { isoTime } from '../lifecycle/time.js'
+import type { GenerationSettings } from '../workspace/generation-settings.js'
+import { isConfigured } from './choose.js'
+import { readCoverage } from './coverage.js'
+
+export interface GenerationSummary {
+  readonly id: string
+  /** One that is `ready` holds every active document, and follows every edit. */
+  readonly state: 'serving' | 'ready' | 'incomplete'
+  /** Null for keyword search alone. */
+  readonly model: string | null
+  readonly dimensions: number | null
+  readonly chunking: ChunkingSettings
+  /** Whether the configuration's embedding, chunking and dictionary are this generation's. */
+  readonly isConfigured: boolean
+  readonly documents: { readonly covered: number; readonly total: number }
+  readonly chunks: number
+  /** How it last compared with the generation that now serves. */
+  readonly verdict: ComparisonRow['verdict'] | null
+  readonly createdAt: string
+  /** When it last began to serve. */
+  readonly servedAt: string | null
+}
+
+export async function summariseGeneration(
+  db: Database,
+  config: Config,
+  generation: GenerationRow,
+): Promise<GenerationSummary> {
+  const { tenant, id } = generation
+  const serving = (await readTenant(db, tenant))?.serving_generation ?? ''
+  const { chunks, ...documents } = await readCoverage(db, generation)
+  const comparison = await db
+    .selectFrom('comparisons')
+    .select('verdict')
+    .where('tenant', '=', tenant)
+    .where('generation', '=', id)
+    .where('baseline', '=', serving)
+    .executeTakeFirst()
+  const { embedding, chunking }: GenerationSettings = JSON.parse(generation.settings)
+  const standby = documents.covered === documents.total ? 'ready' : 'incomplete'
+  return {
+    id,
+    state: id === serving ? 'serving' : standby,
+    model: embedding === 'none' ? null : embedding.model,
+    dimensions: generation.dimensions,
+    chunking,
+    isConfigured: isConfigured(generation, config),
+    documents,
+    chunks,
+    verdict: comparison?.verdict ?? null,
+    createdAt: isoTime(generation.created_at),
+    servedAt: isoTime(generation.served_at),
+  }
+}
