@@ -6,7 +6,7 @@ export interface Progress {
   readonly task: string
   readonly done: number
   readonly total: number
-  readonly unit: 'bytes' | 'characters' | 'documents' | 'texts' | 'questions' | 'clauses'
+  readonly unit: 'bytes' | 'characters' | 'documents' | 'texts' | 'questions' | 'clauses' | 'rows'
 }
 
 /** What a part may take from the process that it runs in. */
