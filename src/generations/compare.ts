@@ -1,6 +1,7 @@
 import { sql } from 'kysely'
+import type { ComparisonRow } from '../catalog/lifecycle-tables.js'
 import { upsert } from '../catalog/rows.js'
-import type { ComparisonRow, GenerationRow } from '../catalog/tables.js'
+import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 import { JeongbonError, UsageError } from '../errors.js'
 import { type Estimate, pairedDifference } from '../evaluation/metrics.js'

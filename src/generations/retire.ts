@@ -1,6 +1,7 @@
 import { collectAnswers } from '../answers/upkeep.js'
+import type { RetirementRow } from '../catalog/lifecycle-tables.js'
 import { upsert } from '../catalog/rows.js'
-import type { GenerationRow, RetirementRow } from '../catalog/tables.js'
+import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 import { JeongbonError } from '../errors.js'
 import { shortId } from '../identity/ids.js'

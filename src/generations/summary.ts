@@ -1,4 +1,5 @@
-import type { ComparisonRow, GenerationRow } from '../catalog/tables.js'
+import type { ComparisonRow } from '../catalog/lifecycle-tables.js'
+import type { GenerationRow } from '../catalog/tables.js'
 import { readTenant } from '../catalog/tenants.js'
 import type { Database } from '../catalog/types.js'
 import type { ChunkingSettings } from '../chunking/chunker.js'

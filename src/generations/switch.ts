@@ -9,6 +9,7 @@ import { drain } from '../sync/drain.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { named, type Retained, readRetained } from './choose.js'
 import { readCoverage } from './coverage.js'
+import { publishServing } from './refill.js'
 import { type GenerationSummary, summariseGeneration } from './summary.js'
 
 /** An edit may commit between catching up and the switch. */
@@ -55,7 +56,7 @@ export async function switchGeneration(
   }
   await surroundings.crashPoint('generation:switched')
 
-  await (await workspace.engine(await catalog.read(current)).index())?.publish(signal)
+  await publishServing(workspace, tenant, signal)
   if (!options.allowIncomplete) await catchUp()
   const serving = await catalog.read(async (db) =>
     summariseGeneration(db, config, await current(db)),

@@ -101,8 +101,12 @@ export class Documents {
     return this.#workspace.catalog.write(name.tenant, (db) => setHold(db, name, null))
   }
 
-  /** Erases a document from every store for good. If it is cut short, call it again. */
-  async purge(id: string, options: DocumentOptions = {}): Promise<PurgeReport> {
-    return purge(this.#workspace, nameOf(id, options), options.signal)
+  /** Erases documents from every store for good. Unless the report `isVerified`, call it again. */
+  async purge(
+    ids: string | readonly string[],
+    options: DocumentOptions = {},
+  ): Promise<PurgeReport> {
+    const names = [ids].flat().map((id) => nameOf(id, options))
+    return purge(this.#workspace, tenantOf(options), names, options.signal)
   }
 }

@@ -1,47 +1,69 @@
-import { clearAnswerCache, purgeAnswers } from '../answers/upkeep.js'
-import { renewEpoch } from '../catalog/tenants.js'
+import { flushLog } from '../answers/log/writer.js'
+import type { DocumentRow } from '../catalog/tables.js'
+import type { Database } from '../catalog/types.js'
 import { JeongbonError } from '../errors.js'
-import { indexesOf } from '../generations/indexes.js'
-import { readGenerations } from '../workspace/generations.js'
+import { keyBy } from '../support/collections.js'
+import { readConnectors } from '../sync/binding.js'
 import type { Workspace } from '../workspace/workspace.js'
+import { finishPurges, type PurgedStore } from './erase/finish.js'
+import { beginPurge, isBeingPurged, readPurges } from './erase/record.js'
 import { type DocumentName, findLineage } from './lineage.js'
+import { isoTime } from './time.js'
 
 export interface PurgeReport {
-  /** The ids under which it was known. */
+  /** Every id that the documents had. None, where this call only finished an earlier one. */
   readonly documents: readonly string[]
+  /** Those that their source still listed: the next sync adds them again unless they go there too. */
+  readonly stillInSource: readonly string[]
+  readonly stores: readonly PurgedStore[]
+  /** Whether every store was verified. Nothing of the documents is served either way. */
+  readonly isVerified: boolean
+  /** A worker held one of them and may yet write to an index: run `gc` after this time. */
+  readonly recheckAt: string | null
 }
 
 export async function purge(
   workspace: Workspace,
-  name: DocumentName,
+  tenant: string,
+  names: readonly DocumentName[],
   signal: AbortSignal | undefined,
 ): Promise<PurgeReport> {
-  const { tenant } = name
-  const names = await workspace.catalog.write(tenant, async (db) => {
-    const { names } = await findLineage(db, name)
-    if (names.some((row) => row.legal_hold !== null)) {
-      throw new JeongbonError('LEGAL_HOLD', `"${name.id}" is under a legal hold.`, {
-        hint: 'Release it first.',
-      })
-    }
-    const keys = names.map((row) => row.source_key)
-    await purgeAnswers(db, tenant, keys)
-    await db
-      .deleteFrom('documents')
-      .where('tenant', '=', tenant)
-      .where('source_key', 'in', keys)
-      .execute()
-    await renewEpoch(db, tenant)
-    return names
+  const { catalog } = workspace
+  await flushLog(workspace)
+  const { documents, connectors } = await catalog.write(tenant, async (db) => {
+    const found: DocumentRow[] = []
+    for (const name of names) found.push(...(await findErasable(db, name)))
+    const documents = [...keyBy(found, (row) => row.source_key).values()]
+    await beginPurge(workspace, db, tenant, documents)
+    return { documents, connectors: await readConnectors(db, tenant) }
   })
-  const keys = names.map((row) => row.source_key)
-  for (const generation of await workspace.catalog.read((db) => readGenerations(db, tenant))) {
-    for (const index of await indexesOf(workspace.engine(generation))) {
-      const ids: string[] = []
-      for await (const page of index.entries(keys, signal)) ids.push(...page.map(({ id }) => id))
-      await index.remove(ids, signal)
-    }
+  await workspace.surroundings.crashPoint('purge:recorded')
+
+  const stores = await finishPurges(workspace, tenant, signal)
+  const left = await catalog.read((db) => readPurges(db, tenant))
+  const synced = connectors.filter(({ location }) => location).map(({ name }) => name)
+  return {
+    documents: documents.map((row) => row.document_id),
+    stillInSource: documents
+      .filter(({ listed, connector }) => listed && synced.includes(connector))
+      .map((row) => row.document_id),
+    stores,
+    isVerified: stores.every(({ failure }) => !failure),
+    recheckAt: isoTime(left.reduce((last, row) => Math.max(last, row.recheck_at ?? 0), 0) || null),
   }
-  await clearAnswerCache(workspace, tenant)
-  return { documents: names.map((row) => row.document_id) }
+}
+
+async function findErasable(db: Database, name: DocumentName): Promise<readonly DocumentRow[]> {
+  const { names } = await findLineage(db, name).catch(async (error: unknown) => {
+    const isUnknown = error instanceof JeongbonError && error.code === 'DOCUMENT_NOT_FOUND'
+    if (isUnknown && (await isBeingPurged(db, name))) return { names: [] }
+    throw error
+  })
+  const held = names.find((row) => row.legal_hold !== null)
+  if (!held) return names
+  throw new JeongbonError(
+    'LEGAL_HOLD',
+    `"${held.document_id}" is under a legal hold (${held.legal_hold}).`,
+    { hint: 'Nothing was erased. Whoever may lift it can run `jeongbon hold --release`.' },
+  )
 }

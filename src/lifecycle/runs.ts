@@ -22,6 +22,13 @@ export interface RunScope {
   readonly connector?: string | undefined
 }
 
+export interface RunListOptions extends RunScope {
+  /** 100 by default, and 10,000 at most. */
+  readonly limit?: number | undefined
+  /** How many runs to pass over. */
+  readonly offset?: number | undefined
+}
+
 /** Work on one document that is not finished. */
 export interface Run {
   /** Null, like `generation`, until the document is parsed. */
@@ -67,9 +74,10 @@ async function scopeOf(db: Database, tenant: string, wanted: RunScope): Promise<
 export function listRuns(
   workspace: Workspace,
   tenant: string,
-  { limit = 100, ...wanted }: RunScope & { readonly limit?: number | undefined },
+  { limit = 100, offset = 0, ...wanted }: RunListOptions,
 ): Promise<RunList> {
   checkCount('The limit', limit, LIMIT_MAX)
+  if (offset !== 0) checkCount('The offset', offset, Number.MAX_SAFE_INTEGER)
   return workspace.catalog.read(async (db) => {
     const scope = await scopeOf(db, tenant, wanted)
     const leases = keyBy(
@@ -82,8 +90,9 @@ export function listRuns(
       for (const queue of ['outbox', 'intake'] as const) {
         const rows = db.selectFrom(queue).where(inScope(scope)).where('state', '=', state)
         const counted = rows.select((row) => row.fn.countAll<number>().as('count'))
+        const page = { limit: limit - runs.length, offset: Math.max(0, offset - total) }
         total += (await counted.executeTakeFirstOrThrow()).count
-        for (const row of await readWork(db, queue, scope, state, limit - runs.length)) {
+        for (const row of await readWork(db, queue, scope, state, page)) {
           runs.push(runOf(workspace, row, leases.get(row.lease ?? '')))
         }
       }
@@ -97,7 +106,7 @@ function readWork(
   queue: Queue,
   scope: WorkScope,
   state: (typeof STATES)[number],
-  limit: number,
+  { limit, offset }: { limit: number; offset: number },
 ) {
   const work = db
     .selectFrom(queue)
@@ -109,7 +118,10 @@ function readWork(
     .where(inScope(scope))
     .where('state', '=', state)
     .orderBy(sql`lease is null`)
+    .orderBy('source_key')
+    .orderBy(sql`generation`)
     .limit(limit)
+    .offset(offset)
   const revision = sql<string | null>`coalesce(pinned_revision, desired_revision)`
   return db
     .selectFrom(work.as('work'))

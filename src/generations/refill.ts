@@ -1,0 +1,38 @@
+import { enqueue } from '../catalog/outbox.js'
+import type { GenerationRow } from '../catalog/tables.js'
+import type { Database } from '../catalog/types.js'
+import { indexLocation } from '../indexes/settings.js'
+import { readServingGeneration } from '../workspace/generations.js'
+import type { Workspace } from '../workspace/workspace.js'
+import { activeRuns } from './coverage.js'
+
+/** Queues all that the generation's index once held, for which every vector is stored. */
+export async function refill(
+  { config }: Workspace,
+  db: Database,
+  generation: GenerationRow,
+): Promise<void> {
+  const { tenant, id } = generation
+  const rows = await activeRuns(db, generation)
+    .select('documents.source_key')
+    .where('runs.id', 'is not', null)
+    .execute()
+  const sourceKeys = rows.map((row) => row.source_key)
+  await enqueue(db, tenant, sourceKeys, { generation: id })
+  await db
+    .updateTable('generations')
+    .set({ index_location: indexLocation(config.index) })
+    .where('tenant', '=', tenant)
+    .where('id', '=', id)
+    .execute()
+}
+
+/** Points a cluster's alias at the serving generation, for tools outside. */
+export async function publishServing(
+  workspace: Workspace,
+  tenant: string,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  const serving = await workspace.catalog.read((db) => readServingGeneration(db, tenant))
+  if (serving) await (await workspace.engine(serving).index())?.publish(signal)
+}
