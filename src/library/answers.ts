@@ -10,9 +10,11 @@ import { flushLog } from '../answers/log/writer.js'
 import { checkCount } from '../search/query.js'
 import { openScope } from '../search/scope.js'
 import type { Workspace } from '../workspace/workspace.js'
+import type { EvaluateOptions } from './evaluate.js'
+import type { AnswerEvaluation } from './evaluate-answers.js'
 import { type TenantOptions, tenantOf } from './tenant.js'
 
-export type { AnswerStatistics, Feedback, UnansweredQuestion }
+export type { AnswerEvaluation, AnswerStatistics, Feedback, UnansweredQuestion }
 
 const DAYS_MAX = 36_500
 const QUESTIONS_MAX = 10_000
@@ -27,7 +29,7 @@ export interface UnansweredOptions extends LogOptions {
   readonly limit?: number | undefined
 }
 
-/** The answer log. Nothing here tells who asked. */
+/** How answering goes: feedback, reports and scores. Nothing here tells who asked. */
 export class Answers {
   readonly #workspace: Workspace
 
@@ -60,6 +62,12 @@ export class Answers {
     const reader = { tenant: tenantOf(options), operator: true } as const
     const scope = await openScope(this.#workspace, { reader })
     return this.#workspace.catalog.read((db) => readStatistics(db, scope, since))
+  }
+
+  /** Scores answers by path on a question set. It leaves nothing in the cache or the log. */
+  async evaluate(path: string, options: Omit<EvaluateOptions, 'mode'>): Promise<AnswerEvaluation> {
+    const { evaluateAnswers } = await import('./evaluate-answers.js')
+    return evaluateAnswers(this.#workspace, path, options)
   }
 
   async #since({ days = 30 }: LogOptions): Promise<number> {

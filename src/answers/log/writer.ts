@@ -6,7 +6,6 @@ import { groupBy, unique } from '../../support/collections.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { maskPersonalData } from '../masking.js'
 import { questionKeyOf } from '../question.js'
-import { oldestKept, removeExpired } from './retention.js'
 
 export const FLUSH_DELAY_MS = 250
 const FLUSH_ENTRIES = 500
@@ -52,10 +51,7 @@ class LogWriter {
       const { catalog, context } = this.#workspace
       for (const [tenant, entries] of groupBy(this.#waiting.splice(0), ({ row }) => row.tenant)) {
         await catalog
-          .write(tenant, async (db) => {
-            await writeEntries(db, tenant, entries)
-            await removeExpired(db, tenant, oldestKept(this.#workspace))
-          })
+          .write(tenant, (db) => writeEntries(db, tenant, entries))
           .catch((error: unknown) =>
             context.onNotice?.(`${entries.length} answers were not logged: ${messageOf(error)}`),
           )

@@ -4,6 +4,7 @@ import { checkOneOf, runBatch } from '../batch.js'
 import type { Invocation } from '../invocation.js'
 import { type ScopeFlags, scopeOf, withExamples, withScope } from '../options.js'
 import { place, printable } from '../text.js'
+import { addAnswerLog } from './answer-log.js'
 
 interface AskFlags extends ScopeFlags {
   readonly rerank: boolean
@@ -20,6 +21,7 @@ const UNANSWERED = { answer: '', answered: false, path: 'gate_rag', citations: [
 
 export function addAnswerCommands(program: Command, cli: Invocation): void {
   addAsk(program, cli)
+  addAnswerLog(program, cli)
 }
 
 function addAsk(program: Command, cli: Invocation): void {
@@ -49,7 +51,13 @@ function addAsk(program: Command, cli: Invocation): void {
     if (flags.batch !== undefined) return runBatch(cli, flags.batch, UNANSWERED, ask)
     if (cli.flags.json) return cli.print(await ask(question ?? ''), String)
 
-    const { answered } = await ask(question ?? '', (text) => cli.write(printable(text)))
+    let isBegun = false
+    const { answered } = await ask(question ?? '', (text, citations) => {
+      // A piece without citations withdraws what came before it.
+      const gap = isBegun && citations.length === 0 ? '\n\n' : ''
+      isBegun = true
+      return cli.write(printable(gap + text))
+    })
     if (!answered && !(await jeongbon.status(cli.operator)).generation) {
       cli.notice('Nothing has been synced here yet. Run `jeongbon sync FOLDER` first.')
     }

@@ -1,9 +1,10 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import type { Estimate } from '../../evaluation/metrics.js'
 import type { Evaluation } from '../../library/evaluate.js'
 import type { Invocation } from '../invocation.js'
 import { type ScopeFlags, scopeOf, withExamples, withScope } from '../options.js'
 import { counted, table } from '../text.js'
+import { describeAnswerEvaluation } from './eval-answers.js'
 import { type RankingFlags, withRanking } from './search.js'
 
 export function addEval(program: Command, cli: Invocation): void {
@@ -11,19 +12,23 @@ export function addEval(program: Command, cli: Invocation): void {
     .command('eval')
     .description('Score retrieval on questions whose relevant documents are known.')
     .argument('<path>', 'a BEIR folder, or a JSONL file of {_id, text, relevant}')
+    .addOption(new Option('--answers', 'score answers by path instead').conflicts('mode'))
   withExamples(withScope(withRanking(command)), [
     'eval questions.jsonl',
+    'eval questions.jsonl --answers',
     'eval ./scifact --mode keyword --no-rerank',
   ])
 
-  command.action(async (path: string, flags: ScopeFlags & RankingFlags) => {
+  command.action(async (path: string, flags: ScopeFlags & RankingFlags & { answers?: true }) => {
     const options = { ...(await scopeOf(cli, flags)), mode: flags.mode, rerank: flags.rerank }
     const jeongbon = await cli.open()
-    const evaluation = await jeongbon.evaluate(path, options)
+    const evaluation = await (flags.answers ? jeongbon.answers : jeongbon).evaluate(path, options)
     for (const { message } of evaluation.problems) cli.notice(message)
     cli.hasProblems = evaluation.problems.length > 0
     cli.noteDegraded(evaluation.degraded)
-    await cli.print(evaluation, () => describe(evaluation))
+    await cli.print(evaluation, () =>
+      'byPath' in evaluation ? describeAnswerEvaluation(evaluation) : describe(evaluation),
+    )
   })
 }
 

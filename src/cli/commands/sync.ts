@@ -3,6 +3,7 @@ import type { SyncFailure, SyncReport } from '../../library/sync.js'
 import type { Invocation } from '../invocation.js'
 import { withExamples } from '../options.js'
 import { counted, oneLine } from '../text.js'
+import { describeSwitchedOff } from './qa-text.js'
 
 interface Flags {
   readonly name?: string
@@ -71,6 +72,7 @@ function describe(report: SyncReport): string {
       ? [`Passed over, as no format reads them: ${unsupported.join(', ')}.`]
       : []),
     ...report.warnings.map(({ document, message }) => oneLine(`Warning: ${document}: ${message}`)),
+    ...describeSwitchedOff(report.switchedOff ?? [], report.dryRun),
     ...describeFailures(report.failures),
   ].join('\n')
 }

@@ -1,0 +1,85 @@
+import { type Command, Option } from 'commander'
+import { UsageError } from '../../errors.js'
+import type { AnswerStatistics, UnansweredQuestion } from '../../library/answers.js'
+import { exportLines } from '../export-lines.js'
+import type { Invocation } from '../invocation.js'
+import { wholeNumber, withExamples } from '../options.js'
+import { indent, oneLine, table } from '../text.js'
+
+const DAYS = ['--days <n>', 'how far to look back (default: 30)', wholeNumber] as const
+
+export function addAnswerLog(program: Command, cli: Invocation): void {
+  const answers = program
+    .command('answers')
+    .description('Rate answers, and see what people asked in vain.')
+  withExamples(answers, [
+    'answers feedback ANSWER_ID --unhelpful --comment "작년 규정입니다"',
+    'answers unanswered --export gaps.jsonl',
+    'answers statistics --days 7',
+  ])
+  const open = async () => (await cli.open({ create: false })).answers
+
+  answers
+    .command('feedback')
+    .description('Rate an answer.')
+    .argument('<id>', "the answer's id, as `ask --json` shows it")
+    .addOption(new Option('--helpful', 'it helped').conflicts('unhelpful'))
+    .option('--unhelpful', 'it did not')
+    .option('--comment <text>', 'why')
+    .action(async (id: string, flags: { helpful?: true; unhelpful?: true; comment?: string }) => {
+      if (!flags.helpful && !flags.unhelpful) {
+        throw new UsageError('USAGE', 'The rating is missing.', {
+          hint: 'Add --helpful or --unhelpful.',
+        })
+      }
+      const helpful = !flags.unhelpful
+      await (await open()).feedback(id, { helpful, comment: flags.comment }, cli.operator)
+      await cli.print({ id, helpful }, () => 'Noted.')
+    })
+
+  answers
+    .command('unanswered')
+    .description('List unanswered and disliked questions, most frequent first.')
+    .option(...DAYS)
+    .option('--limit <n>', 'how many (default: 100)', wholeNumber)
+    .option('--export <file>', 'write them as a question set for `eval`')
+    .action(
+      async ({ export: file, ...flags }: { export?: string; days?: number; limit?: number }) => {
+        const [log, options] = [await open(), { ...cli.operator, ...flags }]
+        if (file) return exportLines(cli, await log.exportUnanswered(options), file, 'question')
+        const questions = await log.unanswered(options)
+        await cli.print({ questions }, () => describeUnanswered(questions))
+      },
+    )
+
+  answers
+    .command('statistics')
+    .description('Count answers and their latency, by day and path.')
+    .option(...DAYS)
+    .action(async (flags: { days?: number }) => {
+      const statistics = await (await open()).statistics({ ...cli.operator, ...flags })
+      await cli.print(statistics, () => describeStatistics(statistics))
+    })
+}
+
+function describeUnanswered(questions: readonly UnansweredQuestion[]): string {
+  const entries = questions.flatMap(({ question, unanswered, disliked, comments }) => [
+    `${oneLine(question)}  (${unanswered} unanswered, ${disliked} disliked)`,
+    ...comments.map((comment) => indent(`"${oneLine(comment)}"`, 2)),
+  ])
+  return entries.join('\n') || 'No question went unanswered, and no answer was disliked.'
+}
+
+function describeStatistics({ days, thresholds }: AnswerStatistics): string {
+  const rows = days.map(({ day, path, answers, unanswered, liked, disliked, latencyMs }) => [
+    ...[day, path, answers, unanswered, liked, disliked].map(String),
+    ...[latencyMs.p50, latencyMs.p95].map((ms) => `${ms.toFixed(1)} ms`),
+  ])
+  const header = ['Day', 'Path', 'Asked', 'Unanswered', 'Liked', 'Disliked', 'p50', 'p95']
+  return [
+    rows.length > 0 ? table([header, ...rows]) : 'No answer was logged in these days.',
+    thresholds
+      ? `The gate's thresholds are ${thresholds.top} and ${thresholds.bottom} (version ${thresholds.version}).`
+      : 'The gate is not calibrated, so only the exact wording of a verified question is instant.',
+  ].join('\n\n')
+}
