@@ -47,23 +47,31 @@ export function table(rows: readonly (readonly string[])[]): string {
 }
 
 /** `취업규칙 › 제3장 휴가 › 제7조(연차휴가)  (취업규칙.md, page 3)` */
-export function place({
-  title,
-  headingPath,
-  document,
-  page,
-  revisionId = '',
-  inForce,
-}: Pick<Source, 'title' | 'headingPath' | 'document'> & Partial<Source>): string {
+export function place(
+  {
+    title,
+    headingPath,
+    document,
+    page,
+    revisionId = '',
+    inForce,
+  }: Pick<Source, 'title' | 'headingPath' | 'document'> & Partial<Source>,
+  isDated = false,
+): string {
   const headings = headingPath.filter((heading) => heading !== title).slice(-2)
-  const notes = [document, page && `page ${page}`, inForce && period(revisionId, inForce)]
+  const notes = [document, page && `page ${page}`, inForce && period(revisionId, inForce, isDated)]
   return `${[title, ...headings].join(' › ')}  (${notes.filter(Boolean).join(', ')})`
 }
 
-/** Empty for what is simply in force. */
-function period(revisionId: string, { state, from, until }: Source['inForce']): string {
+/** Empty for what is simply in force, unless a date was asked about. */
+function period(
+  revisionId: string,
+  { state, from, until }: Source['inForce'],
+  isDated: boolean,
+): string {
   const revision = `revision ${shortId(revisionId)}`
   if (state === 'past') return `${revision}, in force from ${from}, replaced on ${until}`
   if (state === 'future') return `${revision}, not in force until ${from}`
-  return until ? `a change comes into force on ${until}` : ''
+  const change = until && `a change comes into force on ${until}`
+  return [isDated && `${revision}, in force from ${from}`, change].filter(Boolean).join(', ')
 }

@@ -7,6 +7,7 @@ import type { Database } from '../catalog/types.js'
 import type { Fault } from '../errors.js'
 import { finishRetirements } from '../generations/retire.js'
 import { groupBy } from '../support/collections.js'
+import { discardHistory } from '../time/history-index.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { compactCatalog } from './compact.js'
 import { finishPurges } from './erase/finish.js'
@@ -57,6 +58,7 @@ export async function collectGarbage(
   }
   if (dryRun) return { ...counts, passages: 0, vectors: 0, failures: [] }
 
+  if (counts.revisions > 0) await discardHistory(workspace, tenant, signal)
   const orphans = await sweepOrphans(workspace, tenant, { remove: true, signal })
   await collectAnswers(workspace, tenant)
   await finishRetirements(workspace, tenant, signal)

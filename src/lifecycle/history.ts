@@ -69,7 +69,7 @@ function describing(
   for (const { revision_id } of activations) states.set(revision_id, 'retired')
   for (const row of names) {
     const timeline = activations.filter(({ source_key }) => source_key === row.source_key)
-    for (const { revision_id } of fromDay(timeline, today).slice(1)) {
+    for (const { revision_id } of row.next_change_day ? fromDay(timeline, today) : []) {
       states.set(revision_id, 'announced')
     }
     states.set(stagedRevision(row), 'staged').set(row.active_revision, 'active')

@@ -17,7 +17,7 @@ export interface DocumentSummary {
   readonly document: string
   readonly title: string
   /** A `pending` or `failed` document goes on serving `revisionId`, if it has one. */
-  readonly state: 'active' | 'pending' | 'failed' | 'deleted'
+  readonly state: 'active' | 'pending' | 'failed' | 'superseded' | 'deleted'
   /** The revision that is served. */
   readonly revisionId: string | null
   /** A reader needs a principal of every list. With no list, the whole tenant may read it. */
@@ -75,6 +75,8 @@ const isWaiting: Condition = (row, tenant) =>
     row('active_revision', 'is', null),
     isQueued(row, tenant, 'intake', 'pending'),
   ])
+const isSuperseded: Condition = (row) =>
+  row.and([row('superseded_by', 'is not', null), row('active_revision', 'is', null)])
 const not =
   (condition: Condition): Condition =>
   (row, tenant) =>
@@ -82,7 +84,8 @@ const not =
 
 const STATES: Record<NonNullable<ListOptions['state']>, readonly Condition[]> = {
   active: [isKept, not(hasFailed), not(isWaiting)],
-  pending: [isKept, not(hasFailed), isWaiting],
+  pending: [isKept, not(hasFailed), isWaiting, not(isSuperseded)],
+  superseded: [isKept, not(hasFailed), isSuperseded],
   failed: [isKept, hasFailed],
   deleted: [not(isKept)],
   pinned: [(row) => row('pinned_revision', 'is not', null)],
@@ -173,7 +176,8 @@ export async function summarise(
   return documents.map((row) => {
     const { title = null, changed_at = null, waiting } = detailsOf.get(row.source_key) ?? {}
     const failure = failures.get(`${row.connector}\0${row.document_id}`)
-    const keptState = failure ? 'failed' : waiting ? 'pending' : 'active'
+    const idle = row.superseded_by && !row.active_revision ? 'superseded' : 'pending'
+    const keptState = failure ? 'failed' : waiting ? idle : 'active'
     return {
       sourceKey: row.source_key,
       connector: row.connector,

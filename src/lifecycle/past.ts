@@ -2,6 +2,7 @@ import type { ActivationRow, RevisionRow } from '../catalog/tables.js'
 import { readTimelines } from '../catalog/timeline.js'
 import type { Database } from '../catalog/types.js'
 import { JeongbonError, UsageError } from '../errors.js'
+import { withEditions } from '../time/edition-names.js'
 import { type DocumentName, findLineage, type Lineage } from './lineage.js'
 
 const PREFIX_LENGTH_MIN = 4
@@ -11,7 +12,7 @@ export type RevisionHead = Pick<
   'id' | 'source_key' | 'canonical_hash' | 'title' | 'characters' | 'created_at'
 >
 
-/** All that a document has been, under any of its names. Both lists are oldest first. */
+/** All that a document has been, under any name and in any edition. Both lists are oldest first. */
 export interface Past extends Lineage {
   readonly revisions: readonly RevisionHead[]
   readonly activations: readonly ActivationRow[]
@@ -19,7 +20,9 @@ export interface Past extends Lineage {
 
 export async function readPast(db: Database, name: DocumentName): Promise<Past> {
   const lineage = await findLineage(db, name)
-  const sourceKeys = lineage.names.map((row) => row.source_key)
+  const editions = await withEditions(db, name.tenant, lineage.names)
+  const names = editions.flat()
+  const sourceKeys = names.map((row) => row.source_key)
   const revisions = await db
     .selectFrom('revisions')
     .select(['id', 'source_key', 'canonical_hash', 'title', 'characters', 'created_at'])
@@ -30,10 +33,13 @@ export async function readPast(db: Database, name: DocumentName): Promise<Past> 
   const timelines = await readTimelines(db, name.tenant, sourceKeys)
   // The sort is stable, so within one millisecond an earlier name stays ahead.
   const own = lineage.document.source_key
-  const activations = [...sourceKeys.filter((key) => key !== own), own]
-    .flatMap((key) => timelines.get(key) ?? [])
-    .sort((left, right) => left.activated_at - right.activated_at)
-  return { ...lineage, revisions, activations }
+  const activations = editions.flatMap((edition) =>
+    edition
+      .toSorted((left, right) => Number(left.source_key === own) - Number(right.source_key === own))
+      .flatMap((row) => timelines.get(row.source_key) ?? [])
+      .sort((left, right) => left.activated_at - right.activated_at),
+  )
+  return { ...lineage, names, revisions, activations }
 }
 
 /** The revision that a person means by the start of its id. */

@@ -58,14 +58,17 @@ export function addSearch(program: Command, cli: Invocation): void {
     const nothing = isEmpty
       ? 'Nothing has been synced here yet. Run `jeongbon sync FOLDER` first.'
       : 'Nothing matches.'
-    await cli.print(result, () => result.hits.map(describe).join('\n\n') || nothing)
+    await cli.print(
+      result,
+      () => result.hits.map((hit, at) => describe(hit, at, flags)).join('\n\n') || nothing,
+    )
   })
 }
 
-function describe(hit: Hit, at: number): string {
+function describe(hit: Hit, at: number, { asOf }: Flags): string {
   const notes = hit.alsoIn.map((source) => `Also in: ${place(source)}`)
   if (hit.explanation) notes.push(why(hit.score, hit.explanation))
-  return `${at + 1}. ${place(hit)}\n${indent([hit.text.replace(/\n{2,}/g, '\n'), ...notes].join('\n'), 3)}`
+  return `${at + 1}. ${place(hit, asOf !== undefined)}\n${indent([hit.text.replace(/\n{2,}/g, '\n'), ...notes].join('\n'), 3)}`
 }
 
 function why(score: number, explanation: Explanation): string {

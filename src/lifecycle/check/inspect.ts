@@ -3,6 +3,7 @@ import { faultOf, JeongbonError } from '../../errors.js'
 import type { SearchIndex } from '../../indexes/types.js'
 import { unique } from '../../support/collections.js'
 import { throwIfFatal } from '../../sync/queues.js'
+import { usedHistoryIndex } from '../../time/history-index.js'
 import { isLost, readGenerations } from '../../workspace/generations.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { sweepOrphans } from '../orphans.js'
@@ -74,6 +75,8 @@ export class Inspection {
       const index = await workspace.engine(generation).index()
       if (!index) return []
       const strays = await findStrayEntries(workspace, generation, index, signal)
+      const history = await usedHistoryIndex(workspace, workspace.engine(generation))
+      if (history) strays.push(...(await findStrayEntries(workspace, generation, history, signal)))
       if (await isLost(workspace, generation)) {
         return found('INDEX_LOST', 1, { generation: generation.id })
       }
