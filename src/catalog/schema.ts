@@ -99,6 +99,11 @@ create table vector_claims (
   lease text not null,
   primary key (tenant, embedder, input_hash)
 );
+create table embedding_log (
+  tenant text not null references tenants, started_at bigint not null,
+  made bigint not null, spared bigint not null,
+  primary key (tenant, started_at)
+);
 create table runs (
   tenant text not null, id text not null, source_key text not null, revision_id text not null,
   generation text not null, stage text not null, chunk_count integer not null,

@@ -249,6 +249,7 @@ export interface Tables extends AnswerTables, KeyTables, LifecycleTables {
   chunks: ChunkRow
   vectors: VectorRow
   vector_claims: { tenant: string; embedder: string; input_hash: string; lease: string }
+  embedding_log: { tenant: string; started_at: number; made: number; spared: number }
   runs: RunRow
   intake: IntakeRow
   outbox: OutboxRow

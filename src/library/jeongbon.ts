@@ -1,13 +1,15 @@
 import { type ActiveChunk, type ChunksOptions, listChunks } from '../search/chunks.js'
 import { type CitationOptions, type OpenedCitation, openCitation } from '../search/citation.js'
 import { type FilterField, readFilterFields } from '../search/filter-fields.js'
+import { checkCount } from '../search/query.js'
 import type { ScopeOptions } from '../search/scope.js'
 import { type SearchOptions, search } from '../search/search.js'
 import type { SearchResult } from '../search/types.js'
+import { type EmbeddingCounts, readEmbeddingLog } from '../sync/embedding-log.js'
 import { type Overview, readOverview } from '../workspace/overview.js'
 import { readStatus, type Status } from '../workspace/status.js'
 import type { Workspace } from '../workspace/workspace.js'
-import { Answers } from './answers.js'
+import { Answers, type LogOptions } from './answers.js'
 import { type Answer, type AskOptions, ask } from './ask.js'
 import { Documents } from './documents.js'
 import { Editions } from './editions.js'
@@ -74,6 +76,13 @@ export class Jeongbon {
   /** The metadata that this reader can filter by. */
   async filterFields(options: ScopeOptions): Promise<FilterField[]> {
     return readFilterFields(this.#workspace, { ...options })
+  }
+
+  /** Embeddings made and spared by the hour, oldest first, over 30 days by default. */
+  async embeddingCounts(options: LogOptions = {}): Promise<EmbeddingCounts[]> {
+    const days = checkCount('The number of days', options.days ?? 30, 36_500)
+    const since = this.#workspace.now() - days * 86_400_000
+    return this.#workspace.catalog.read((db) => readEmbeddingLog(db, tenantOf(options), since))
   }
 
   async overview(): Promise<Overview> {

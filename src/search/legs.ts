@@ -3,6 +3,7 @@ import type { IndexHit, IndexQuery } from '../indexes/types.js'
 import { facetFilter } from '../policy/facets.js'
 import type { SearchedIndex } from '../time/searched-index.js'
 import type { Engine } from '../workspace/engine.js'
+import { beginModelCall } from '../workspace/model-call.js'
 import type { Scope } from './scope.js'
 import type { Degradation, SearchMode } from './types.js'
 
@@ -17,7 +18,10 @@ export async function embedQuery(
   signal: AbortSignal | undefined,
 ): Promise<Float32Array | undefined> {
   const embedder = await engine.embedder()
-  return (await embedder?.embed([query], 'query', signal))?.[0]
+  if (!embedder) return undefined
+  const call = { role: 'query', model: embedder.identity.model, generation: engine.id } as const
+  const end = beginModelCall(engine.workspace, call, [query])
+  return (await embedder.embed([query], 'query', signal).finally(end))[0]
 }
 
 /** The keyword and the vector search of one request. A leg that fails is noted and not asked again. */

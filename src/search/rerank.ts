@@ -1,5 +1,7 @@
 import { faultOf, JeongbonError } from '../errors.js'
+import { RERANKER_MODEL } from '../models/settings.js'
 import { unique } from '../support/collections.js'
+import { beginModelCall } from '../workspace/model-call.js'
 import type { Scope } from './scope.js'
 import type { ServedChunk } from './served.js'
 import type { Candidate, Degradation } from './types.js'
@@ -14,7 +16,7 @@ export function rerankerInput({ title, context, text }: ServedChunk): string {
 
 /** Blends the cross-encoder's judgement into the best candidates. If it fails, their order stands. */
 export async function rerank(
-  { workspace, signal }: Scope,
+  { workspace, engine, signal }: Scope,
   query: string,
   candidates: readonly Candidate[],
 ): Promise<{ candidates: readonly Candidate[]; degraded: Degradation[] }> {
@@ -26,11 +28,12 @@ export async function rerank(
   try {
     const reranker = await workspace.reranker()
     budget = AbortSignal.timeout(settings.budgetMs)
-    const logits = await reranker?.score(
-      query,
-      passages,
-      signal ? AbortSignal.any([signal, budget]) : budget,
-    )
+    const call = { model: settings.model ?? RERANKER_MODEL, generation: engine?.id ?? null }
+    const pairs = passages.map((passage) => query + passage)
+    const end = beginModelCall(workspace, { role: 'reranker', ...call }, pairs)
+    const logits = await reranker
+      ?.score(query, passages, signal ? AbortSignal.any([signal, budget]) : budget)
+      .finally(end)
     return { candidates: blend(candidates, logits ?? []), degraded: [] }
   } catch (error) {
     signal?.throwIfAborted()

@@ -92,6 +92,7 @@ async function push(
   change: (turn: Turn) => Promise<void>,
 ): Promise<SyncReport> {
   const { catalog, config } = workspace
+  const started = performance.now()
   const name = checkName('connector', connector)
   const stored = (await catalog.read((db) => readConnectors(db, tenant))).find(
     (row) => row.name === name,
@@ -113,6 +114,8 @@ async function push(
   return catalog.read(async (db) => {
     const failures = await readFailures(db, scope)
     const counts = compare([id], before, await readPublished(db, scope), failures)
+    const durationMs = performance.now() - started
+    workspace.surroundings.record({ kind: 'sync', documents: { ...counts.documents }, durationMs })
     return { ...emptyReport(false), connectors: [name], ...counts, ...tally, failures }
   })
 }

@@ -6,6 +6,7 @@ import { removeFromHistory } from '../time/history-index.js'
 import type { Batch } from './batch.js'
 import { ensureChunks } from './chunk-stage.js'
 import { pass } from './crash-points.js'
+import { logEmbeddings } from './embedding-log.js'
 import { ensureEntries } from './index-stage.js'
 import { Isolation } from './isolation.js'
 import type { Claim } from './outbox-claim.js'
@@ -26,7 +27,9 @@ export async function reconcile(batch: Batch, claim: Claim, services: Services):
   const { tenant } = lease
   const failures = new Map<string, Failure>()
 
+  const { embedded, reused } = batch.tally
   const ready = await prepare(batch, claim.wanted, services.embedder, failures)
+  const counts = { made: batch.tally.embedded - embedded, spared: batch.tally.reused - reused }
   // A staged revision that failed is left out; without one that is served, the index is left alone.
   const blocked = new Set(
     claim.wanted
@@ -37,9 +40,10 @@ export async function reconcile(batch: Batch, claim: Claim, services: Services):
   try {
     await index(batch, sourceKeys, [...ready], services.index, failures)
     await pass(workspace, 'outbox:verified')
-    const { activated } = await workspace.catalog.write(tenant, (db) =>
-      settle(db, batch, claim, failures),
-    )
+    const { activated } = await workspace.catalog.write(tenant, async (db) => {
+      await logEmbeddings(db, tenant, workspace.now(), counts)
+      return settle(db, batch, claim, failures)
+    })
     await pass(workspace, activated > 0 ? 'outbox:activated' : 'outbox:retired')
   } catch (error) {
     // If the lease was taken over, this holder's index writes may have undone its successor's.

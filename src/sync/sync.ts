@@ -109,7 +109,13 @@ export async function syncConnector(
     }
   })
   const durationMs = performance.now() - started
-  workspace.surroundings.record({ kind: 'sync', documents: { ...report.documents }, durationMs })
+  const listedTwice = report.failures.filter(({ code }) => code.startsWith('DUPLICATE_')).length
+  workspace.surroundings.record({
+    kind: 'sync',
+    documents: { ...report.documents },
+    listedTwice,
+    durationMs,
+  })
   return report
 }
 

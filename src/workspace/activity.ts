@@ -5,6 +5,7 @@ export type Activity =
   | {
       readonly kind: 'sync'
       readonly documents: Readonly<Record<string, number>>
+      readonly listedTwice?: number
       readonly durationMs: number
     }
   | {
@@ -15,6 +16,16 @@ export type Activity =
       readonly characters: number
       /** An estimate, the same for every model. */
       readonly tokens: number
+      readonly durationMs: number
+    }
+  | {
+      /** A model's work for a request, with estimated tokens. */
+      readonly kind: 'model'
+      readonly role: 'query' | 'reranker' | 'generator'
+      readonly generation: string | null
+      readonly model: string
+      readonly inputTokens: number
+      readonly outputTokens: number
       readonly durationMs: number
     }
   | { readonly kind: 'vectors-reused'; readonly generation: string; readonly texts: number }

@@ -11,14 +11,12 @@ export class Engine {
   readonly tenant: string
   readonly id: string
   readonly settings: GenerationSettings
-  readonly #workspace: Workspace
   #analyser: Analyser | undefined
 
   constructor(
-    workspace: Workspace,
+    readonly workspace: Workspace,
     readonly generation: GenerationRow,
   ) {
-    this.#workspace = workspace
     this.tenant = generation.tenant
     this.id = generation.id
     this.settings = settingsInUse(JSON.parse(generation.settings), workspace.config)
@@ -47,19 +45,19 @@ export class Engine {
     const { embedding } = this.settings
     if (embedding === 'none') return undefined
     const pinned = JSON.parse(this.generation.embedder_identity ?? 'null')
-    return this.#workspace.embedder(embedding, pinned ?? undefined)
+    return this.workspace.embedder(embedding, pinned ?? undefined)
   }
 
   /** Undefined until a server's first vectors have told the dimensions; nothing is indexed then. */
   async index(): Promise<SearchIndex | undefined> {
     const { dimensions } = this.generation
-    return dimensions === null ? undefined : this.#workspace.index(this.tenant, this.id, dimensions)
+    return dimensions === null ? undefined : this.workspace.index(this.tenant, this.id, dimensions)
   }
 
   /** Of every revision that is ever in force. It is empty until a search as of a date fills it. */
   async historyIndex(): Promise<SearchIndex | undefined> {
     const { dimensions } = this.generation
     if (dimensions === null) return undefined
-    return this.#workspace.index(this.tenant, `${this.id} history`, dimensions)
+    return this.workspace.index(this.tenant, `${this.id} history`, dimensions)
   }
 }

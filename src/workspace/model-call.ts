@@ -1,0 +1,22 @@
+import { estimateTokens } from '../models/server/token-estimate.js'
+import type { Activity } from './activity.js'
+import type { Workspace } from './workspace.js'
+
+type Call = Pick<Extract<Activity, { kind: 'model' }>, 'role' | 'model' | 'generation'>
+
+/** Starts the clock on a model's work. The function that it returns records the work's end. */
+export function beginModelCall(
+  { surroundings }: Workspace,
+  call: Call,
+  inputs: readonly string[],
+): (output?: string) => void {
+  const started = performance.now()
+  return (output = '') =>
+    surroundings.record({
+      kind: 'model',
+      ...call,
+      inputTokens: inputs.reduce((sum, text) => sum + estimateTokens(text), 0),
+      outputTokens: estimateTokens(output),
+      durationMs: performance.now() - started,
+    })
+}
