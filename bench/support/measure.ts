@@ -1,0 +1,50 @@
+import { execFile } from 'node:child_process'
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { promisify } from 'node:util'
+import { type Estimate, percentile } from '../../src/evaluation/metrics.js'
+
+const inRepository = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url))
+const REPORT_PEAK = `data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))`
+
+export const PEER_PYTHON = inRepository('bench/peers/.venv/bin/python')
+
+/** Removed when the benchmark ends. */
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'jeongbon-bench-'))
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }))
+  return folder
+}
+
+export async function timed<T>(work: () => Promise<T>): Promise<{ result: T; ms: number }> {
+  const started = performance.now()
+  return { result: await work(), ms: performance.now() - started }
+}
+
+export async function medianMs(count: number, work: (at: number) => Promise<unknown>) {
+  const times: number[] = []
+  for (let at = 0; at < count; at++) times.push((await timed(() => work(at))).ms)
+  return percentile(times, 0.5)
+}
+
+/** Runs the built CLI in a new process, from its start to its exit. */
+export async function runCli(cwd: string, ...args: string[]) {
+  const command = ['--import', REPORT_PEAK, inRepository('dist/cli/main.js'), ...args]
+  const { result, ms } = await timed(() =>
+    promisify(execFile)(process.execPath, command, { cwd, maxBuffer: 1e9 }),
+  )
+  const peakMib = Number(result.stderr.trim().split('\n').at(-1)) / 1024
+  return { output: result.stdout, ms, peakMib }
+}
+
+export function withInterval({ mean, low, high }: Estimate): string {
+  return `${mean.toFixed(3)} (${low.toFixed(3)} to ${high.toFixed(3)})`
+}
+
+/** Prints Markdown, as the docs hold it. */
+export function printTable([header = [], ...rows]: readonly (readonly (string | number)[])[]) {
+  for (const row of [header, header.map(() => '---'), ...rows])
+    console.log(`| ${row.join(' | ')} |`)
+}
