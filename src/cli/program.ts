@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
 import { JeongbonError, messageOf, UsageError } from '../errors.js'
-import { packageFile } from '../support/package-file.js'
+import { packageVersion } from '../support/package-file.js'
 import { addAnswerCommands } from './commands/answers.js'
 import { addChunks } from './commands/chunks.js'
 import { addEditionCommands } from './commands/editions.js'
@@ -36,12 +35,11 @@ const COMMANDS: readonly ((program: Command, cli: Invocation) => void)[] = [
 
 /** Returns the exit status: 0 done, 1 finished with failures, 2 wrong usage or configuration. */
 export async function runProgram(args: readonly string[]): Promise<number> {
-  const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'))
   const program = new Command('jeongbon')
     .description(
       "Search and ask a company's documents: only current text, only for those who may read it.",
     )
-    .version(version)
+    .version(packageVersion())
     .option('--json', 'print JSON for programs')
     .option('--tenant <name>', 'the organisation whose documents are meant', 'default')
     .option('--data <dir>', 'the data folder', '.jeongbon')
