@@ -10,6 +10,10 @@ export interface Tally {
   reused: number
 }
 
+export function emptyTally(): Tally {
+  return { embedded: 0, embeddedCharacters: 0, reused: 0 }
+}
+
 /** What the stages of one leased batch of outbox rows share. */
 export interface Batch {
   readonly workspace: Workspace

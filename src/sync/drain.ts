@@ -1,7 +1,7 @@
 import type { Database } from '../catalog/types.js'
 import { JeongbonError } from '../errors.js'
 import type { Workspace } from '../workspace/workspace.js'
-import type { Tally } from './batch.js'
+import { emptyTally, type Tally } from './batch.js'
 import { pass } from './crash-points.js'
 import { takeIn } from './intake.js'
 import { Lease } from './leases.js'
@@ -15,6 +15,10 @@ const POLL_MS = 50
 export interface DrainOptions {
   /** Whether to stay until the pending rows that other processes hold are done too. */
   readonly wait: boolean
+  /** No batch begins after this time. */
+  readonly until?: number | undefined
+  /** Added to as work is done, so that it holds even if the drain is cut short. */
+  readonly tally?: Tally | undefined
   readonly signal?: AbortSignal | undefined
 }
 
@@ -28,7 +32,7 @@ export function drain(
 }
 
 class Drain {
-  readonly #tally: Tally = { embedded: 0, embeddedCharacters: 0, reused: 0 }
+  readonly #tally: Tally
   readonly #services = new Map<string, Services>()
   readonly #intakePace: Pace
   readonly #outboxPace: Pace
@@ -40,6 +44,7 @@ class Drain {
     readonly scope: OutboxScope,
     readonly options: DrainOptions,
   ) {
+    this.#tally = options.tally ?? emptyTally()
     this.#intakePace = new Pace(workspace)
     this.#outboxPace = new Pace(workspace)
   }
@@ -48,6 +53,7 @@ class Drain {
     const { workspace, scope, options } = this
     for (;;) {
       await workspace.surroundings.pause(0, options.signal)
+      if (workspace.now() > (options.until ?? Infinity)) return this.#tally
       try {
         const pending = await workspace.catalog.read((db) => pendingIn(db, scope))
         if (pending.intake && (await this.#intakePace.timing((count) => this.#parse(count))))
@@ -113,7 +119,7 @@ class Drain {
   }
 }
 
-async function pendingIn(
+export async function pendingIn(
   db: Database,
   scope: OutboxScope,
 ): Promise<{ intake: boolean; outbox: boolean }> {

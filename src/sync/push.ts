@@ -4,10 +4,10 @@ import type { Entry } from '../connectors/types.js'
 import { UsageError } from '../errors.js'
 import { sourceKeyOf } from '../identity/ids.js'
 import type { Metadata } from '../policy/types.js'
-import { drainWithEditions } from '../time/sync-editions.js'
 import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { readConnectors } from './binding.js'
+import { conclude } from './conclude.js'
 import { observe } from './observe.js'
 import { wake } from './queues.js'
 import { compare, emptyReport, readFailures, readPublished, type SyncReport } from './report.js'
@@ -110,8 +110,7 @@ async function push(
   })
 
   await change(await beginTurn(workspace, tenant, { name, settings: { path: '' } }, signal))
-  const tally = await drainWithEditions(workspace, scope, name, signal)
-  return catalog.read(async (db) => {
+  return conclude(workspace, scope, name, signal, async (db, tally) => {
     const failures = await readFailures(db, scope)
     const counts = compare([id], before, await readPublished(db, scope), failures)
     const durationMs = performance.now() - started

@@ -1,14 +1,11 @@
 import type { Database } from '../catalog/types.js'
 import { openConnector } from '../connectors/open.js'
 import type { Listing, ListingFailure } from '../connectors/types.js'
-import {
-  drainWithEditions,
-  readEditionWarnings,
-  readUnknownEditions,
-} from '../time/sync-editions.js'
+import { readEditionWarnings, readUnknownEditions } from '../time/sync-editions.js'
 import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import type { Binding } from './binding.js'
+import { conclude } from './conclude.js'
 import { pass } from './crash-points.js'
 import { planDeletions, readListed } from './deletions.js'
 import { promoteDue } from './in-force.js'
@@ -81,14 +78,8 @@ export async function syncConnector(
     ids: listing.entries.map((entry) => entry.id),
     unsupported: listing.unsupported,
   }))
-  const tally = await drainWithEditions(
-    workspace,
-    refilling ? { tenant } : scope,
-    binding.name,
-    signal,
-  )
-
-  const report = await catalog.read(async (db): Promise<SyncReport> => {
+  const awaited = refilling ? { tenant } : scope
+  const report = await conclude(workspace, awaited, binding.name, signal, async (db, tally) => {
     const failures = [
       ...listingFailures,
       ...(await readFailures(db, scope)),

@@ -3,9 +3,8 @@ import type { Database } from '../catalog/types.js'
 import { faultOf } from '../errors.js'
 import { sourceKeyOf } from '../identity/ids.js'
 import { keyBy } from '../support/collections.js'
-import type { Tally } from '../sync/batch.js'
 import type { Binding } from '../sync/binding.js'
-import { drain } from '../sync/drain.js'
+import { type DrainOptions, drain } from '../sync/drain.js'
 import type { WorkScope } from '../sync/queues.js'
 import type { Published, SyncFailure, SyncWarning } from '../sync/report.js'
 import type { Workspace } from '../workspace/workspace.js'
@@ -21,11 +20,11 @@ export async function drainWithEditions(
   workspace: Workspace,
   scope: WorkScope,
   connector: string,
-  signal: AbortSignal | undefined,
-): Promise<Tally> {
+  options: DrainOptions,
+): Promise<void> {
   const { catalog } = workspace
   const { tenant } = scope
-  const tally = await drain(workspace, scope, { wait: true, signal })
+  await drain(workspace, scope, options)
   const edition = await catalog.read((db) =>
     editionRows(db, tenant)
       .select('source_key')
@@ -33,15 +32,10 @@ export async function drainWithEditions(
       .limit(1)
       .executeTakeFirst(),
   )
-  if (!edition) return tally
+  if (!edition) return
 
   await catalog.write(tenant, (db) => settleEditions(workspace, db, tenant))
-  const more = await drain(workspace, { tenant, connector }, { wait: true, signal })
-  return {
-    embedded: tally.embedded + more.embedded,
-    embeddedCharacters: tally.embeddedCharacters + more.embeddedCharacters,
-    reused: tally.reused + more.reused,
-  }
+  await drain(workspace, { tenant, connector }, options)
 }
 
 /** The later editions in a connector's settings that its source does not have. */
