@@ -44,7 +44,7 @@ function addAsk(program: Command, cli: Invocation): void {
     const jeongbon = await cli.open({ create: false })
     const ask = async (text: string, onSentence?: AskOptions['onSentence']): Promise<Answer> => {
       const answer = await jeongbon.ask(text, { ...options, onSentence })
-      if (onSentence) await cli.write(printable(`\n\n${describeSources(answer)}\n`))
+      if (onSentence) await cli.write(printable(`\n\n${describeSources(answer, flags)}\n`))
       cli.noteDegraded(answer.degraded)
       return answer
     }
@@ -64,7 +64,9 @@ function addAsk(program: Command, cli: Invocation): void {
   })
 }
 
-function describeSources({ citations, kind, path }: Answer): string {
-  const sources = citations.map((citation, at) => `[${at + 1}] ${place(citation)}`)
+function describeSources({ citations, kind, path }: Answer, { asOf }: AskFlags): string {
+  const sources = citations.map(
+    (citation, at) => `[${at + 1}] ${place(citation, asOf !== undefined)}`,
+  )
   return [...sources, `${KINDS[kind]} (${path}).`].join('\n')
 }
