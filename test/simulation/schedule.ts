@@ -1,0 +1,179 @@
+import { enqueue } from '../../src/catalog/outbox.js'
+import { work } from '../../src/services/worker.js'
+import { LEASE_MS, RECHECK_DELAY_MS } from '../../src/sync/leases.js'
+import { syncConnector } from '../../src/sync/sync.js'
+import type { Workspace } from '../../src/workspace/workspace.js'
+import { Actor, Killed } from './actor.js'
+import { Violation } from './model.js'
+import { Observer } from './observer.js'
+import { Random } from './random.js'
+import { Source } from './source.js'
+import { type BackEnd, DAY_MS, Injected, World } from './world.js'
+
+const ACTIONS = 16
+const RUNNING_MAX = 3
+const STEPS_MAX = 5_000
+const BINDING = { name: 'rules', settings: { path: '/rules', effective: 'from' } }
+
+/** One seed's random history of a source, of the processes that sync it, and of their faults. */
+export class Schedule {
+  readonly world: World
+  readonly #random: Random
+  readonly #source: Source
+  readonly #isDated: boolean
+  #observer!: Observer
+  #steps = 0
+
+  constructor(backEnd: BackEnd, seed: number, counts: Record<string, number>) {
+    const random = new Random(seed)
+    this.#random = random
+    this.#isDated = random.chance(0.3)
+    this.world = new World(backEnd, `seed ${seed}`, random, counts)
+    this.world.faultRate = random.pick([0, 0.1, 0.3])
+    const effectiveDay = () => (random.chance(0.4) ? null : this.world.dayIn(random.below(4) - 1))
+    this.#source = new Source(random, this.#isDated ? effectiveDay : undefined)
+  }
+
+  get #running() {
+    return this.world.actors.filter(({ state }) => state === 'running')
+  }
+
+  async run() {
+    const { world } = this
+    this.#observer = new Observer(world, this.#source, await world.open())
+    try {
+      for (let changes = 0; changes < 2; changes++) world.note('change', this.#source.change())
+      for (let actions = 0; actions < ACTIONS; actions++) await this.#act()
+      await this.#converge()
+    } finally {
+      for (const actor of this.#running) actor.kill()
+      for (const index of world.indexes.values()) await index.drop().finally(() => index.close())
+    }
+  }
+
+  async #act() {
+    const { world } = this
+    const random = this.#random
+    const running = this.#running
+    if (random.chance(0.35)) world.note('change', this.#source.change())
+    if (running.length === 0 || (running.length < RUNNING_MAX && random.chance(0.25))) {
+      await (random.chance(0.8) ? this.#startSync() : this.#startWorker())
+    } else if (random.chance(0.08)) {
+      const actor = random.pick(running)
+      world.note('kill', `${actor.pid}`)
+      this.#ended(actor)
+    } else if (random.chance(0.12)) {
+      await this.#advance(this.#isDated && random.chance(0.6) ? DAY_MS : LEASE_MS)
+    } else if (world.lateWrites.length > 0 && random.chance(0.3)) {
+      await world.land()
+      await this.#observer.check()
+    }
+    if (this.#isDated && random.chance(0.25)) await this.#observer.checkAnotherDay()
+    // One process runs for a while, so that the others stall anywhere and for long.
+    const actor = random.pick(this.#running)
+    for (let steps = 1 + random.below(random.pick([4, 12, 40])); steps > 0; steps--) {
+      if (actor?.state !== 'running') break
+      await this.#step(actor)
+      if (actor.isPolling) break
+    }
+  }
+
+  async #step(actor: Actor) {
+    const { world } = this
+    if (++this.#steps > STEPS_MAX) throw new Violation('Converges', 'the work never ends')
+    const [{ name, go }] = actor.waiting.splice(this.#random.below(actor.waiting.length), 1)
+    world.note('step', `${actor.pid} ${name}`)
+    go()
+    await actor.rest()
+    if (actor.surprise ?? world.violation) throw actor.surprise ?? world.violation
+    // Any other step leaves everything as the last check found it.
+    if (/write|upsert|remove/.test(name) || actor.state !== 'running') await this.#observer.check()
+  }
+
+  async #advance(ms: number) {
+    this.world.note(ms < DAY_MS ? 'expired lease' : 'new day')
+    await this.world.advance(ms)
+    await this.#observer.check()
+  }
+
+  /** A process that slept through the later verification, and then died, told nobody. */
+  #ended(actor: Actor) {
+    actor.kill()
+    this.world.needsRepair ||= this.world.now - actor.startedAt >= RECHECK_DELAY_MS
+  }
+
+  async #start(kind: string, main: (workspace: Workspace, actor: Actor) => Promise<unknown>) {
+    const { world } = this
+    const actor = new Actor(world.actors.length, this.#random.pick(['here', 'there']), world.now)
+    world.actors.push(actor)
+    world.note(kind, `${actor.pid}`)
+    main(await world.open(actor), actor).then(
+      () => {
+        actor.state = 'returned'
+      },
+      (error) => {
+        if (!(error instanceof Killed || error instanceof Injected)) actor.surprise = error
+        if (actor.state === 'running') this.#ended(actor)
+      },
+    )
+    await actor.rest()
+  }
+
+  #startWorker() {
+    const { tenant } = this.world
+    return this.#start('worker', (workspace) => work(workspace, { tenant, untilIdle: true }))
+  }
+
+  #startSync() {
+    const { world } = this
+    const { files } = this.#source
+    const firsts = files.map(({ versions }) => versions.length - 1)
+    const isComplete = !this.#random.chance(world.faultRate / 2)
+    return this.#start('sync', async (workspace, actor) => {
+      const list = () => this.#source.list(actor.step.bind(actor), isComplete)
+      const { failures } = await syncConnector(
+        workspace,
+        world.tenant,
+        BINDING,
+        { allowMassDelete: true },
+        async (use) => use(await actor.step('list', list)),
+      )
+      world.note('report', `${actor.pid} ${failures.map(({ document, code }) => [document, code])}`)
+      for (const [at, { path, versions, acknowledgements }] of files.entries()) {
+        const failure = failures.find(({ document }) => document === path)
+        if (!isComplete || failure?.code === 'FILE_UNREADABLE') continue
+        const read = { first: firsts[at], last: versions.length - 1 }
+        acknowledgements.push({ ...read, hasFailed: Boolean(failure), day: world.today })
+      }
+    })
+  }
+
+  async #finish() {
+    for (let idle = 0; this.#running.length > 0; ) {
+      const active = this.#running.filter(({ isPolling }) => !isPolling)
+      const actor = this.#random.pick(active.length > 0 ? active : this.#running)
+      await this.#step(actor)
+      // Those left may be waiting for the lease of a process that died on another host.
+      if (active.length === 0 && ++idle % (2 * RUNNING_MAX) === 0) await this.#advance(LEASE_MS)
+    }
+  }
+
+  /** When the faults end, a sync and then a worker must leave nothing to mend. */
+  async #converge() {
+    const { world } = this
+    const { tenant, backEnd } = world
+    await this.#finish()
+    world.faultRate = 0
+    await this.#startSync()
+    await this.#finish()
+    await world.advance(3 * DAY_MS)
+    if (world.needsRepair) {
+      world.note('repair')
+      await backEnd.catalog.write(tenant, (db) => enqueue(db, tenant, 'all'))
+    }
+    await this.#startWorker()
+    await this.#finish()
+    await this.#observer.checkConverged()
+    if (this.#isDated) await this.#observer.checkAnotherDay()
+  }
+}
