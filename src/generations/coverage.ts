@@ -10,19 +10,19 @@ export interface Coverage {
   readonly chunks: number
 }
 
-/** The active documents, each with its run in this generation if that has been verified. */
+/** The documents that serve or wait for their day, each with its verified run, if it has one. */
 export function activeRuns(db: Database, { tenant, id }: GenerationRow) {
   return db
     .selectFrom('documents')
     .leftJoin('runs', (join) =>
       join
         .onRef('runs.tenant', '=', 'documents.tenant')
-        .onRef('runs.revision_id', '=', 'documents.active_revision')
+        .on('runs.revision_id', '=', sql<string>`coalesce(active_revision, published_revision)`)
         .on('runs.generation', '=', id)
         .on('runs.stage', 'in', ['VERIFIED', 'ACTIVE']),
     )
     .where('documents.tenant', '=', tenant)
-    .where('active_revision', 'is not', null)
+    .where(sql`coalesce(active_revision, next_change_day)`, 'is not', null)
 }
 
 /** A staged revision that cannot be embedded leaves the active one in the index. */

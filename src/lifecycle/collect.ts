@@ -1,21 +1,19 @@
-import { sql } from 'kysely'
-import { collectAnswers, purgeAnswers } from '../answers/upkeep.js'
-import { readDocuments } from '../catalog/documents.js'
-import { readTenant, renewEpoch } from '../catalog/tenants.js'
-import { dayOf, readTimelines } from '../catalog/timeline.js'
+import { collectAnswers } from '../answers/upkeep.js'
+import { readTenant } from '../catalog/tenants.js'
+import { dayOf } from '../catalog/timeline.js'
 import type { Database } from '../catalog/types.js'
 import type { Fault } from '../errors.js'
 import { finishRetirements } from '../generations/retire.js'
-import { groupBy } from '../support/collections.js'
-import { discardHistory } from '../time/history-index.js'
+import { timeZoneOf } from '../sync/in-force.js'
+import { removeFromHistory } from '../time/history-index.js'
+import { readGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { compactCatalog } from './compact.js'
 import { finishPurges } from './erase/finish.js'
-import { raiseHistoryHorizon } from './horizon.js'
-import { readLineages } from './lineage.js'
+import { expire, readLives } from './expire.js'
 import { type Orphans, sweepOrphans } from './orphans.js'
 import { documentPages } from './pages.js'
-import { type Cutoffs, type Expiry, isHeld, type Life, planExpiry } from './retention.js'
+import { type Cutoffs, type Expiry, planExpiry } from './retention.js'
 
 const DAY_MS = 86_400_000
 
@@ -44,15 +42,21 @@ export async function collectGarbage(
 ): Promise<CollectReport> {
   const { catalog } = workspace
   const cutoffs = await readCutoffs(workspace, tenant)
+  const generations = dryRun ? [] : await catalog.read((db) => readGenerations(db, tenant))
   const counts = { dryRun, documents: 0, revisions: 0 }
   for await (const sourceKeys of documentPages(workspace, tenant, signal)) {
     const collect = async (db: Database): Promise<Expiry[]> => {
       const lives = await readLives(db, tenant, sourceKeys)
       const expiries = lives.map((life) => planExpiry(life, cutoffs))
-      if (!dryRun) await expire(db, tenant, lives, expiries)
+      if (!dryRun) await expire(workspace, db, tenant, lives, expiries)
       return expiries
     }
     const expiries = await (dryRun ? catalog.read(collect) : catalog.write(tenant, collect))
+    const shortened = expiries.filter(({ horizonMs }) => horizonMs > 0)
+    const keys = shortened.map(({ document }) => document.source_key)
+    for (const generation of generations) {
+      await removeFromHistory(workspace, workspace.engine(generation), keys, signal)
+    }
     counts.documents += expiries.filter(({ isWhole }) => isWhole).length
     counts.revisions += expiries.reduce((sum, { revisions }) => sum + revisions.length, 0)
   }
@@ -72,85 +76,10 @@ async function readCutoffs(workspace: Workspace, tenant: string): Promise<Cutoff
   const ago = (days: number | undefined): number | undefined =>
     days === undefined ? undefined : workspace.now() - days * DAY_MS
   const timeMs = ago(historyDays)
-  const timeZone = (await workspace.catalog.read((db) => readTenant(db, tenant)))?.time_zone ?? null
+  const timeZone = timeZoneOf(
+    workspace,
+    await workspace.catalog.read((db) => readTenant(db, tenant)),
+  )
   const history = timeMs === undefined ? undefined : { timeMs, day: dayOf(timeMs, timeZone) }
   return { history, deletedMs: ago(deletedDays) }
-}
-
-async function readLives(db: Database, tenant: string, keys: readonly string[]): Promise<Life[]> {
-  const documents = await readDocuments(db, tenant, keys)
-  const lineages = documents.map(({ lineage }) => lineage)
-  const namesOf = groupBy(await readLineages(db, tenant, lineages), ({ lineage }) => lineage)
-  const timelines = await readTimelines(db, tenant, keys)
-  const revisions = await db
-    .selectFrom('revisions')
-    .select(['id', 'source_key', 'created_at'])
-    .where('tenant', '=', tenant)
-    .where('source_key', 'in', keys)
-    .execute()
-  const work = await db
-    .selectFrom('outbox')
-    .select('source_key')
-    .where('tenant', '=', tenant)
-    .where('source_key', 'in', keys)
-    .execute()
-  const revisionsOf = groupBy(revisions, (row) => row.source_key)
-  const busy = new Set(work.map((row) => row.source_key))
-  return documents.map((document) => ({
-    document,
-    names: namesOf.get(document.lineage) ?? [document],
-    timeline: timelines.get(document.source_key) ?? [],
-    revisions: revisionsOf.get(document.source_key) ?? [],
-    isBusy: busy.has(document.source_key),
-  }))
-}
-
-async function expire(
-  db: Database,
-  tenant: string,
-  lives: readonly Life[],
-  expiries: readonly Expiry[],
-): Promise<void> {
-  const keysOf = (some: readonly (Life | Expiry)[]): string[] =>
-    some.map(({ document }) => document.source_key)
-  const whole = keysOf(expiries.filter(({ isWhole }) => isWhole))
-  const ended = keysOf(lives.filter(({ names }) => !names.some((row) => row.listed)))
-  const forgotten = ended.filter((key) => whole.includes(key))
-  if (forgotten.length > 0) await purgeAnswers(db, tenant, forgotten)
-  await db
-    .deleteFrom('documents')
-    .where('tenant', '=', tenant)
-    .where('source_key', 'in', whole)
-    .execute()
-
-  const shortened = expiries.filter(({ horizonMs }) => horizonMs > 0)
-  for (const { document, firstOrdinal } of shortened) {
-    await db
-      .deleteFrom('activations')
-      .where('tenant', '=', tenant)
-      .where('source_key', '=', document.source_key)
-      .where('ordinal', '<', firstOrdinal)
-      .execute()
-  }
-  const revisions = expiries.flatMap((expiry) => expiry.revisions)
-  await db
-    .deleteFrom('revisions')
-    .where('tenant', '=', tenant)
-    .where('id', 'in', revisions)
-    .execute()
-  await db
-    .deleteFrom('originals')
-    .where('tenant', '=', tenant)
-    .where('source_key', 'in', keysOf(lives.filter((life) => !isHeld(life))))
-    .where(
-      sql<boolean>`byte_hash not in (
-        select byte_hash from revisions where revisions.tenant = originals.tenant
-          and revisions.source_key = originals.source_key
-        union all select coalesce(byte_hash, '') from documents where documents.tenant = originals.tenant
-          and documents.source_key = originals.source_key)`,
-    )
-    .execute()
-  if (shortened.length === 0) return
-  await raiseHistoryHorizon(db, tenant, Math.max(...shortened.map(({ horizonMs }) => horizonMs)))
-  await renewEpoch(db, tenant)
 }

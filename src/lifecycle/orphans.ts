@@ -1,4 +1,4 @@
-import { sql } from 'kysely'
+import { type Expression, sql } from 'kysely'
 import type { Database } from '../catalog/types.js'
 import { groupBy } from '../support/collections.js'
 import type { Workspace } from '../workspace/workspace.js'
@@ -88,7 +88,7 @@ export async function sweepVectors(
   let count = 0
   let last: { embedder: string; input_hash: string } | undefined = { embedder: '', input_hash: '' }
   while (last) {
-    const after = sql<boolean>`(embedder, input_hash) > (${last.embedder}, ${last.input_hash})`
+    const after: Expression<boolean> = sql`(embedder, input_hash) > (${last.embedder}, ${last.input_hash})`
     await workspace.surroundings.pause(0, options.signal)
     last = await within(workspace, tenant, options, async (db) => {
       const page = await db

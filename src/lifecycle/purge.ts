@@ -2,8 +2,9 @@ import { flushLog } from '../answers/log/writer.js'
 import type { DocumentRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 import { JeongbonError } from '../errors.js'
-import { keyBy } from '../support/collections.js'
+import { keyBy, unique } from '../support/collections.js'
 import { readConnectors } from '../sync/binding.js'
+import { drain } from '../sync/drain.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { finishPurges, type PurgedStore } from './erase/finish.js'
 import { beginPurge, isBeingPurged, readPurges } from './erase/record.js'
@@ -40,6 +41,7 @@ export async function purge(
   await workspace.surroundings.crashPoint('purge:recorded')
 
   const stores = await finishPurges(workspace, tenant, signal)
+  await catchUpEditions(workspace, tenant, documents, signal)
   const left = await catalog.read((db) => readPurges(db, tenant))
   const synced = connectors.filter(({ location }) => location).map(({ name }) => name)
   return {
@@ -50,6 +52,19 @@ export async function purge(
     stores,
     isVerified: stores.every(({ failure }) => !failure),
     recheckAt: isoTime(left.reduce((last, row) => Math.max(last, row.recheck_at ?? 0), 0) || null),
+  }
+}
+
+/** As after a deletion, the edition that a purged one had superseded serves again. */
+async function catchUpEditions(
+  workspace: Workspace,
+  tenant: string,
+  documents: readonly DocumentRow[],
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  const editions = documents.filter((row) => row.supersedes ?? row.superseded_by)
+  for (const connector of unique(editions.map((row) => row.connector))) {
+    await drain(workspace, { tenant, connector }, { wait: true, signal })
   }
 }
 

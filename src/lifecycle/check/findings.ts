@@ -31,6 +31,10 @@ const KINDS = {
   ],
   INDEX_LOST: ['Indexes that are empty although documents are active', REBUILD],
   INDEX_DAMAGED: ['Indexes that cannot be read', REBUILD],
+  HISTORY_INDEX_DAMAGED: [
+    'Indexes of past revisions that cannot be read, or hold a document that is gone',
+    'Drop them; the next search as of a date fills them again.',
+  ],
   INDEX_ENTRY_MISSING: ['Active passages that the index lacks', REWRITE],
   INDEX_ENTRY_STALE: ['Index entries with outdated terms or filter values', REWRITE],
   INDEX_ENTRY_DIMENSIONS: ["Index entries whose dimensions differ from the model's", REWRITE],

@@ -3,7 +3,7 @@ import { faultOf, JeongbonError } from '../../errors.js'
 import type { SearchIndex } from '../../indexes/types.js'
 import { unique } from '../../support/collections.js'
 import { throwIfFatal } from '../../sync/queues.js'
-import { usedHistoryIndex } from '../../time/history-index.js'
+import { usedHistoryIndex, usedHistoryIndex } from '../../time/history-index.js'
 import { isLost, readGenerations } from '../../workspace/generations.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { sweepOrphans } from '../orphans.js'
@@ -35,7 +35,10 @@ export class Inspection {
       catalog.read((db) => inspectWork(workspace, db, tenant))
     const workBefore = await readWork()
     const generations = await catalog.read((db) => readGenerations(db, tenant))
-    for (const generation of generations) await this.#openIndex(generation)
+    for (const generation of generations) {
+      await this.#openIndex(generation)
+      await this.#inspectHistory(generation)
+    }
 
     const { total } = await catalog.read((db) =>
       db
@@ -84,6 +87,19 @@ export class Inspection {
       return strays
     })
     this.findings.push(...findings)
+  }
+
+  /** It catches up whenever it is searched, so it may lag; only what it must never hold counts. */
+  async #inspectHistory(generation: GenerationRow): Promise<void> {
+    const { workspace, signal } = this
+    const index = await usedHistoryIndex(workspace, workspace.engine(generation))
+    if (!index) return
+    const isDamaged = await findStrayEntries(workspace, generation, index, signal).then(
+      (strays) => strays.length > 0,
+      (error: unknown) => faultOf(error).code === 'INDEX_DAMAGED',
+    )
+    const place = { generation: generation.id }
+    this.findings.push(...found('HISTORY_INDEX_DAMAGED', Number(isDamaged), place))
   }
 
   async #inspect(generation: GenerationRow, sourceKeys: readonly string[]): Promise<Finding[]> {

@@ -107,6 +107,7 @@ export async function forgetLostRevisions(
       (row): DocumentRow => ({
         ...row,
         active_revision: kept(row.active_revision),
+        active_ordinal: kept(row.active_revision) ? row.active_ordinal : null,
         published_revision: kept(row.published_revision) ?? kept(row.active_revision),
         desired_revision: null,
         pinned_revision: null,

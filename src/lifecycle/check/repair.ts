@@ -29,7 +29,9 @@ export async function repair(
   let isRebuilt = false
   for (const generation of await catalog.read((db) => readGenerations(db, tenant))) {
     const { id } = generation
-    const index = await workspace.engine(generation).index()
+    const engine = workspace.engine(generation)
+    const index = await engine.index()
+    if (has('HISTORY_INDEX_DAMAGED', id)) await (await engine.historyIndex())?.drop(signal)
     if (has('INDEX_DAMAGED', id)) await index?.drop(signal)
     if (has('INDEX_DAMAGED', id) || has('INDEX_LOST', id)) {
       await catalog.write(tenant, (db) => refill(workspace, db, generation))

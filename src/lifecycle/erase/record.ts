@@ -10,6 +10,7 @@ import type { SyncFailure } from '../../sync/report.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { interruptWork } from '../interrupt.js'
 import type { DocumentName } from '../lineage.js'
+import { removeDocuments } from './remove.js'
 
 const MARKS_PER_TABLE = 4
 
@@ -45,11 +46,7 @@ export async function beginPurge(
     await upsert(db, 'purges', ['tenant', 'source_key'], [row])
   }
   await purgeAnswers(db, tenant, sourceKeys)
-  await db
-    .deleteFrom('documents')
-    .where('tenant', '=', tenant)
-    .where('source_key', 'in', sourceKeys)
-    .execute()
+  await removeDocuments(workspace, db, tenant, documents)
   await forgetListingFailures(db, tenant, documents)
   await renewEpoch(db, tenant)
 }

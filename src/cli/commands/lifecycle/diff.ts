@@ -1,0 +1,57 @@
+import type { Command } from 'commander'
+import { shortId } from '../../../identity/ids.js'
+import type { ClauseChange, Diff } from '../../../library/documents.js'
+import type { DiffOptions } from '../../../lifecycle/diff.js'
+import type { Invocation } from '../../invocation.js'
+import { withExamples } from '../../options.js'
+import { counted, indent, oneLine } from '../../text.js'
+import { documentCommand, type NameFlags, optionsOf } from './naming.js'
+
+export function addDiff(program: Command, cli: Invocation): void {
+  const command = documentCommand(
+    program,
+    'diff',
+    'Show the clauses that differ between revisions.',
+  )
+    .option('--from <revision>', 'its id (default: the one before --to)')
+    .option('--to <revision>', 'its id (default: the latest)')
+  withExamples(command, ['diff 취업규칙.md', 'diff 취업규칙.md --from 3fa1c2 --to 90be77'])
+  command.action(async (id: string, flags: NameFlags & DiffOptions) => {
+    const { documents } = await cli.open({ create: false })
+    const diff = await documents.diff(id, { ...flags, ...optionsOf(cli, flags) })
+    await cli.print(diff, () => describe(diff))
+  })
+}
+
+function describe({ document, from, to, clauses, unchanged, fields }: Diff): string {
+  const revisions = `${shortId(from.revisionId)} → ${shortId(to.revisionId)}`
+  return [
+    `${document}, ${revisions}: ${counted(clauses.length, 'clause')} changed, ${unchanged} did not.`,
+    ...fields.map(
+      ({ key, before, after }) => `${key}: ${JSON.stringify(before)} → ${JSON.stringify(after)}`,
+    ),
+    ...clauses.map(describeClause),
+  ].join('\n\n')
+}
+
+function describeClause({ change, before, after }: ClauseChange): string {
+  const names = new Set([before?.name ?? [], after?.name ?? []].flat())
+  const heading = oneLine(`${[...names].join(' → ') || 'The opening text'}: ${change}`)
+  const sides = [marked(before, '[-', '-]'), marked(after, '{+', '+}')]
+  return [heading, ...sides.flatMap((side) => (side ? indent(side, 2) : []))].join('\n')
+}
+
+/** Only the lines that have a mark, as in git's word diff. */
+function marked(clause: ClauseChange['before'], open: string, close: string): string {
+  if (!clause) return ''
+  const { text, marks } = clause
+  let [shown, end] = ['', 0]
+  const restOfLine = (): string => text.slice(end).split('\n', 1)[0] as string
+  for (const [start, stop] of marks) {
+    const lineStart = start === 0 ? 0 : text.lastIndexOf('\n', start - 1) + 1
+    if (lineStart > end && shown) shown += `${restOfLine()}\n`
+    shown += text.slice(Math.max(end, lineStart), start) + open + text.slice(start, stop) + close
+    end = stop
+  }
+  return shown && shown + restOfLine()
+}
