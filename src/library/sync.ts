@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises'
+import { watchLiveAnswers } from '../answers/verified/switched-off.js'
 import { watchConnector } from '../connectors/watch.js'
 import { JeongbonError, UsageError } from '../errors.js'
 import { type Binding, resolveBindings } from '../sync/binding.js'
@@ -35,15 +36,19 @@ export async function sync(workspace: Workspace, options: SyncOptions): Promise<
   return report
 }
 
-function syncOne(
+async function syncOne(
   workspace: Workspace,
   binding: Binding,
   options: SyncOptions & { readonly unattended?: boolean },
   list?: Lister,
 ): Promise<SyncReport> {
   const tenant = tenantOf(options)
-  if (options.dryRun) return foreseeSync(workspace, tenant, binding, options)
-  return syncConnector(workspace, tenant, binding, options, list)
+  const live = await watchLiveAnswers(workspace, tenant)
+  const report = options.dryRun
+    ? await foreseeSync(workspace, tenant, binding, options, live?.foresee)
+    : await syncConnector(workspace, tenant, binding, options, list)
+  const switchedOff = await (options.dryRun ? live?.foreseenOff() : live?.switchedOff())
+  return { ...report, switchedOff: switchedOff ?? [] }
 }
 
 /** Syncs now and after every change, until the signal aborts. */

@@ -1,3 +1,4 @@
+import type { SwitchedOff } from '../answers/verified/types.js'
 import { isLive } from '../catalog/documents.js'
 import type { Database } from '../catalog/types.js'
 import type { ErrorCode } from '../errors.js'
@@ -37,6 +38,8 @@ export interface SyncReport {
   readonly unsupported: Readonly<Record<string, number>>
   readonly failures: readonly SyncFailure[]
   readonly warnings: readonly SyncWarning[]
+  /** The verified answers whose evidence changed. A push does not look for them. */
+  readonly switchedOff?: readonly SwitchedOff[]
 }
 
 export function emptyReport(dryRun: boolean): SyncReport {
@@ -68,6 +71,7 @@ export function addReports(left: SyncReport, right: SyncReport): SyncReport {
     embedded: left.embedded + right.embedded,
     embeddedCharacters: left.embeddedCharacters + right.embeddedCharacters,
     reused: left.reused + right.reused,
+    switchedOff: [...(left.switchedOff ?? []), ...(right.switchedOff ?? [])],
     unsupported: added(left.unsupported, right.unsupported),
     failures: [...left.failures, ...right.failures],
     warnings: [...left.warnings, ...right.warnings],

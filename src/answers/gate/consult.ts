@@ -5,6 +5,7 @@ import { unique } from '../../support/collections.js'
 import type { Engine } from '../../workspace/engine.js'
 import { questionKeyOf } from '../question.js'
 import { type Place, placeOf, readAnswers, type Stored, stateOf } from '../verified/evidence.js'
+import { readGateStamp } from '../verified/vectors.js'
 import { type Decision, decide } from './decide.js'
 import { objection } from './guard.js'
 import { QuestionIndex } from './question-index.js'
@@ -91,15 +92,12 @@ async function readVisible(db: Database, scope: Scope, keys: readonly string[]):
 }
 
 async function readGate(db: Database, engine: Engine): Promise<Gate | undefined> {
-  const row = await db
-    .selectFrom('gates')
-    .select('stamp')
-    .where('tenant', '=', engine.tenant)
-    .executeTakeFirst()
+  const stamp = await readGateStamp(db, engine.tenant)
   const kept = gates.get(engine)
-  if (!row || kept?.stamp === row.stamp) return row && kept
+  if (!stamp) return undefined
+  if (kept?.stamp === stamp) return kept
   const index = await QuestionIndex.read(db, engine, kept?.index)
-  const gate = { stamp: row.stamp, index, thresholds: await readThresholds(db, engine.generation) }
+  const gate = { stamp, index, thresholds: await readThresholds(db, engine.generation) }
   gates.set(engine, gate)
   return gate
 }

@@ -16,6 +16,12 @@ export async function renewGate(db: Database, tenant: string): Promise<void> {
   await renewEpoch(db, tenant)
 }
 
+/** Undefined for a tenant that has never had a verified answer. */
+export async function readGateStamp(db: Database, tenant: string): Promise<string | undefined> {
+  const gate = db.selectFrom('gates').select('stamp').where('tenant', '=', tenant)
+  return (await gate.executeTakeFirst())?.stamp
+}
+
 /** The verified questions that have no usable vector for this generation's embedder. */
 export async function readUnembedded(
   db: Database,
