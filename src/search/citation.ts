@@ -22,9 +22,8 @@ export interface OpenedCitation extends Source {
   readonly end: number
   /** The article or section that holds it. */
   readonly section: { readonly text: string; readonly start: number; readonly end: number }
-  /** When the revision was published here, and the day of effect that it states. */
+  /** When the revision was published here. */
   readonly revisedAt: string
-  readonly effectiveDay: string | null
   readonly content?: { readonly text: string; readonly spans: readonly Span[] }
 }
 
@@ -75,7 +74,7 @@ async function describe(
     .executeTakeFirstOrThrow()
   const activation = await db
     .selectFrom('activations')
-    .select(['activated_at', 'effective_day'])
+    .select('activated_at')
     .where('tenant', '=', tenant)
     .where('revision_id', '=', chunk.revisionId)
     .where('cause', '!=', 'deletion')
@@ -91,7 +90,6 @@ async function describe(
     end: chunk.end,
     section: { text: text.slice(start, end), start, end },
     revisedAt: isoTime(activation?.activated_at ?? created_at),
-    effectiveDay: activation?.effective_day ?? null,
     ...(isWhole && { content: { text, spans: JSON.parse(spans) } }),
   }
 }

@@ -1,0 +1,73 @@
+import { type Caller, PRINCIPALS_HEADER } from './callers.js'
+import { replyInEvents } from './events.js'
+import type { Context } from './exchange.js'
+import { readInput } from './input.js'
+import { Lane } from './lane.js'
+import { HttpError } from './problems.js'
+import { RateLimit } from './rate-limit.js'
+import type { Call, Parts, Route } from './route.js'
+
+/** Takes a request through authentication, limits and validation to its route. */
+export class Dispatcher {
+  /** Apart, so that a revocation never waits behind questions, uploads or a sync. */
+  readonly lanes: Readonly<Record<'reader' | 'admin' | 'upload' | 'job', Lane>>
+  readonly #rate: RateLimit
+
+  constructor(private readonly parts: Parts) {
+    const { limits } = parts.config.server
+    this.#rate = new RateLimit(limits.requestsPerMinute)
+    this.lanes = {
+      reader: new Lane(limits),
+      admin: new Lane({ concurrent: 16, waiting: 256, waitMs: 30_000 }),
+      upload: new Lane({ concurrent: 4, waiting: 64, waitMs: 60_000 }),
+      job: new Lane({ concurrent: 2, waiting: 8, waitMs: 30_000 }),
+    }
+  }
+
+  async identify(c: Context): Promise<Caller> {
+    const { callers } = this.parts
+    const { req } = c
+    const caller = await callers.identify(
+      req.header('authorization'),
+      req.header(PRINCIPALS_HEADER),
+    )
+    c.var.exchange.caller = caller.id
+    this.#rate.take(caller.account)
+    return caller
+  }
+
+  async dispatch(c: Context, route: Route): Promise<Response> {
+    const { bodyBytes, uploadBytes } = this.parts.config.server.limits
+    if (route.access === 'public') {
+      return c.json((await route.handle(await readInput(c, route, 0), this.parts)) as object)
+    }
+
+    const caller = await this.identify(c)
+    if (route.access === 'admin' && !caller.admin) {
+      throw new HttpError(403, 'ADMIN_REQUIRED', 'Only an admin may do this.', {
+        hint: 'Use a key from `jeongbon keys create --admin`.',
+      })
+    }
+    const { signal } = c.var.exchange.hangUp
+    const lane = this.lanes[route.lane ?? route.access]
+    const handle = (input: Record<string, unknown>, emit?: Call['emit']): Promise<unknown> => {
+      const asReader = { reader: caller.reader, signal }
+      const asOperator = { tenant: caller.reader.tenant, signal }
+      return route.handle(input, { ...this.parts, caller, signal, asReader, asOperator, emit })
+    }
+
+    // An upload is read only once it is admitted, which bounds the memory that uploads take.
+    if (route.lane === 'upload') {
+      const upload = async () => handle(await readInput(c, route, uploadBytes))
+      return c.json((await lane.run(signal, upload)) as object)
+    }
+    const { stream, format, ...input } = await readInput(c, route, bodyBytes)
+    if (stream) return replyInEvents(c, (emit) => lane.run(signal, () => handle(input, emit)))
+    const reply = await lane.run(signal, () => handle(input))
+    if (format !== 'csv' || !route.csv) return c.json(reply as object)
+    return c.body(route.csv(reply), 200, {
+      'content-type': 'text/csv; charset=utf-8',
+      'content-disposition': `attachment; filename="${route.id}.csv"`,
+    })
+  }
+}

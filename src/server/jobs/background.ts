@@ -1,0 +1,55 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { faultOf } from '../../errors.js'
+import type { Parts } from '../route.js'
+import { targetsOf } from './targets.js'
+
+const RESTART_MS = 30_000
+const WARMED_TENANTS_MAX = 8
+
+async function tenantsOf({ jeongbon, homeTenant }: Parts): Promise<string[]> {
+  return [...new Set([homeTenant, ...(await jeongbon.overview()).tenantsWithKeys])]
+}
+
+/** Loads the models and indexes, so that the first reader does not wait for them. */
+export async function warmUp(parts: Parts, signal: AbortSignal): Promise<void> {
+  try {
+    for (const tenant of (await tenantsOf(parts)).slice(0, WARMED_TENANTS_MAX)) {
+      await parts.jeongbon.search('휴가', { reader: { tenant, operator: true }, limit: 1, signal })
+    }
+  } catch (error) {
+    if (!signal.aborted) parts.monitor.log('warn', 'warm_up', { code: faultOf(error).code })
+  }
+}
+
+/** Does the work again and again, with a pause between, whatever became of it. */
+async function repeat(
+  { jobs }: Parts,
+  job: Parameters<Parts['jobs']['warn']>[0],
+  pauseMs: number,
+  signal: AbortSignal,
+  work: () => Promise<unknown>,
+): Promise<void> {
+  while (!signal.aborted) {
+    await work().catch((error: unknown) => signal.aborted || jobs.warn(job, faultOf(error).code))
+    await sleep(pauseMs, undefined, { signal }).catch(() => {})
+  }
+}
+
+export function keepWatching(parts: Parts, signal: AbortSignal): Promise<void> {
+  return repeat(parts, 'watch', RESTART_MS, signal, async () => {
+    const targets = []
+    for (const tenant of await tenantsOf(parts)) targets.push(...(await targetsOf(parts, tenant)))
+    if (targets.length > 0) await parts.jobs.run('watch', targets, { signal })
+  })
+}
+
+export function keepChecking(
+  parts: Parts,
+  everyMinutes: number,
+  repair: boolean | undefined,
+  signal: AbortSignal,
+): Promise<void> {
+  return repeat(parts, 'checkAll', everyMinutes * 60_000, signal, async () => {
+    await parts.jobs.run('checkAll', { tenants: await tenantsOf(parts), repair }, { signal })
+  })
+}

@@ -1,0 +1,41 @@
+// The process that does one piece of long work for the server.
+import { once } from 'node:events'
+import { faultOf, JeongbonError, UsageError } from '../../errors.js'
+import { openJeongbon } from '../../library/open.js'
+import { framesOf } from '../exchange.js'
+import { type Message, type Order, WORK } from './work.js'
+
+const STOP_GRACE_MS = 3_000
+
+const stop = new AbortController()
+// A terminal's Ctrl-C reaches the whole group, and the server decides when this work ends.
+for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => {})
+process.once('disconnect', () => {
+  stop.abort()
+  setTimeout(() => process.exit(), STOP_GRACE_MS).unref()
+})
+
+function send(message: Message): void {
+  if (process.connected) process.send?.(message, () => {})
+}
+
+const [{ open, name, input }] = (await once(process, 'message', stop)) as [Order]
+try {
+  const jeongbon = await openJeongbon({
+    ...open,
+    onActivity: (activity) => send({ activity }),
+    onProgress: (progress) => send({ progress }),
+  })
+  const warn = (error: unknown): void => send({ warning: faultOf(error).code })
+  try {
+    const result = await WORK[name]({ jeongbon, signal: stop.signal, warn }, input as never)
+    send({ result: result ?? null })
+  } finally {
+    await jeongbon.close()
+  }
+} catch (error) {
+  if (error instanceof JeongbonError) {
+    const { code, message, hint, retryable } = error
+    send({ error: { code, message, hint, retryable, isUsage: error instanceof UsageError } })
+  } else send({ stack: framesOf(error) })
+}

@@ -1,0 +1,89 @@
+import type { Jeongbon } from '../../library/jeongbon.js'
+import type { OpenOptions } from '../../library/open.js'
+import type { SyncReport } from '../../library/sync.js'
+import type { RunScope } from '../../lifecycle/runs.js'
+import type { Progress } from '../../support/context.js'
+import { addReports, emptyReport } from '../../sync/report.js'
+import type { Activity } from '../../workspace/activity.js'
+
+interface Tenant {
+  readonly tenant: string
+}
+
+export interface Target extends Tenant {
+  readonly name: string
+}
+
+interface Surroundings {
+  readonly jeongbon: Jeongbon
+  readonly signal: AbortSignal
+  /** Reports a fault that the work outlives. */
+  readonly warn: (error: unknown) => void
+}
+
+/** Long work, which would stall the requests of the server's own process. */
+export const WORK = {
+  async sync(
+    { jeongbon, signal }: Surroundings,
+    input: { targets: readonly Target[]; dryRun?: boolean; allowMassDelete?: boolean },
+  ): Promise<SyncReport> {
+    const { targets, ...options } = input
+    let report = emptyReport(options.dryRun ?? false)
+    for (const target of targets) {
+      report = addReports(report, await jeongbon.sync({ ...target, ...options, signal }))
+    }
+    return report
+  },
+
+  async watch({ jeongbon, signal, warn }: Surroundings, targets: readonly Target[]): Promise<void> {
+    const watch = (target: Target) => jeongbon.watch({ ...target, signal, onError: warn })
+    await Promise.all(targets.map((target) => watch(target).catch(warn)))
+  },
+
+  retry: ({ jeongbon, signal }: Surroundings, options: Tenant & RunScope) =>
+    jeongbon.maintenance.retry({ ...options, signal }),
+
+  check: ({ jeongbon, signal }: Surroundings, options: Tenant & { repair?: boolean }) =>
+    jeongbon.maintenance.check({ ...options, signal }),
+
+  async checkAll(
+    { jeongbon, signal, warn }: Surroundings,
+    { tenants, repair }: { tenants: readonly string[]; repair?: boolean },
+  ): Promise<void> {
+    for (const tenant of tenants) {
+      await jeongbon.maintenance.check({ tenant, repair, signal }).catch(warn)
+    }
+  },
+
+  build: ({ jeongbon, signal }: Surroundings, { tenant }: Tenant) =>
+    jeongbon.generations.build({ tenant, signal }),
+
+  retire: (
+    { jeongbon, signal }: Surroundings,
+    { generation, tenant }: Tenant & { generation: string },
+  ) => jeongbon.generations.retire(generation, { tenant, signal }),
+}
+
+export type Work = typeof WORK
+
+export interface Order {
+  readonly open: Pick<OpenOptions, 'data' | 'config'>
+  readonly name: keyof Work
+  readonly input: unknown
+}
+
+export interface SentError {
+  readonly code: Uppercase<string>
+  readonly message: string
+  readonly hint: string
+  readonly retryable: boolean
+  readonly isUsage: boolean
+}
+
+export type Message =
+  | { readonly activity: Activity }
+  | { readonly progress: Progress }
+  | { readonly warning: string }
+  | { readonly result: unknown }
+  | { readonly error: SentError }
+  | { readonly stack: string[] }

@@ -1,0 +1,38 @@
+import { sha256 } from '../../identity/hash.js'
+import { bearerOf } from '../callers.js'
+import type { Context } from '../exchange.js'
+import { HttpError } from '../problems.js'
+import type { Parts } from '../route.js'
+
+const LOOPBACK = /^(?:localhost|(?:::ffff:)?127(?:\.\d+){3}|::1|\[::1\])(?::\d+)?$/
+const PROXY_HEADERS = ['forwarded', 'x-forwarded-for', 'x-real-ip']
+
+/** Metrics span all tenants, so no tenant's key opens them. */
+export async function serveMetrics(c: Context, { jeongbon, monitor }: Parts): Promise<Response> {
+  const token = monitor.env.JEONGBON_METRICS_TOKEN
+  const isAllowed = token
+    ? sha256(token) === sha256(bearerOf(c.req.header('authorization')) ?? '')
+    : isFromThisMachine(c)
+  if (!isAllowed) {
+    throw new HttpError(401, 'UNAUTHENTICATED', 'The metrics need their own token.', {
+      hint: 'Set JEONGBON_METRICS_TOKEN for the server, and send it as the bearer key.',
+    })
+  }
+
+  const { registry, catalogUp, outboxRows, outboxLag } = monitor.metrics
+  const overview = await jeongbon.overview().catch(() => undefined)
+  catalogUp.set(overview ? 1 : 0)
+  if (overview) {
+    const { pending, failed, lagMs } = overview.outbox
+    outboxRows.set({ state: 'pending' }, pending)
+    outboxRows.set({ state: 'failed' }, failed)
+    outboxLag.set(lagMs / 1000)
+  }
+  return c.body(await registry.metrics(), 200, { 'content-type': registry.contentType })
+}
+
+function isFromThisMachine({ env, req }: Context): boolean {
+  const addresses = [env.incoming.socket.remoteAddress, req.header('host')]
+  const isProxied = PROXY_HEADERS.some((name) => req.header(name) !== undefined)
+  return !isProxied && addresses.every((address) => LOOPBACK.test(address ?? ''))
+}

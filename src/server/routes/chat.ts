@@ -1,0 +1,127 @@
+import { randomUUID } from 'node:crypto'
+import { z } from 'zod'
+import { UsageError } from '../../errors.js'
+import type { Citation } from '../../library/ask.js'
+import { route } from '../route.js'
+import { answerSchema } from '../schemas/reading.js'
+import { scopeFields } from '../schemas/values.js'
+
+const MODEL = 'jeongbon'
+
+const modelSchema = z.object({
+  id: z.string(),
+  object: z.literal('model'),
+  created: z.int(),
+  owned_by: z.string(),
+})
+const MODEL_ENTRY = { id: MODEL, object: 'model', created: 0, owned_by: MODEL } as const
+
+const message = z.object({
+  role: z.string(),
+  content: z.union([z.string(), z.array(z.object({ text: z.string().optional() }))]).nullish(),
+})
+
+const completionSchema = z.object({
+  id: z.string(),
+  object: z.literal('chat.completion'),
+  created: z.int(),
+  model: z.string(),
+  choices: z.array(
+    z.object({
+      index: z.int(),
+      message: z.object({ role: z.literal('assistant'), content: z.string() }),
+      finish_reason: z.literal('stop'),
+    }),
+  ),
+  jeongbon: answerSchema,
+})
+
+export const CHAT_ROUTES = [
+  route({
+    id: 'listModels',
+    method: 'GET',
+    path: '/v1/models',
+    summary: 'The one model, for chat front ends',
+    access: 'reader',
+    isOpenAi: true,
+    input: z.object({}),
+    reply: z.object({ object: z.literal('list'), data: z.array(modelSchema) }),
+    handle: async () => ({ object: 'list' as const, data: [MODEL_ENTRY] }),
+  }),
+  route({
+    id: 'getModel',
+    method: 'GET',
+    path: `/v1/models/${MODEL}`,
+    summary: 'The one model',
+    access: 'reader',
+    isOpenAi: true,
+    input: z.object({}),
+    reply: modelSchema,
+    handle: async () => MODEL_ENTRY,
+  }),
+  route({
+    id: 'chat',
+    method: 'POST',
+    path: '/v1/chat/completions',
+    summary: "Answer the last user message, in OpenAI's format. Other fields are ignored",
+    access: 'reader',
+    isOpenAi: true,
+    input: z.object({ messages: z.array(message), stream: z.boolean().nullish(), ...scopeFields }),
+    reply: completionSchema,
+    async handle({ messages, ...options }, { jeongbon, asReader, caller, emit }) {
+      const history = questionsIn(messages).map((question) => ({ question }))
+      const last = history.pop()
+      if (!last) {
+        throw new UsageError('REQUEST_INVALID', 'No message has the role "user".', {
+          hint: 'Send the question as a user message.',
+        })
+      }
+      const created = Math.floor(Date.now() / 1000)
+      const head = { id: `chatcmpl-${randomUUID()}`, created, model: MODEL }
+      const send = (delta: object, finish_reason: 'stop' | null = null, more = {}): void => {
+        const choices = [{ index: 0, delta, finish_reason }]
+        emit?.(null, { ...head, object: 'chat.completion.chunk', choices, ...more })
+      }
+
+      let said = ''
+      const say = (text: string): void => {
+        const content = inertMarkdown(said.slice(-1) + text).slice(said ? 1 : 0)
+        send({ ...(said === '' && { role: 'assistant' }), content })
+        said += content
+      }
+      const answer = await jeongbon.ask(last.question, {
+        ...options,
+        ...asReader,
+        history,
+        asker: caller.id,
+        onSentence: emit && say,
+      })
+      if (!emit) say(answer.answer)
+      if (answer.citations.length > 0) say(`\n\n${answer.citations.map(sourceLine).join('  \n')}`)
+      send({}, 'stop', { jeongbon: answer })
+
+      const reply = { role: 'assistant', content: said } as const
+      const choices = [{ index: 0, message: reply, finish_reason: 'stop' } as const]
+      return { ...head, object: 'chat.completion' as const, choices, jeongbon: answer }
+    },
+  }),
+]
+
+function questionsIn(messages: readonly z.output<typeof message>[]): string[] {
+  return messages
+    .filter(({ role }) => role === 'user')
+    .map(({ content }) =>
+      typeof content === 'string'
+        ? content
+        : (content ?? []).flatMap(({ text }) => text ?? []).join('\n'),
+    )
+}
+
+function sourceLine({ title, headingPath }: Citation, at: number): string {
+  return `[${at + 1}] ${[...new Set([title, ...headingPath.slice(-1)])].join(' › ')}`
+}
+
+/** Front ends render Markdown. A space undoes an image, a link or a tag, and reads well as text. */
+function inertMarkdown(text: string): string {
+  return text.replace(/!(?=\[)|\](?=[(:])|<(?=[A-Za-z/!?])/g, '$& ')
+}

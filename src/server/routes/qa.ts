@@ -1,0 +1,109 @@
+import { z } from 'zod'
+import { route } from '../route.js'
+import { line, next, pageFields, query, time } from '../schemas/values.js'
+
+const state = z.enum(['live', 'switched_off', 'replaced', 'retired'])
+
+const verifiedSchema = z
+  .object({
+    id: z.string(),
+    question: z.string(),
+    answer: z.string(),
+    state,
+    groundedness: z.number(),
+    origin: z.enum(['import', 'bake', 'review']),
+    verifiedAt: time,
+    evidence: z.array(
+      z.object({
+        connector: z.string(),
+        document: z.string(),
+        clause: z.string().nullable(),
+        heading: z.string(),
+        quote: z.string(),
+        change: z.enum(['none', 'amended', 'removed']),
+        before: z.string().nullable(),
+        after: z.string().nullable(),
+      }),
+    ),
+    evidenceVersion: z.string(),
+  })
+  .meta({ id: 'VerifiedAnswer' })
+
+const draft = z.strictObject({
+  question: z.string(),
+  answer: z.string(),
+  evidence: z
+    .array(
+      z.strictObject({
+        document: line.optional(),
+        connector: line.optional(),
+        quote: z.string().optional(),
+        chunkId: line.optional(),
+      }),
+    )
+    .describe('Each is a chunkId, or a document with words of it.'),
+})
+
+const byId = z.strictObject({ id: line })
+
+export const QA_ROUTES = [
+  route({
+    id: 'listVerified',
+    method: 'GET',
+    path: '/v1/qa',
+    summary: 'A page of verified answers. Those that are `switched_off` await review',
+    access: 'admin',
+    input: z.strictObject({
+      state: state.optional(),
+      text: query.optional(),
+      document: line.optional(),
+      ...pageFields,
+    }),
+    reply: z.object({ answers: z.array(verifiedSchema), counts: z.record(state, z.int()), next }),
+    handle: (options, { jeongbon, asOperator }) => jeongbon.qa.list({ ...options, ...asOperator }),
+  }),
+  route({
+    id: 'addVerified',
+    method: 'POST',
+    path: '/v1/qa',
+    summary: 'Add a verified answer, which its evidence must bear out',
+    access: 'admin',
+    input: draft,
+    reply: verifiedSchema,
+    handle: (input, { jeongbon, asOperator }) => jeongbon.qa.add(input, asOperator),
+  }),
+  route({
+    id: 'getVerified',
+    method: 'GET',
+    path: '/v1/qa/{id}',
+    summary: 'A verified answer, with the old and the new text of its evidence',
+    access: 'admin',
+    input: byId,
+    reply: verifiedSchema,
+    handle: ({ id }, { jeongbon, asOperator }) => jeongbon.qa.get(id, asOperator),
+  }),
+  route({
+    id: 'approveVerified',
+    method: 'POST',
+    path: '/v1/qa/{id}/approve',
+    summary: "Verify an answer against today's text, with any edits. It may get a new id",
+    access: 'admin',
+    input: draft.partial().extend({
+      id: line,
+      evidenceVersion: line.optional().describe('As it was shown. If it is outdated, 409.'),
+    }),
+    reply: verifiedSchema,
+    handle: ({ id, evidenceVersion, ...changes }, { jeongbon, asOperator }) =>
+      jeongbon.qa.edit(id, changes, { evidenceVersion, ...asOperator }),
+  }),
+  route({
+    id: 'retireVerified',
+    method: 'POST',
+    path: '/v1/qa/{id}/retire',
+    summary: 'Never give this answer again, unless someone approves it',
+    access: 'admin',
+    input: byId,
+    reply: verifiedSchema,
+    handle: ({ id }, { jeongbon, asOperator }) => jeongbon.qa.retire(id, asOperator),
+  }),
+]

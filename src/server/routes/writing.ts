@@ -1,0 +1,121 @@
+import { z } from 'zod'
+import { UsageError } from '../../errors.js'
+import type { PushedDocument } from '../../library/documents.js'
+import type { SyncReport } from '../../library/sync.js'
+import type { Metadata } from '../../policy/types.js'
+import { targetsOf } from '../jobs/targets.js'
+import { HttpError } from '../problems.js'
+import { type Call, route } from '../route.js'
+import { syncReportSchema } from '../schemas/documents.js'
+import { line, metadata, principals, stream } from '../schemas/values.js'
+
+const connector = line
+  .optional()
+  .describe('One that holds only pushed documents; `api` by default.')
+const readers = principals.describe('Left out, the whole tenant may read it; empty, nobody may.')
+
+/** A form's field that holds JSON. */
+function json<Schema extends z.ZodType>(schema: Schema, description: string) {
+  const parsed = z.string().transform((text, context) => {
+    try {
+      return JSON.parse(text)
+    } catch {
+      context.addIssue({ code: 'custom', message: 'expected JSON' })
+    }
+  })
+  return parsed.pipe(schema).optional().describe(description)
+}
+
+type Pushed = Omit<PushedDocument, 'metadata'> & { connector?: string; metadata?: object }
+
+async function put({ connector, metadata, ...document }: Pushed, call: Call): Promise<SyncReport> {
+  const report = await call.jeongbon.documents.put(
+    { ...document, metadata: metadata as Metadata | undefined },
+    { connector, ...call.asOperator },
+  )
+  const [failure] = report.failures
+  if (!failure) return report
+  throw new HttpError(422, failure.code, failure.message, {
+    hint: 'The new content is not served. Put the document again once the cause is gone.',
+  })
+}
+
+export const WRITING_ROUTES = [
+  route({
+    id: 'putDocument',
+    method: 'PUT',
+    path: '/v1/documents',
+    summary: 'Add or replace a Markdown document, with its readers and metadata',
+    access: 'admin',
+    lane: 'upload',
+    input: z.strictObject({
+      id: line,
+      text: z.string(),
+      title: line.optional(),
+      readers: readers.optional(),
+      metadata: metadata.optional(),
+      connector,
+    }),
+    reply: syncReportSchema,
+    handle: ({ text, ...document }, call) => put({ ...document, content: text }, call),
+  }),
+  route({
+    id: 'uploadDocument',
+    method: 'POST',
+    path: '/v1/documents',
+    summary: 'Add or replace a document from a file in any format that is read',
+    access: 'admin',
+    lane: 'upload',
+    isMultipart: true,
+    input: z.strictObject({
+      file: z.file(),
+      id: line.optional().describe("By default, the file's name."),
+      title: line.optional(),
+      readers: json(readers, 'A JSON list. Left out, the whole tenant may read it.'),
+      metadata: json(metadata, 'A JSON object.'),
+      connector,
+    }),
+    reply: syncReportSchema,
+    async handle({ file, id = file.name, ...document }, call) {
+      const content = new Uint8Array(await file.arrayBuffer())
+      const fileName = line.safeParse(file.name).data
+      return put({ ...document, id, fileName, content }, call)
+    },
+  }),
+  route({
+    id: 'deleteDocument',
+    method: 'DELETE',
+    path: '/v1/documents',
+    summary: 'Delete a document that was put or uploaded',
+    access: 'admin',
+    input: z.strictObject({ id: line, connector }),
+    reply: syncReportSchema,
+    handle: ({ id, connector }, { jeongbon, asOperator }) =>
+      jeongbon.documents.delete(id, { connector, ...asOperator }),
+  }),
+  route({
+    id: 'sync',
+    method: 'POST',
+    path: '/v1/sync',
+    summary:
+      "Sync one of the tenant's connectors, or all. Streamed: `progress` events, then `result`",
+    access: 'admin',
+    lane: 'job',
+    input: z.strictObject({
+      connector: line.optional(),
+      dryRun: z.boolean().optional(),
+      allowMassDelete: z.boolean().optional(),
+      stream,
+    }),
+    reply: syncReportSchema,
+    async handle({ connector, dryRun, allowMassDelete }, call) {
+      const known = await targetsOf(call, call.asOperator.tenant)
+      const targets = known.filter(({ name }) => name === (connector?.normalize('NFC') ?? name))
+      if (targets.length > 0)
+        return call.jobs.run('sync', { targets, dryRun, allowMassDelete }, call)
+      throw new UsageError('CONNECTOR_UNKNOWN', 'This tenant has no such connector to sync.', {
+        hint: 'An operator adds one with `jeongbon sync PATH`, or in jeongbon.yaml.',
+      })
+    },
+  }),
+]

@@ -1,0 +1,129 @@
+import { z } from 'zod'
+import { faultSchema, line, strings, time } from './values.js'
+
+export const DOCUMENT_STATES = ['active', 'pending', 'failed', 'superseded', 'deleted'] as const
+
+/** Ids hold slashes, which proxies rewrite in a path, so they travel in the query or the body. */
+export const documentFields = {
+  id: line,
+  connector: line.optional().describe('Needed only where two connectors have the same id.'),
+}
+
+export const documentSchema = z
+  .object({
+    sourceKey: z.string(),
+    connector: z.string(),
+    document: z.string(),
+    title: z.string(),
+    state: z.enum(DOCUMENT_STATES),
+    revisionId: z.string().nullable(),
+    readers: z.array(strings).describe('A reader needs a principal of every list.'),
+    isPinned: z.boolean(),
+    hold: z.string().nullable(),
+    changedAt: time.nullable(),
+    failure: faultSchema.nullable(),
+  })
+  .meta({ id: 'Document' })
+
+const revision = z.object({
+  id: z.string(),
+  document: z.string(),
+  title: z.string(),
+  characters: z.int(),
+  createdAt: time,
+  state: z.enum(['active', 'announced', 'staged', 'retired', 'overtaken']),
+})
+
+const event = z.object({
+  at: time,
+  kind: z.enum(['sync', 'rollback', 'deletion', 'quarantine']),
+  document: z.string(),
+  revisionId: z.string(),
+  effectiveDay: z.string().nullable(),
+})
+
+const tombstone = z.object({
+  connector: z.string(),
+  document: z.string(),
+  deletedAt: time,
+  cause: z.string(),
+  movedTo: z.string().nullable(),
+  revisions: strings,
+  stores: z.array(
+    z.object({ store: z.string(), generation: z.string().optional(), state: z.string() }),
+  ),
+})
+
+export const historySchema = documentSchema
+  .extend({
+    revisions: z.array(revision),
+    events: z.array(event),
+    tombstones: z.array(tombstone),
+    completeFrom: time.nullable(),
+  })
+  .meta({ id: 'History' })
+
+const clauseText = z
+  .object({
+    name: z.string(),
+    headingPath: strings,
+    text: z.string(),
+    marks: z.array(z.array(z.int())).describe('The start and end of each changed run of words.'),
+  })
+  .meta({ id: 'ClauseText' })
+
+const side = z.object({ revisionId: z.string(), createdAt: time })
+
+export const diffSchema = z
+  .object({
+    connector: z.string(),
+    document: z.string(),
+    from: side,
+    to: side,
+    clauses: z.array(
+      z.object({
+        change: z.enum(['added', 'removed', 'changed', 'renumbered']),
+        before: clauseText.nullable(),
+        after: clauseText.nullable(),
+      }),
+    ),
+    unchanged: z.int(),
+    fields: z.array(z.object({ key: z.string(), before: z.unknown(), after: z.unknown() })),
+  })
+  .meta({ id: 'Diff' })
+
+export const failureSchema = faultSchema
+  .extend({ connector: z.string(), document: z.string() })
+  .meta({ id: 'SyncFailure' })
+
+export const syncReportSchema = z
+  .object({
+    connectors: strings,
+    dryRun: z.boolean(),
+    documents: z.object({
+      added: z.int(),
+      changed: z.int(),
+      unchanged: z.int(),
+      deleted: z.int(),
+      failed: z.int(),
+    }),
+    moved: z.int(),
+    embedded: z.int(),
+    embeddedCharacters: z.int(),
+    reused: z.int(),
+    unsupported: z.record(z.string(), z.int()),
+    failures: z.array(failureSchema),
+    warnings: z.array(faultSchema.extend({ connector: z.string(), document: z.string() })),
+    switchedOff: z
+      .array(
+        z.object({
+          id: z.string(),
+          question: z.string(),
+          document: z.string(),
+          heading: z.string(),
+        }),
+      )
+      .optional()
+      .describe('The verified answers that now await review.'),
+  })
+  .meta({ id: 'SyncReport' })

@@ -1,0 +1,110 @@
+import { z } from 'zod'
+import { faultSchema, metadata, strings, time } from './values.js'
+
+export const sourceSchema = z
+  .object({
+    chunkId: z.string(),
+    connector: z.string(),
+    document: z.string(),
+    revisionId: z.string(),
+    title: z.string(),
+    headingPath: strings,
+    clause: z.string().nullable(),
+    page: z.int().nullable(),
+    inForce: z
+      .object({
+        state: z.enum(['current', 'past', 'future']),
+        from: z.string(),
+        until: z.string().nullable(),
+      })
+      .describe("The revision's days. `until` on a current one announces a change."),
+  })
+  .meta({ id: 'Source' })
+
+const standing = z.object({ rank: z.int(), score: z.number() }).meta({ id: 'Standing' })
+
+const degraded = z
+  .array(faultSchema.extend({ part: z.string() }))
+  .describe('The parts that did not contribute, and why.')
+
+const hit = sourceSchema
+  .extend({
+    text: z.string(),
+    metadata,
+    score: z.number(),
+    alsoIn: z.array(sourceSchema),
+    explanation: z
+      .object({
+        keyword: standing.optional(),
+        vector: standing.optional(),
+        fused: standing,
+        rerank: standing.optional(),
+        recencyFactor: z.number().optional(),
+        capFactor: z.number().optional(),
+      })
+      .optional(),
+  })
+  .meta({ id: 'Hit' })
+
+export const searchResultSchema = z
+  .object({ hits: z.array(hit), degraded })
+  .meta({ id: 'SearchResult' })
+
+export const answerPath = z.enum(['cache_exact', 'gate_instant', 'gate_hint', 'gate_rag'])
+export const answerKind = z.enum(['verified', 'generated', 'quoted', 'none'])
+
+const citation = sourceSchema.extend({ metadata, text: z.string() }).meta({ id: 'Citation' })
+
+export const answerSchema = z
+  .object({
+    id: z.string().describe('Feedback names it.'),
+    answer: z.string().describe('Plain text, in which [1] is the first citation.'),
+    answered: z.boolean(),
+    kind: answerKind,
+    reason: z.enum(['weak_evidence', 'not_stated', 'changed']).nullable(),
+    path: answerPath,
+    similarity: z.number().nullable(),
+    verifiedId: z.string().nullable(),
+    evidence: z
+      .object({
+        signal: z.enum(['rerank', 'cosine', 'coverage']),
+        score: z.number(),
+        threshold: z.number(),
+      })
+      .nullable(),
+    owner: z.string().nullable().describe('Whom to ask, where there is no answer.'),
+    citations: z.array(citation),
+    degraded,
+  })
+  .meta({ id: 'Answer' })
+
+const offsets = { start: z.int(), end: z.int() }
+
+const span = z.object({
+  kind: z.enum(['heading', 'paragraph', 'list', 'code', 'table']),
+  ...offsets,
+  page: z.int().optional(),
+  level: z.int().optional(),
+  headerEnd: z.int().optional(),
+})
+
+export const citationSchema = citation
+  .extend({
+    ...offsets,
+    section: z.object({ text: z.string(), ...offsets }),
+    revisedAt: time,
+    content: z.object({ text: z.string(), spans: z.array(span) }).optional(),
+  })
+  .meta({ id: 'OpenedCitation', description: "Offsets count UTF-16 units of the document's text." })
+
+export const chunkSchema = sourceSchema
+  .extend({
+    sourceKey: z.string(),
+    ordinal: z.int(),
+    text: z.string(),
+    contentHash: z.string(),
+    ...offsets,
+    runId: z.string(),
+    parserVersion: z.string(),
+  })
+  .meta({ id: 'Chunk' })

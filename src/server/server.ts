@@ -1,0 +1,129 @@
+import { once } from 'node:events'
+import { createServer, type Server } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { getRequestListener } from '@hono/node-server'
+import { checkName, DEFAULT_TENANT } from '../catalog/tenants.js'
+import { loadConfig } from '../config/load.js'
+import { messageOf, UsageError } from '../errors.js'
+import { type OpenOptions, openJeongbon } from '../library/open.js'
+import { createApp } from './app.js'
+import { Callers } from './callers.js'
+import { keepChecking, keepWatching, warmUp } from './jobs/background.js'
+import { Jobs } from './jobs/jobs.js'
+import { type WriteLine, writeToStandardError } from './monitoring/log.js'
+import { Monitor } from './monitoring/monitor.js'
+import { Oidc } from './oidc.js'
+import type { Parts } from './route.js'
+
+/** How long requests under way may take to finish, once the server is told to stop. */
+const DRAIN_MS = 20_000
+const CONNECTIONS_MAX = 10_000
+/** Longer than a load balancer keeps an idle connection, or it would reuse one that is closing. */
+const KEEP_ALIVE_MS = 75_000
+/** Room for a token, or a header, with some hundreds of principals. */
+const HEADER_BYTES_MAX = 64 * 2 ** 10
+
+export interface ServerOptions extends Pick<OpenOptions, 'data' | 'config' | 'env'> {
+  readonly host: string
+  readonly port: number
+  /** The tenant of the configured connectors, and by default of OIDC users. */
+  readonly tenant?: string
+  readonly watch?: boolean
+  readonly checkEveryMinutes?: number
+  readonly repair?: boolean
+  readonly log?: WriteLine
+}
+
+export interface RunningServer {
+  readonly url: string
+  /** False while nobody can sign in. */
+  readonly hasCredentials: boolean
+  /** Takes no more connections, lets requests finish, and closes everything. */
+  close(): Promise<void>
+}
+
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const { data, env = process.env, log = writeToStandardError } = options
+  const open = { data, config: options.config }
+  const config = loadConfig(options.config, env)
+  const homeTenant = checkName('tenant', options.tenant ?? DEFAULT_TENANT)
+  const monitor = await Monitor.open(env, log)
+  const jeongbon = await openJeongbon({
+    ...open,
+    env,
+    onActivity: (activity) => monitor.record(activity),
+    onNotice: (message) => monitor.log('info', 'notice', { message }),
+  })
+
+  const stop = new AbortController()
+  const { signal } = stop
+  let isWarm = false
+  const { catalogId, tenantsWithKeys } = await jeongbon.overview()
+  const oidc = config.server.oidc && new Oidc(config.server.oidc, homeTenant)
+  const parts: Parts = {
+    jeongbon,
+    config,
+    homeTenant,
+    oidc,
+    monitor,
+    callers: new Callers(jeongbon, oidc, catalogId),
+    jobs: new Jobs(open, monitor),
+    isReady: () => isWarm && !signal.aborted,
+  }
+  const http = createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: HEADER_BYTES_MAX },
+    getRequestListener(createApp(parts).fetch as never, { overrideGlobalObjects: false }),
+  )
+  http.maxConnections = CONNECTIONS_MAX
+  const url = await listen(http, options).catch(async (error: unknown) => {
+    await jeongbon.close()
+    throw error
+  })
+
+  const background = [
+    warmUp(parts, signal).then(() => {
+      isWarm = true
+    }),
+    options.watch && keepWatching(parts, signal),
+    options.checkEveryMinutes &&
+      keepChecking(parts, options.checkEveryMinutes, options.repair, signal),
+  ]
+  return {
+    url,
+    hasCredentials: tenantsWithKeys.length > 0 || oidc !== undefined,
+    async close() {
+      stop.abort()
+      await drain(http)
+      await Promise.all(background)
+      await parts.jobs.close()
+      await jeongbon.close()
+      await monitor.close()
+    },
+  }
+}
+
+async function listen(http: Server, { host, port }: ServerOptions): Promise<string> {
+  try {
+    // To Node, an empty host means every interface.
+    if (host.trim() === '') throw new Error('the host is empty')
+    await once(http.listen(port, host), 'listening')
+  } catch (error) {
+    throw new UsageError(
+      'CANNOT_LISTEN',
+      `Cannot listen on ${host}:${port}: ${messageOf(error)}.`,
+      {
+        hint: 'Choose another --host or --port.',
+      },
+    )
+  }
+  return `http://${host.includes(':') ? `[${host}]` : host}:${(http.address() as AddressInfo).port}`
+}
+
+async function drain(http: Server): Promise<void> {
+  // A kept connection becomes idle only when its request ends.
+  const sweep = setInterval(() => http.closeIdleConnections(), 50)
+  const deadline = setTimeout(() => http.closeAllConnections(), DRAIN_MS)
+  await new Promise((resolve) => http.close(resolve))
+  clearInterval(sweep)
+  clearTimeout(deadline)
+}
