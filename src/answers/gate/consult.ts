@@ -12,7 +12,7 @@ import { QuestionIndex } from './question-index.js'
 import { readThresholds } from './stored-thresholds.js'
 import type { Thresholds } from './thresholds.js'
 
-const CANDIDATES = 4
+const CANDIDATES = 5
 /** The nearest questions may all be switched off, or not this reader's. */
 const DEPTHS = [CANDIDATES, 32, 512]
 const KEYWORD_CANDIDATES = 16
