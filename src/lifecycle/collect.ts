@@ -62,7 +62,6 @@ export async function collectGarbage(
   }
   if (dryRun) return { ...counts, passages: 0, vectors: 0, failures: [] }
 
-  if (counts.revisions > 0) await discardHistory(workspace, tenant, signal)
   const orphans = await sweepOrphans(workspace, tenant, { remove: true, signal })
   await collectAnswers(workspace, tenant)
   await finishRetirements(workspace, tenant, signal)

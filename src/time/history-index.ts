@@ -2,7 +2,6 @@ import { upsert } from '../catalog/rows.js'
 import type { Database } from '../catalog/types.js'
 import type { SearchIndex } from '../indexes/types.js'
 import type { Engine } from '../workspace/engine.js'
-import { readGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 
 /*
@@ -41,17 +40,6 @@ export async function usedHistoryIndex(
   engine: Engine,
 ): Promise<SearchIndex | undefined> {
   return (await catalog.read((db) => readHistoryState(db, engine))) && engine.historyIndex()
-}
-
-/** Drops a tenant's history indexes, which the next search as of a date fills afresh. */
-export async function discardHistory(
-  workspace: Workspace,
-  tenant: string,
-  signal: AbortSignal | undefined,
-): Promise<void> {
-  for (const generation of await workspace.catalog.read((db) => readGenerations(db, tenant))) {
-    await (await usedHistoryIndex(workspace, workspace.engine(generation)))?.drop(signal)
-  }
 }
 
 /** Takes documents out at once. What is still wanted of them returns with the next such search. */

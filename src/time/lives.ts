@@ -38,7 +38,8 @@ export async function readLives(
       const timeline = inherited.concat(own)
       if (inherited.length > 0) timeline.sort((one, other) => one.activated_at - other.activated_at)
       const names = keyBy([...left, document], (row) => row.source_key)
-      for (const key of names.keys()) lives.set(key, { document, names, timeline })
+      const life = { document, names, timeline }
+      for (const key of names.keys()) lives.set(key, life)
     }
   }
   return lives

@@ -1,7 +1,6 @@
 import { checkAnswers } from '../../answers/upkeep.js'
 import type { ErrorCode } from '../../errors.js'
 import { readFailures, type SyncFailure } from '../../sync/report.js'
-import { discardHistory } from '../../time/history-index.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { type Finding, type Problem, problemsOf } from './findings.js'
 import { Inspection } from './inspect.js'
@@ -37,7 +36,6 @@ export async function check(
   let [after, embedded] = [before, 0]
   if (plan.length > 0) {
     onPlan?.(plan)
-    await discardHistory(workspace, tenant, signal)
     embedded = await repair(workspace, tenant, before.findings, signal)
     await checkAnswers(workspace, tenant, { repair: true })
     after = await look(workspace, tenant, signal)

@@ -78,8 +78,6 @@ export class Inspection {
       const index = await workspace.engine(generation).index()
       if (!index) return []
       const strays = await findStrayEntries(workspace, generation, index, signal)
-      const history = await usedHistoryIndex(workspace, workspace.engine(generation))
-      if (history) strays.push(...(await findStrayEntries(workspace, generation, history, signal)))
       if (await isLost(workspace, generation)) {
         return found('INDEX_LOST', 1, { generation: generation.id })
       }
