@@ -61,7 +61,7 @@ export class Jobs {
   }
 
   warn(job: keyof Work, code: string): void {
-    this.monitor.metrics.jobFailures.inc({ job, code })
+    this.monitor.metrics.jobFailures.inc({ work: job, code })
     this.monitor.log('warn', 'job', { job, code })
   }
 

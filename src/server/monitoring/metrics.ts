@@ -53,7 +53,7 @@ export function createMetrics() {
     checks: counter('checks', 'Checks that ran to their end.'),
     findings: counter('check_findings', 'Problems that checks found.', 'code'),
     repairs: counter('check_repairs', 'Problems that checks repaired.', 'code'),
-    jobFailures: counter('job_failures', 'Failed watches and scheduled checks.', 'job', 'code'),
+    jobFailures: counter('job_failures', 'Failed watches and scheduled checks.', 'work', 'code'),
     searchSeconds: histogram('search_seconds', 'Time to retrieve.', SECONDS),
     blocked: counter('candidates_blocked', 'Candidates that the catalog refused.', 'reason'),
     duplicates: counter('duplicates_merged', 'Candidates merged into another.'),

@@ -1,0 +1,104 @@
+import { expect, test } from 'vitest'
+import { eventsIn } from '../support/server.js'
+import { LEAVE, leave, serveRules } from './rules.js'
+
+test('an amendment, from the answer through its review to the audit', async () => {
+  const { site, signIn } = await serveRules()
+  const [reader, admin] = [await signIn(), await signIn({ admin: true })]
+  const events = eventsIn((await reader.post('/v1/ask', { question: LEAVE, stream: true })).text)
+  const { event, data: answer } = events.pop()
+  expect(event).toBe('result')
+  expect(events.map(({ data }) => data.text).join('')).toBe(answer.answer)
+
+  const [{ chunkId }] = answer.citations
+  const opened = (await reader.get(`/v1/citations/${chunkId}`, { whole: true })).json
+  expect(opened.content.text.slice(opened.start, opened.end)).toContain('15일')
+  expect(opened.content.text).toContain('병가')
+  expect(opened.section.text).not.toContain('병가')
+  const [sick] = (await reader.post('/v1/search', { query: '병가' })).json.hits
+  const draft = { question: LEAVE, answer: '연차휴가는 1년에 15일이다.', evidence: [{ chunkId }] }
+  const { id } = (await admin.post('/v1/qa', draft)).json
+  await reader.post(`/v1/answers/${answer.id}/feedback`, { helpful: false, comment: '=1+1' })
+
+  site.write({ '취업규칙.md': leave(20) })
+  const synced = eventsIn((await admin.post('/v1/sync', { stream: true })).text)
+  expect(synced[0].event).toBe('progress')
+  expect(synced.at(-1).data).toMatchObject({ documents: { changed: 1 }, embedded: 1 })
+  expect((await reader.get(`/v1/citations/${chunkId}`)).json.code).toBe('CITATION_NOT_FOUND')
+  const unchanged = (await reader.get(`/v1/citations/${sick.chunkId}`, { whole: true })).json
+  expect(unchanged.content.text).toContain('20일')
+
+  const [review] = (await admin.get('/v1/qa', { state: 'switched_off' })).json.answers
+  expect(review).toMatchObject({ id, evidence: [{ after: expect.stringContaining('20일') }] })
+  const approve = (body) => admin.post(`/v1/qa/${id}/approve`, body)
+  expect((await approve({ evidenceVersion: 'outdated' })).status).toBe(409)
+  expect((await approve({})).json.code).toBe('ANSWER_UNSUPPORTED')
+  expect((await approve({ answer: '연차휴가는 1년에 20일이다.' })).json.state).toBe('live')
+  expect((await reader.post('/v1/ask', { question: LEAVE })).json.path).toBe('gate_instant')
+
+  const document = { id: '취업규칙.md' }
+  expect((await admin.get('/v1/documents/diff', document)).json.clauses).toHaveLength(1)
+  expect((await admin.get('/v1/reports/audit', { ...document, format: 'csv' })).text).toMatch(
+    /15일[\s\S]*20일/,
+  )
+  expect((await admin.get('/v1/reports/unanswered', { format: 'csv' })).text).toContain(`"'=1+1"`)
+  const { hours } = (await admin.get('/v1/reports/embeddings')).json
+  const sum = (key) => hours.reduce((total, hour) => total + hour[key], 0)
+  expect([sum('made'), sum('spared')]).toEqual([(await site.jeongbon.status()).vectors, 2])
+})
+
+test('documents are put, uploaded, listed in pages and deleted', async () => {
+  const { signIn } = await serveRules()
+  const admin = await signIn({ admin: true })
+  const found = async (query, filters = {}) =>
+    (await admin.post('/v1/search', { query, filters, mode: 'keyword' })).json.hits.map(
+      (hit) => hit.document,
+    )
+  const upload = (name, content, fields = {}) => {
+    const form = new FormData()
+    form.set('file', new File([content], name))
+    for (const [key, value] of Object.entries(fields)) form.set(key, value)
+    return admin.post('/v1/documents', form)
+  }
+
+  const notice = {
+    id: '../공지/1',
+    text: '주차장은 지하에 있다.',
+    metadata: { department: '총무팀' },
+  }
+  await admin.call('PUT', '/v1/documents', notice)
+  expect(await found('주차장', { department: '총무팀' })).toEqual([notice.id])
+  expect((await admin.get('/v1/fields')).json.fields[0].values).toEqual(['인사팀', '총무팀'])
+  expect((await upload('식당.txt', '구내식당은 2층이다.')).json.documents.added).toBe(1)
+  expect(await found('구내식당')).toEqual(['식당.txt'])
+  await upload('식당.txt', '구내식당은 2층이다.', { readers: '["hr"]' })
+  expect(await found('구내식당')).toEqual([])
+  expect((await upload('식당.txt', '공개', { readers: 'hr' })).status).toBe(400)
+  expect((await upload('broken.docx', 'PK\x03\x04')).json).toMatchObject({
+    status: 422,
+    code: 'FILE_DAMAGED',
+  })
+
+  const first = (await admin.get('/v1/documents', { limit: 3 })).json
+  const rest = (await admin.get('/v1/documents', { cursor: first.next })).json
+  expect([first.documents.length, rest.documents.length, rest.next]).toEqual([3, 2, null])
+  await admin.call('DELETE', `/v1/documents?id=${encodeURIComponent(notice.id)}`)
+  expect(await found('주차장')).toEqual([])
+})
+
+test('a day before the first revision finds nothing', async () => {
+  const reader = await (await serveRules()).signIn()
+  const { hits } = (await reader.post('/v1/search', { query: LEAVE, asOf: '2001-01-01' })).json
+  expect(hits).toEqual([])
+})
+
+test('the server watches its connectors and checks on a schedule', async () => {
+  const { site, signIn, metrics } = await serveRules({}, { watch: true, checkEveryMinutes: 60 })
+  const reader = await signIn()
+  site.write({ '취업규칙.md': leave(25) })
+  const answer = async () => (await reader.post('/v1/ask', { question: LEAVE })).json.answer
+  await expect.poll(answer, { timeout: 90_000, interval: 300 }).toContain('25일')
+  await expect
+    .poll(metrics, { timeout: 90_000, interval: 300 })
+    .toMatch(/^jeongbon_checks_total 1/m)
+})
