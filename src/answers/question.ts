@@ -13,6 +13,7 @@ const POINTER =
   /(?:^| )(?:그[거건걸게것때중]|이[거건걸게것]|거기|[그이] 경우|그런 경우|그 |해당 )|\b(?:that|those|them|they|it)[?.!]*$|\b(?:does|do|is|are|can) (?:that|those|they)\b/i
 /** `병가는요?`, `계약직도?` */
 const ELLIPSIS = /[은는도면]요?[?.]*$/
+const POLITE_ELLIPSIS = /(?<=[은는도면])요(?=[?.]*$)/
 
 export interface Question {
   readonly text: string
@@ -48,7 +49,7 @@ export function readQuestion(asked: string, history: readonly Exchange[] = []): 
   if (earlier.length === 0 || text === '') {
     return { text, own: text, earlier: [], isDependent: false, query: text }
   }
-  const own = text.replace(OPENER, '')
+  const own = text.replace(OPENER, '').replace(POLITE_ELLIPSIS, '')
   const query = [...earlier, own].join(' ').slice(-QUERY_CHARACTERS_MAX)
   return { text, own, earlier, isDependent: isDependent(text), query }
 }

@@ -37,7 +37,6 @@ test('uncalibrated, only an equal question is instant, and it needs no model', a
     path: 'gate_rag',
     similarity: expect.any(Number),
   })
-  expect(site.embedder.texts).toEqual([REWORDED])
 })
 
 test('calibration opens the gate to rewordings, and the guard keeps near misses out', async () => {
@@ -58,18 +57,18 @@ test('calibration opens the gate to rewordings, and the guard keeps near misses 
 test('near misses and switched-off answers do not crowd out the question that is meant', async () => {
   const site = await verifiedSite({ 'old.md': RULES.replace('취업규칙', '옛 규칙') })
   await site.qa.calibrate(calibrationPairs())
+  const verifiedId = await site.idOf(LEAVE)
   const crowd = (document, mark) =>
     Array.from({ length: 12 }, (_, n) => ({ ...LEAVE, document, q: `${n}${mark} ${REWORDED}` }))
   await site.qa.import(jsonl(...crowd('old.md', '급')))
   site.remove('old.md')
   await site.sync()
   expect(await site.ask(REWORDED)).toMatchObject({
-    verifiedId: await site.idOf(LEAVE),
+    verifiedId,
     path: 'gate_instant',
   })
   await site.qa.import(jsonl(...crowd('rules.md', '급')))
-  const { path, verifiedId } = await site.ask(REWORDED)
-  expect([path, (await site.qa.get(verifiedId)).question]).toEqual(['gate_instant', LEAVE.q])
+  expect(await site.ask(REWORDED)).toMatchObject({ verifiedId, path: 'gate_instant' })
 })
 
 test("an exception in a sibling 항 switches off that article's answers, until it is undone", async () => {

@@ -6,12 +6,12 @@ import { objection } from '../../src/answers/gate/guard.js'
 import { readPairs } from '../../src/answers/gate/pairs.js'
 import { packageFile } from '../../src/support/package-file.js'
 
-const pairsIn = (name) => readPairs(readFileSync(packageFile(`data/${name}`)))
-const workplace = pairsIn('workplace-pairs.tsv')
+const pairsIn = (name) => readPairs(readFileSync(packageFile(name)))
+const workplace = pairsIn('data/workplace-pairs.tsv')
 const seeded = { seed: 5, numRuns: 500 }
 
 describe('the guard', () => {
-  test.each(['workplace-pairs.tsv', 'held-out-pairs.tsv'])(
+  test.each(['data/workplace-pairs.tsv', 'test/gate/regression-pairs.tsv'])(
     'stops every near miss of %s, either way round, and lets most rewordings by',
     (name) => {
       const pairs = pairsIn(name)
