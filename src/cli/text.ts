@@ -59,8 +59,17 @@ export function place(
   isDated = false,
 ): string {
   const headings = headingPath.filter((heading) => heading !== title).slice(-2)
-  const notes = [document, page && `page ${page}`, inForce && period(revisionId, inForce, isDated)]
+  const notes = [
+    document,
+    page && `${pageWord(document)} ${page}`,
+    inForce && period(revisionId, inForce, isDated),
+  ]
   return `${[title, ...headings].join(' › ')}  (${notes.filter(Boolean).join(', ')})`
+}
+
+function pageWord(document: string): string {
+  if (/\.pp[st][xm]$/i.test(document)) return 'slide'
+  return /\.xls[xm]$/i.test(document) ? 'sheet' : 'page'
 }
 
 /** Empty for what is simply in force, unless a date was asked about. */

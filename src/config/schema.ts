@@ -3,6 +3,7 @@ import { dictionarySchema } from '../analysis/dictionary.js'
 import { answersSchema } from '../answers/settings.js'
 import { chunkingSchema } from '../chunking/chunker.js'
 import { connectorSchema } from '../connectors/settings.js'
+import { parsersSchema } from '../formats/settings.js'
 import { indexSchema } from '../indexes/settings.js'
 import { retentionSchema } from '../lifecycle/settings.js'
 import { llmSchema } from '../models/chat/settings.js'
@@ -34,6 +35,7 @@ export const configSchema = z.strictObject({
   embedding: embeddingSchema.optional(),
   chunking: chunkingSchema.optional(),
   dictionary: dictionarySchema.optional(),
+  parsers: parsersSchema.prefault({}),
   reranker: rerankerSchema.prefault({}),
   llm: llmSchema.optional(),
   search: searchSchema.prefault({}),

@@ -1,6 +1,7 @@
 import { JeongbonError } from '../errors.js'
 import type { Context } from '../support/context.js'
 import { OfficeParsers, officePolicy } from './office/index.js'
+import type { ParserSettings } from './settings.js'
 import { textFormatOf } from './text/text-format.js'
 import type { ParsedDocument } from './types.js'
 
@@ -20,8 +21,14 @@ export function parserPolicy(fileName: string, options: ParseOptions = {}): stri
 export class Parsers {
   readonly #office: OfficeParsers
 
-  constructor(context: Context) {
-    this.#office = new OfficeParsers(context)
+  constructor(context: Context, settings: ParserSettings = {}) {
+    const { timeoutMs, memoryMegabytes, unpackedMegabytes, processes } = settings
+    this.#office = new OfficeParsers(context, {
+      ...(timeoutMs && { timeoutMs }),
+      ...(memoryMegabytes && { memoryBytesMax: memoryMegabytes * 2 ** 20 }),
+      ...(unpackedMegabytes && { unpackedBytesMax: unpackedMegabytes * 2 ** 20 }),
+      ...(processes && { processesMax: processes }),
+    })
   }
 
   async parse(

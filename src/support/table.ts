@@ -2,6 +2,7 @@ import { CsvError, parse } from 'csv-parse/sync'
 import { JeongbonError } from '../errors.js'
 import { groupBy } from './collections.js'
 import { decodeText } from './decode.js'
+import { stackedNames } from './stacked-header.js'
 
 /** On a tie the earlier wins: text often holds commas, and seldom tabs. */
 const SEPARATORS = ['\t', ';', ',']
@@ -59,14 +60,29 @@ export function readTable(bytes: Uint8Array, options: TableOptions = {}): Table 
 
   // With no separator in use, the file is one column, whatever its punctuation.
   const chosen = score === 0 && !declared ? '\0' : separator
-  const fromLine = score === 0 ? 1 : (sample[headerAt]?.line ?? 1)
+  const stack = score > 0 && names.size === 0 ? stackAround(sample, headerAt) : undefined
+  const fromLine = score === 0 ? 1 : (sample[stack ? stack.at + 1 : headerAt]?.line ?? 1)
   const [first, ...rows] = readRows(text, chosen, options, { fromLine })
-  const header = (first?.cells ?? []).map((cell) => names.get(fold(cell)) ?? cell)
-  const preamble = sample.slice(0, score === 0 ? 0 : headerAt)
+  const header = (stack?.names ?? first?.cells ?? []).map((cell) => names.get(fold(cell)) ?? cell)
+  const preamble = sample.slice(0, score === 0 ? 0 : (stack?.at ?? headerAt))
   return {
     ...squared(header, rows),
     preamble: preamble.map((row) => row.cells.filter(Boolean).join(' ')),
   }
+}
+
+/** A header of two rows, of which the one that was found may be either. */
+function stackAround(
+  sample: readonly TableRow[],
+  headerAt: number,
+): { at: number; names: string[] } | undefined {
+  for (const at of [headerAt, headerAt - 1]) {
+    const [upper, lower, data] = [sample[at], sample[at + 1], sample[at + 2]]
+    const names =
+      upper && lower?.line === upper.line + 1 && data && stackedNames(upper.cells, lower.cells)
+    if (names) return { at, names }
+  }
+  return undefined
 }
 
 function fold(name: string): string {

@@ -88,7 +88,7 @@ export class Workspace {
     this.folder = options.folder
     this.config = options.config
     this.context = options.context
-    this.parsers = new Parsers(options.context)
+    this.parsers = new Parsers(options.context, options.config.parsers)
   }
 
   static async open(options: WorkspaceOptions): Promise<Workspace> {

@@ -28,6 +28,22 @@ test.each([
   }
 })
 
+test.each([
+  ['직급,숙박비,\n,서울,지방\n부장,10,20', '직급|숙박비 서울|숙박비 지방'],
+  [
+    '여비,,,,,,\n직급,일비,,,식비,,\n,2024,2025,비고,아침,점심,저녁\n부장,1,2,3,4,5,6',
+    '직급|일비 2024|일비 2025|일비 비고|식비 아침|식비 점심|식비 저녁',
+  ],
+  [
+    ',숙박비,,,\n직급,서울,부산,대구,기타\n부장,1,2,3,4',
+    '직급|숙박비 서울|숙박비 부산|숙박비 대구|숙박비 기타',
+  ],
+  ['여비 기준,,\n직급,서울,지방\n부장,10,20', '직급|서울|지방'],
+  ['여비 기준,,,,(단위: 원)\n직급,서울,부산,대구,기타\n부장,1,2,3,4', '직급|서울|부산|대구|기타'],
+])('the header of %j', (content, header) => {
+  expect(read(content)).toMatchObject({ header: header.split('|'), rows: [{}] })
+})
+
 test('rows know their line and whether they fit, and known columns are respelled', () => {
   expect(read('List\nQuery ID,b\n1,"x\ny"\n\n2\n', { columns: ['query-id'] })).toEqual({
     preamble: ['List'],

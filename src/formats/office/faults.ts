@@ -3,7 +3,7 @@ import { MEGABYTE } from './limits.js'
 
 // Each message here is a predicate: the pool puts the file's name before it.
 
-const SPLIT_OR_RAISE = 'Split it into smaller files, or raise the parser limit'
+const SPLIT_OR_RAISE = 'Split it into smaller files, or raise'
 
 export function megabytes(bytes: number): string {
   return `${Number((bytes / MEGABYTE).toPrecision(4))} MB`
@@ -69,7 +69,7 @@ export function noText(): JeongbonError {
 
 export function fileTooLarge(bytesMax: number): JeongbonError {
   return new JeongbonError('FILE_TOO_LARGE', `is larger than ${megabytes(bytesMax)}.`, {
-    hint: `${SPLIT_OR_RAISE} on file size.`,
+    hint: 'Split it into smaller files.',
   })
 }
 
@@ -78,7 +78,7 @@ export function unpacksTooLarge(bytesMax: number): JeongbonError {
     'FILE_UNPACKS_TOO_LARGE',
     `unpacks to more than ${megabytes(bytesMax)}.`,
     {
-      hint: `${SPLIT_OR_RAISE} on unpacked size.`,
+      hint: `${SPLIT_OR_RAISE} parsers.unpackedMegabytes.`,
     },
   )
 }
@@ -91,7 +91,7 @@ export function tooComplex(detail: string): JeongbonError {
 
 export function timedOut(timeoutMs: number): JeongbonError {
   return new JeongbonError('PARSE_TIMEOUT', `was not read within ${timeoutMs / 1000} s.`, {
-    hint: `${SPLIT_OR_RAISE} on time.`,
+    hint: `${SPLIT_OR_RAISE} parsers.timeoutMs.`,
   })
 }
 
@@ -100,7 +100,7 @@ export function outOfMemory(bytesMax: number): JeongbonError {
     'PARSE_OUT_OF_MEMORY',
     `needs more than ${megabytes(bytesMax)} of memory.`,
     {
-      hint: `${SPLIT_OR_RAISE} on memory.`,
+      hint: `${SPLIT_OR_RAISE} parsers.memoryMegabytes.`,
     },
   )
 }

@@ -110,6 +110,6 @@ function outputTooLarge(program: string, bytesMax: number): JeongbonError {
   return new JeongbonError(
     'FILE_TOO_LARGE',
     `was not converted: ${program} wrote more than ${megabytes(bytesMax)}.`,
-    { hint: 'Split the file, or raise the parser limit on file size.' },
+    { hint: 'Split it into smaller files.' },
   )
 }
