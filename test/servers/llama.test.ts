@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest'
 import { z } from 'zod'
-import { buildPrompt } from '../../src/answers/prompt.js'
 import { openGenerator } from '../../src/models/chat/generator.js'
 import { llmSchema } from '../../src/models/chat/settings.js'
+import { createSite, OPERATOR } from '../support/site.js'
 import { llamaModel, urls } from './urls.js'
+import { useServer } from './use-server.js'
+
+useServer('llama')
 
 // The model is tiny: these tests show the protocol, and nothing about the quality of answers.
 const open = (settings = {}) => {
@@ -55,10 +58,32 @@ test("an abort frees the server's only slot", async () => {
   expect((await piecesOf((await open()).stream(capital))).join('')).toContain('Paris')
 })
 
-test('the server takes the prompt that answering builds', async () => {
-  const passage = { title: 'Rules', section: 'Leave', source: 'a.md', text: 'Leave is 15 days.' }
-  const { messages } = buildPrompt({ question: 'How long?', passages: [passage], tokensMax: 1000 })
-  const pieces = (await open()).stream(messages)[Symbol.asyncIterator]()
-  expect((await pieces.next()).value).toMatch(/\S/)
-  await pieces.return()
+async function leaveSite(replyTokensMax) {
+  const llm = { model: llamaModel, url: urls.llama, replyTokensMax }
+  const site = await createSite(
+    { 'leave.md': 'Annual leave is 15 days a year for all staff.' },
+    { llm },
+  )
+  await site.sync()
+  return site.jeongbon
+}
+
+test('whatever the model writes, the answer is cited and has no number of its own', async () => {
+  const pieces = []
+  const onSentence = (text) => void pieces.push(text)
+  const jeongbon = await leaveSite(64)
+  const { answer, citations, degraded } = await jeongbon.ask('How many days is annual leave?', {
+    reader: OPERATOR,
+    onSentence,
+  })
+  expect(['GENERATOR_UNGROUNDED', 'GENERATOR_CUT_OFF', undefined]).toContain(degraded[0]?.code)
+  expect(citations).toMatchObject([{ document: 'leave.md' }])
+  expect(pieces.join('')).toBe(answer)
+  expect(new Set(answer.match(/\d+/g))).toEqual(new Set(['15', '1']))
+})
+
+test("the server takes baking's schema, and a reply that it cuts off is not stored", async () => {
+  const { qa } = await leaveSite(4)
+  expect(await qa.bake()).toMatchObject({ added: 0, failures: [{ code: 'GENERATOR_CUT_OFF' }] })
+  expect((await qa.list()).answers).toEqual([])
 })
