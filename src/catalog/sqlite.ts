@@ -15,7 +15,7 @@ import type { Database, Store } from './types.js'
 import { SqliteListCompiler } from './value-lists.js'
 
 const BUSY_WAIT_MS_MAX = 300_000
-const STATEMENTS_KEPT = 200
+const STATEMENTS_KEPT = 500
 export const IN_MEMORY = ':memory:'
 
 class Dialect extends SqliteDialect {

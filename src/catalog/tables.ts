@@ -54,7 +54,7 @@ export interface DocumentRow {
   document_id: string
   path: string
   file_name: string
-  /** The highest sequence number of a sync that has seen it, or seen it gone. */
+  /** The number of the latest sync that confirmed it, or one that was taken when it last changed. */
   seen_sequence: number
   /** Whether the source had it then. */
   listed: Flag

@@ -18,12 +18,12 @@ export interface DeletionPlan {
   readonly refusal?: ListingFailure
 }
 
-/** The documents that the source had when last seen; or those that a turn has not seen. */
+/** The documents that the source had when last seen, but for those that one turn has confirmed. */
 export function readListed(
   db: Database,
   tenant: string,
   connector: string,
-  unseenBy = Number.MAX_SAFE_INTEGER,
+  confirmedBy = -1,
 ): Promise<Listed[]> {
   return db
     .selectFrom('documents')
@@ -38,8 +38,12 @@ export function readListed(
     .where('tenant', '=', tenant)
     .where('connector', '=', connector)
     .where('listed', '=', 1)
-    .where('seen_sequence', '<', unseenBy)
+    .where('seen_sequence', '!=', confirmedBy)
     .execute()
+}
+
+export function presentIn({ entries, failures }: Listing): Set<string> {
+  return new Set([...entries.map(({ id }) => id), ...failures.map(({ document }) => document)])
 }
 
 export async function planDeletions(
@@ -50,8 +54,7 @@ export async function planDeletions(
 ): Promise<DeletionPlan> {
   // An unreadable folder looks like an empty one.
   if (!listing.complete) return { gone: [] }
-  const present = new Set(listing.entries.map((entry) => entry.id))
-  for (const failure of listing.failures) present.add(failure.document)
+  const present = presentIn(listing)
   const gone = known.filter((row) => !present.has(row.document_id) && row.seen_sequence < sequence)
 
   const total = known.filter(isLive).length

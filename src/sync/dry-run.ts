@@ -9,11 +9,12 @@ import { settingsOfFirstGeneration } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import type { Binding } from './binding.js'
 import { planDeletions, readListed } from './deletions.js'
+import { failuresOf } from './look.js'
 import { emptyReport, type SyncReport } from './report.js'
 import { draftRevision, parse } from './revision.js'
 import { sight } from './sighting.js'
 import { hintsUnder } from './survey.js'
-import { failuresOf, listerOf, type SyncOptions } from './sync.js'
+import { listerOf, type SyncOptions } from './sync.js'
 
 const DOCUMENTS_PER_READ = 500
 

@@ -10,7 +10,7 @@ import { NOBODY } from '../policy/readers.js'
 import { keyBy } from '../support/collections.js'
 import { failedColumns } from './queues.js'
 import type { Sighting } from './sighting.js'
-import { isOvertaken, type Turn } from './turn.js'
+import { changeSequence, isOvertaken, type Turn } from './turn.js'
 
 /**
  * Records what the source says. Readers that it takes away go in this commit; those that it adds
@@ -34,19 +34,26 @@ export async function observe(
   const originals: OriginalRow[] = []
   const intake: IntakeRow[] = []
   const disturbed: string[] = []
+  let changedAt: number | undefined
   for (const [source_key, sighting] of bySourceKey) {
     const before = known.get(source_key) ?? unseen(turn, source_key, sighting.entry)
-    if (before.seen_sequence > sequence) continue
     const fetched = 'job' in sighting ? sighting : undefined
+    const isUnchanged = fetched && fetched.fingerprint === before.fingerprint
+    if (before.seen_sequence > sequence) {
+      turn.isContested ||= !isUnchanged
+      continue
+    }
     const hint = fetched ? hintOf(sighting.entry) : null
     const seen: DocumentRow = { ...before, seen_sequence: sequence, listed: 1, hint }
-    if (fetched && fetched.fingerprint === before.fingerprint) {
+    if (isUnchanged) {
       documents.push(seen)
       continue
     }
 
+    changedAt ??= await changeSequence(db, turn)
     const after: DocumentRow = {
       ...seen,
+      seen_sequence: changedAt,
       path: sighting.entry.path,
       file_name: sighting.entry.fileName,
       fingerprint: fetched?.fingerprint ?? null,

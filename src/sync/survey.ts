@@ -8,7 +8,7 @@ import { batches, groupBy } from '../support/collections.js'
 import { pass } from './crash-points.js'
 import { observe } from './observe.js'
 import { hintOf, type Sighting, sight } from './sighting.js'
-import { isOvertaken, narrow, type Turn } from './turn.js'
+import { changeSequence, isOvertaken, narrow, type Turn } from './turn.js'
 
 const HINTS_PER_COMMIT = 5_000
 const READS_AT_ONCE = 8
@@ -85,7 +85,11 @@ async function confirmUnchanged(
   return (groups.get(false) ?? []).map(({ entry }) => entry)
 }
 
-async function markSeen(db: Database, turn: Turn, sourceKeys: readonly string[]): Promise<void> {
+async function markSeen(
+  db: Database,
+  turn: Pick<Turn, 'tenant' | 'sequence'>,
+  sourceKeys: readonly string[],
+): Promise<void> {
   await db
     .updateTable('documents')
     .set({ seen_sequence: turn.sequence })
@@ -103,23 +107,24 @@ async function observeFailures(
 ): Promise<void> {
   if (await isOvertaken(db, turn)) return
   const byId = groupBy(failures, (failure) => failure.document)
-  const documents = await db
+  const found = await db
     .selectFrom('documents')
     .selectAll()
     .where('tenant', '=', turn.tenant)
     .where('connector', '=', turn.name)
-    .where('seen_sequence', '<=', turn.sequence)
     .where((row) =>
       row.or([row('document_id', 'in', [...byId.keys()]), row('path', 'in', [...byId.keys()])]),
     )
     .execute()
-  await narrow(db, turn.tenant, documents, ({ document_id, path }) => {
+  const documents = found.filter((document) => document.seen_sequence <= turn.sequence)
+  turn.isContested ||= documents.length < found.length
+  const isNarrowed = await narrow(db, turn.tenant, documents, ({ document_id, path }) => {
     const about = [...(byId.get(document_id) ?? []), ...(byId.get(path) ?? [])]
     return allOf(...about.map((failure) => claimedReaders(turn, failure)))
   })
   await markSeen(
     db,
-    turn,
+    isNarrowed ? { ...turn, sequence: await changeSequence(db, turn) } : turn,
     documents.map((document) => document.source_key),
   )
 }

@@ -1,25 +1,13 @@
-import type { Database } from '../catalog/types.js'
 import { openConnector } from '../connectors/open.js'
-import type { Listing, ListingFailure } from '../connectors/types.js'
 import { readEditionWarnings, readUnknownEditions } from '../time/sync-editions.js'
 import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import type { Binding } from './binding.js'
 import { conclude } from './conclude.js'
-import { pass } from './crash-points.js'
-import { planDeletions, readListed } from './deletions.js'
 import { promoteDue } from './in-force.js'
+import { type Lister, look } from './look.js'
 import { wake } from './queues.js'
-import {
-  compare,
-  readFailures,
-  readPublished,
-  type SyncFailure,
-  type SyncReport,
-} from './report.js'
-import { survey } from './survey.js'
-import { tombstone } from './tombstones.js'
-import { beginTurn, isOvertaken, type Turn } from './turn.js'
+import { compare, readFailures, readPublished, type SyncReport } from './report.js'
 
 export interface SyncOptions {
   readonly allowMassDelete?: boolean | undefined
@@ -27,9 +15,6 @@ export interface SyncOptions {
   readonly unattended?: boolean | undefined
   readonly signal?: AbortSignal | undefined
 }
-
-/** Gives a connector's listing to `use`, while its entries can be read. */
-export type Lister = <T>(use: (listing: Listing) => Promise<T>) => Promise<T>
 
 /** What a watcher saw of the source once it was still. */
 type Settled = NonNullable<Parameters<typeof openConnector>[2]>['settled']
@@ -71,13 +56,10 @@ export async function syncConnector(
     return readPublished(db, scope)
   })
 
-  const turn = await beginTurn(workspace, tenant, binding, signal)
-  await pass(workspace, 'sync:begun')
-  const { ids, unsupported, listingFailures } = await list(async (listing) => ({
-    listingFailures: await applyListing(turn, listing, allowMassDelete),
-    ids: listing.entries.map((entry) => entry.id),
-    unsupported: listing.unsupported,
-  }))
+  const { ids, unsupported, listingFailures } = await look(workspace, tenant, binding, list, {
+    allowMassDelete,
+    signal,
+  })
   const awaited = refilling ? { tenant } : scope
   const report = await conclude(workspace, awaited, binding.name, signal, async (db, tally) => {
     const failures = [
@@ -108,66 +90,4 @@ export async function syncConnector(
     durationMs,
   })
   return report
-}
-
-export function failuresOf(
-  connector: string,
-  failures: readonly (ListingFailure | undefined)[],
-): SyncFailure[] {
-  return failures.flatMap((failure) => {
-    if (!failure) return []
-    return [{ connector, document: failure.document, code: failure.code, message: failure.message }]
-  })
-}
-
-/** Deletions go first, so that they hold even if all that follows fails. */
-async function applyListing(
-  turn: Turn,
-  listing: Listing,
-  allowMassDelete: boolean,
-): Promise<SyncFailure[]> {
-  const { workspace, tenant, name, sequence } = turn
-  const { catalog } = workspace
-  const bury = async (db: Database, sourceKeys: readonly string[]): Promise<void> => {
-    if (!(await isOvertaken(db, turn)))
-      await tombstone(db, turn, sourceKeys, 'removed from its source')
-  }
-
-  const known = await catalog.read((db) => readListed(db, tenant, name))
-  const { gone, refusal } = await planDeletions(turn, known, listing, allowMassDelete)
-  if (gone.length > 0) {
-    await catalog.write(tenant, (db) =>
-      bury(
-        db,
-        gone.map((row) => row.source_key),
-      ),
-    )
-    await pass(workspace, 'sync:tombstoned')
-  }
-  await survey(turn, listing)
-
-  const failures = failuresOf(name, [...listing.failures, refusal])
-  await catalog.write(tenant, async (db) => {
-    if (await isOvertaken(db, turn)) return
-    const isWhole = listing.complete && !refusal
-    // An older turn may have added, meanwhile, what this listing no longer has.
-    const late = isWhole ? await readListed(db, tenant, name, sequence) : []
-    const isSwept = isWhole && (allowMassDelete || listing.entries.length > 0 || late.length === 0)
-    if (isSwept)
-      await bury(
-        db,
-        late.map((row) => row.source_key),
-      )
-    await db
-      .updateTable('connectors')
-      .set({
-        synced_at: workspace.now(),
-        failures: JSON.stringify(failures),
-        ...(isSwept && { floor_sequence: sequence }),
-      })
-      .where('tenant', '=', tenant)
-      .where('name', '=', name)
-      .execute()
-  })
-  return failures
 }

@@ -6,18 +6,21 @@ import { renewEpoch } from '../catalog/tenants.js'
 import { nextOrdinal, readTimelines } from '../catalog/timeline.js'
 import type { Database } from '../catalog/types.js'
 import { batches } from '../support/collections.js'
-import type { Turn } from './turn.js'
+import { changeSequence, type Turn } from './turn.js'
 
 const ROWS_IN_MEMORY = 2_000
 
-/** From this commit on the documents are not served, unless a later turn has seen them. */
+/** From this commit on the documents are not served, unless they were marked since the turn began. */
 export async function tombstone(
   db: Database,
-  { workspace, tenant, sequence }: Pick<Turn, 'workspace' | 'tenant' | 'sequence'>,
+  turn: Turn,
   sourceKeys: readonly string[],
   cause: string,
 ): Promise<void> {
+  if (sourceKeys.length === 0) return
+  const { workspace, tenant, sequence } = turn
   const now = workspace.now()
+  const changedAt = await changeSequence(db, turn)
   for (const batch of batches(sourceKeys, ROWS_IN_MEMORY)) {
     const found = await readDocuments(db, tenant, batch)
     const documents = found.filter((document) => document.seen_sequence < sequence)
@@ -38,7 +41,7 @@ export async function tombstone(
     const buried = documents.map(
       (document): DocumentRow => ({
         ...document,
-        seen_sequence: sequence,
+        seen_sequence: changedAt,
         listed: 0,
         hint: null,
         fingerprint: null,

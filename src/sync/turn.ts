@@ -11,12 +11,22 @@ import type { Workspace } from '../workspace/workspace.js'
 import type { Binding } from './binding.js'
 import { storeTimeZone } from './in-force.js'
 
-/** One look at a connector. What it commits stands only against turns with a lower number. */
+/** One look at a connector. It changes only documents that nobody has marked since it began. */
 export interface Turn extends Binding {
   readonly workspace: Workspace
   readonly tenant: string
   readonly sequence: number
   readonly signal?: AbortSignal | undefined
+  /** It disagrees with what a racing turn committed, and only another look can tell who is right. */
+  isContested: boolean
+}
+
+/**
+ * The number that a turn's change leaves on a document. A listing takes a new one, because a turn
+ * that began later may still have read the source earlier. Pushes stand in the order of their turns.
+ */
+export async function changeSequence(db: Database, turn: Turn): Promise<number> {
+  return turn.settings.path === '' ? turn.sequence : takeSequence(db, turn.tenant)
 }
 
 /** Takes the sequence number, which must precede the listing, and stores the connector's rules. */
@@ -27,11 +37,24 @@ export function beginTurn(
   signal?: AbortSignal,
 ): Promise<Turn> {
   return workspace.catalog.write(tenant, async (db) => {
-    const turn = { ...binding, workspace, tenant, signal, sequence: await takeSequence(db, tenant) }
+    const sequence = await takeSequence(db, tenant)
+    const before = await connectorOf(db, { tenant, name: binding.name })
+    // Rules that came from the catalog may have been replaced there since.
+    const isStored = before && !Object.hasOwn(workspace.config.connectors, binding.name)
+    const turn: Turn = {
+      name: binding.name,
+      settings: isStored
+        ? { ...JSON.parse(before.settings), path: binding.settings.path }
+        : binding.settings,
+      workspace,
+      tenant,
+      signal,
+      sequence,
+      isContested: false,
+    }
     await storeTimeZone(workspace, db, tenant)
 
-    const settings = canonicalJson(binding.settings)
-    const before = await connectorOf(db, turn)
+    const settings = canonicalJson(turn.settings)
     if (before?.settings === settings) return turn
     const row = {
       tenant,
@@ -48,7 +71,7 @@ export function beginTurn(
   })
 }
 
-function connectorOf(db: Database, { tenant, name }: Turn) {
+function connectorOf(db: Database, { tenant, name }: Pick<Turn, 'tenant' | 'name'>) {
   return db
     .selectFrom('connectors')
     .select(['settings', 'floor_sequence'])
@@ -73,13 +96,13 @@ async function applyNewRules(db: Database, { tenant, name, settings }: Turn): Pr
   await narrow(db, tenant, documents, ({ path }) => ruleReaders(settings, path))
 }
 
-/** Takes readers away without new content. The next listing reads these documents afresh. */
+/** Takes readers away without new content, and says if any went. The next listing reads afresh. */
 export async function narrow(
   db: Database,
   tenant: string,
   documents: readonly DocumentRow[],
   required: (document: DocumentRow) => ReaderLists,
-): Promise<void> {
+): Promise<boolean> {
   const narrowed = documents.flatMap((document) => {
     const lists = required(document)
     const readers = storedReaders(document.readers, lists)
@@ -87,7 +110,7 @@ export async function narrow(
     if (readers === document.readers && desired_readers === document.desired_readers) return []
     return [{ ...document, readers, desired_readers, hint: null, fingerprint: null }]
   })
-  if (narrowed.length === 0) return
+  if (narrowed.length === 0) return false
   await saveDocuments(db, narrowed)
   await enqueue(
     db,
@@ -95,4 +118,5 @@ export async function narrow(
     narrowed.map((document) => document.source_key),
   )
   await renewEpoch(db, tenant)
+  return true
 }

@@ -1,4 +1,4 @@
-import { readTenant } from '../../src/catalog/tenants.js'
+import { CompiledQuery } from 'kysely'
 import { Jeongbon } from '../../src/library/jeongbon.js'
 import type { Hit } from '../../src/search/types.js'
 import type { Workspace } from '../../src/workspace/workspace.js'
@@ -7,6 +7,11 @@ import { PRINCIPALS, type Source, wordsIn } from './source.js'
 import type { World } from './world.js'
 
 const READERS = [null, ...PRINCIPALS]
+
+const STATE = `select epoch, active_revision, documents.readers, revisions.readers as own
+  from tenants left join documents using (tenant)
+  left join revisions on revisions.tenant = tenants.tenant and revisions.id = active_revision
+  where tenants.tenant = ? order by document_id`
 
 /** The words of each document that a reader is given. */
 type View = Map<string, string[]>
@@ -36,6 +41,7 @@ export class Observer {
   /** Kept for as long as the epoch, as a cache would keep it. */
   readonly #views = new Map<string | null, View>()
   #epoch: string | undefined
+  #state = ''
 
   constructor(
     readonly world: World,
@@ -45,10 +51,17 @@ export class Observer {
     this.#jeongbon = new Jeongbon(workspace)
   }
 
+  /** Reads anew only if a commit has touched what reads go by; the model may have moved anyway. */
+  async checkAfterCommit() {
+    if ((await this.#readState()) !== this.#state) return this.check()
+    for (const [one, view] of this.#views) this.#judge(view, one, this.world.today)
+  }
+
   async check(reader = this.world.random.pick(READERS)) {
-    const { tenant, today, isDisturbed } = this.world
+    const { today, isDisturbed } = this.world
     const hits = await this.#search(reader)
-    const { epoch } = (await this.workspace.catalog.read((db) => readTenant(db, tenant))) ?? {}
+    this.#state = await this.#readState()
+    const [epoch] = this.#state.split(' ')
     if (epoch !== this.#epoch || this.#views.size === 0) {
       this.#epoch = epoch
       for (const one of READERS) this.#views.set(one, await this.#view(one))
@@ -78,6 +91,12 @@ export class Observer {
         throw new Violation('Converges', `${path} gives ${reader} [${given ?? ''}]`)
       }
     }
+  }
+
+  async #readState() {
+    const query = CompiledQuery.raw(STATE.replace('?', `'${this.world.tenant}'`))
+    const { rows } = await this.workspace.catalog.maintain((db) => db.executeQuery(query))
+    return rows.flatMap(Object.values).join(' ')
   }
 
   #as(reader: string | null) {

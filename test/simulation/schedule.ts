@@ -10,7 +10,7 @@ import { Random } from './random.js'
 import { Source } from './source.js'
 import { type BackEnd, DAY_MS, Injected, World } from './world.js'
 
-const ACTIONS = 16
+const ACTIONS = 14
 const RUNNING_MAX = 3
 const STEPS_MAX = 5_000
 const BINDING = { name: 'rules', settings: { path: '/rules', effective: 'from' } }
@@ -87,7 +87,9 @@ export class Schedule {
     await actor.rest()
     if (actor.surprise ?? world.violation) throw actor.surprise ?? world.violation
     // Any other step leaves everything as the last check found it.
-    if (/write|upsert|remove/.test(name) || actor.state !== 'running') await this.#observer.check()
+    if (/upsert|remove/.test(name)) await this.#observer.check()
+    else if (name === 'catalog write' || actor.state !== 'running')
+      await this.#observer.checkAfterCommit()
   }
 
   async #advance(ms: number) {

@@ -1,0 +1,132 @@
+import { describe, expect, test } from 'vitest'
+import { resolveBindings } from '../../src/sync/binding.js'
+import { LEASE_MS } from '../../src/sync/leases.js'
+import type { Lister } from '../../src/sync/look.js'
+import { listerOf, syncConnector } from '../../src/sync/sync.js'
+import { as, createSite, type Site } from '../support/site.js'
+import { barrier, expectSound, servedTexts } from './harness.js'
+
+const forHr = (text) => `---\nreaders: [hr]\n---\n${text}`
+
+/** A sync that has read the whole source, and stalls before it commits any of it. */
+async function stallAfterReading(site: Site) {
+  const { workspace } = await site.open()
+  const [binding] = await resolveBindings(workspace, 'default', { path: site.root })
+  const stall = barrier()
+  const list: Lister = (use) =>
+    listerOf(
+      workspace,
+      binding,
+      undefined,
+    )(async (listing) => {
+      const contents = await Promise.all(listing.entries.map((entry) => entry.read()))
+      await stall.wait()
+      const entries = listing.entries.map((entry, at) => ({
+        ...entry,
+        read: async () => contents[at],
+      }))
+      return use({ ...listing, entries })
+    })
+  const report = syncConnector(workspace, 'default', binding, {}, list)
+  await stall.arrived
+  return () => {
+    stall.resume()
+    return report
+  }
+}
+
+describe.each([
+  ['an edit', (site) => site.write({ 'a.md': '연차는 20일' }), ['연차는 20일']],
+  ['a revocation', (site) => site.write({ 'a.md': forHr('연차는 15일') }), []],
+  ['a deletion', (site) => site.remove('a.md'), []],
+  ['an addition', (site) => site.write({ 'c.md': '연차는 유급' }), ['연차는 15일', '연차는 유급']],
+])('%s is not undone', (_, change, expected) => {
+  const syncedSite = async () => {
+    const site = await createSite({ 'a.md': '연차는 15일', 'b.md': '병가' })
+    await site.sync()
+    return site
+  }
+  const visible = async (site) =>
+    (await site.texts('연차', { reader: as('dev'), mode: 'keyword' })).sort()
+
+  test('by an earlier sync that read before it', async () => {
+    const site = await syncedSite()
+    const finishStale = await stallAfterReading(site)
+    change(site)
+    await site.sync()
+    await finishStale()
+    expect(await visible(site)).toEqual(expected)
+  })
+
+  test('by a later sync that read before it', async () => {
+    const site = await syncedSite()
+    const begun = barrier()
+    const earlier = (await site.open({}, begun.at('sync:begun'))).sync()
+    await begun.arrived
+    const finishStale = await stallAfterReading(site)
+    change(site)
+    begun.resume()
+    await earlier
+    expect(await visible(site)).toEqual(expected)
+    await finishStale()
+    expect(await visible(site)).toEqual(expected)
+  })
+})
+
+test('a later sync looks again when an earlier one commits old text under it', async () => {
+  const site = await createSite({ 'a.md': '연차는 15일' })
+  const finishStale = await stallAfterReading(site)
+  site.write({ 'a.md': '연차는 20일' })
+  const begun = barrier()
+  const later = (await site.open({}, begun.at('sync:begun'))).sync()
+  await begun.arrived
+  await finishStale()
+  begun.resume()
+  await later
+  expect(await servedTexts(site)).toEqual(['연차는 20일'])
+})
+
+test('a revision that was withdrawn while it was embedded is never activated', async () => {
+  const site = await createSite({ 'a.md': '연차는 15일' })
+  await site.sync()
+  site.write({ 'a.md': '연차는 20일' })
+  const [embedding, observed] = [barrier(), barrier()]
+  const slow = (await site.open({}, embedding.at('outbox:vectors-claimed'))).sync()
+  await embedding.arrived
+  site.write({ 'a.md': '연차는 15일' })
+  const reverting = (await site.open({}, observed.at('sync:observed'))).sync()
+  await observed.arrived
+  embedding.resume()
+  await slow
+  observed.resume()
+  await reverting
+
+  const activations = await site.workspace.catalog.read((db) =>
+    db.selectFrom('activations').select('ordinal').execute(),
+  )
+  expect(activations).toHaveLength(1)
+  expect(await site.texts('연차')).toEqual(['연차는 15일'])
+})
+
+test('a holder that outlives its lease activates nothing', async () => {
+  const site = await createSite({ 'a.md': '연차는 15일' })
+  const verified = barrier()
+  const frozen = (await site.open({}, verified.at('outbox:verified'))).sync()
+  await verified.arrived
+  site.write({ 'a.md': '연차는 20일' })
+  await (await site.open({}, { now: () => Date.now() + LEASE_MS })).sync()
+  verified.resume()
+  await frozen
+  expect(await site.texts('연차')).toEqual(['연차는 20일'])
+  await expectSound(site)
+})
+
+test('a watcher without the configuration does not bring old path rules back', async () => {
+  const site = await createSite({ 'a.md': '연차는 15일' })
+  await site.sync()
+  const [binding] = await resolveBindings(site.workspace, 'default', { path: site.root })
+  const connectors = { rules: { path: site.root, readers: { '**': ['hr'] } } }
+  await (await site.open({ connectors })).sync()
+  await syncConnector(site.workspace, 'default', binding)
+  expect(await site.texts('연차', { reader: as('dev') })).toEqual([])
+})
