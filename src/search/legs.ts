@@ -28,6 +28,7 @@ export async function embedQuery(
 export class Legs {
   readonly degraded: Degradation[] = []
   readonly #working: Set<Leg>
+  readonly #embedded: string
   #vector: Promise<Float32Array | undefined> | undefined
 
   constructor(
@@ -44,7 +45,10 @@ export class Legs {
     }
     const legs: Leg[] = engine.hasVectors ? ['vector', 'keyword'] : ['keyword']
     this.#working = new Set(legs.filter((leg) => mode === 'hybrid' || mode === leg))
-    this.#vector = vector
+    // The embedder knows little of what rules call 월급 or 잘리다, so it is told.
+    const official = this.#working.has('vector') ? engine.analyser.officialTerms(query) : []
+    this.#embedded = [query, ...official].join(' ')
+    this.#vector = official.length === 0 ? vector : undefined
   }
 
   /** Rejects only if no leg is left. */
@@ -75,7 +79,7 @@ export class Legs {
       const terms = this.engine.analyser.queryTerms(this.query)
       return terms.length > 0 ? { ...base, terms } : undefined
     }
-    this.#vector ??= embedQuery(this.engine, this.query, this.scope.signal)
+    this.#vector ??= embedQuery(this.engine, this.#embedded, this.scope.signal)
     const vector = await this.#vector
     return vector && { ...base, vector }
   }

@@ -4,9 +4,9 @@ export const searchSchema = z.strictObject({
   /** A weighted sum of each leg's normalised scores, or reciprocal rank fusion. */
   fusion: z.enum(['weighted', 'rrf']).default('weighted'),
   /** The vector leg's share; the keyword leg has the rest. */
-  vectorWeight: z.number().min(0).max(1).default(0.45),
+  vectorWeight: z.number().min(0).max(1).default(0.4),
   /** How many passages each leg proposes. */
-  candidates: z.int().min(10).max(2000).default(100),
+  candidates: z.int().min(10).max(2000).default(200),
   /** An optional preference for recent documents. */
   recency: z
     .strictObject({

@@ -122,7 +122,7 @@ export async function readWantedEntries(
       stamp: stampOf(shared, chunk.heading_path),
       inputHash: chunk.input_hash,
       titleHash,
-      labels: unique([title, ...JSON.parse(chunk.heading_path), bare]),
+      labels: labelsOf(title, JSON.parse(chunk.heading_path), bare),
       facets,
     }))
   }
@@ -139,6 +139,11 @@ export function mergeEntries(entries: Iterable<WantedEntry>): WantedEntry[] {
     if (written === JSON.stringify(first.facets)) return first
     return { ...first, facets, stamp: stampOf(first.stamp, written) }
   })
+}
+
+/** The label nearest to the text says best what it is about, so it counts twice. */
+function labelsOf(title: string, headings: readonly string[], path: string): string[] {
+  return [...unique([title, ...headings, path]), headings.at(-1) ?? title]
 }
 
 function stampOf(...parts: string[]): string {
