@@ -132,7 +132,7 @@ function after(cursor: string): Expression<SqlBool> {
   try {
     const place = JSON.parse(Buffer.from(cursor, 'base64url').toString())
     const [id, connector] = z.tuple([name, name]).parse(place)
-    return sql`(document_id, connector) > (${id}, ${connector})`
+    return sql`document_id >= ${id} and (document_id, connector) > (${id}, ${connector})`
   } catch {
     throw new UsageError('OPTION_INVALID', 'That is not a cursor.', {
       hint: 'Pass the `next` of the page before, unchanged.',

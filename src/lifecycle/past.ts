@@ -18,9 +18,14 @@ export interface Past extends Lineage {
   readonly activations: readonly ActivationRow[]
 }
 
-export async function readPast(db: Database, name: DocumentName): Promise<Past> {
+export async function readPast(
+  db: Database,
+  name: DocumentName,
+  span: 'all editions' | 'own edition' = 'all editions',
+): Promise<Past> {
   const lineage = await findLineage(db, name)
-  const editions = await withEditions(db, name.tenant, lineage.names)
+  const editions =
+    span === 'own edition' ? [lineage.names] : await withEditions(db, name.tenant, lineage.names)
   const names = editions.flat()
   const sourceKeys = names.map((row) => row.source_key)
   const revisions = await db

@@ -1,4 +1,4 @@
-import { findDocument, isLive, saveDocuments } from '../catalog/documents.js'
+import { findDocument, isLive, saveDocuments, storedReaders } from '../catalog/documents.js'
 import { enqueue } from '../catalog/outbox.js'
 import { insertMissing } from '../catalog/rows.js'
 import type { DocumentRow } from '../catalog/tables.js'
@@ -26,9 +26,9 @@ export async function rollBack(
 ): Promise<RollbackReport> {
   await catchUpWithToday(workspace, name.tenant)
   const sourceKey = await workspace.catalog.write(name.tenant, async (db) => {
-    const past = await readPast(db, name)
+    const past = await readPast(db, name, 'own edition')
     const { document } = past
-    const revisionId = await adopt(db, document, chooseRevision(past, to))
+    const revisionId = await adopt(db, past, chooseRevision(past, to))
     await stage(db, document, revisionId === document.desired_revision ? null : revisionId)
     return document.source_key
   })
@@ -72,13 +72,15 @@ function chooseRevision(past: Past, to: string | undefined): string {
   )
 }
 
-/** A revision from before a move is copied to the document's present name, with its readers. */
-async function adopt(db: Database, document: DocumentRow, revisionId: string): Promise<string> {
+/** A revision from before a move is copied to the present name, guarded as it was under the old. */
+async function adopt(db: Database, { document, names }: Past, revisionId: string): Promise<string> {
   const { tenant, source_key } = document
   const revision = await readRevision(db, tenant, revisionId)
   if (revision.source_key === source_key) return revisionId
   const id = revisionIdOf(source_key, revision.canonical_hash, revision.parser)
-  await insertMissing(db, 'revisions', [{ ...revision, id, source_key }])
+  const owners = names.filter((row) => row.source_key === revision.source_key)
+  const readers = storedReaders(revision.readers, ...owners.map((row) => row.readers))
+  await insertMissing(db, 'revisions', [{ ...revision, id, source_key, readers }])
   return id
 }
 

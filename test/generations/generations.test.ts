@@ -31,7 +31,7 @@ const states = async ({ jeongbon }) => (await jeongbon.generations.list()).map((
 describe('a generation', () => {
   test('a new chunker', async () => {
     const site = await syncedSite({ '휴가.md': leave(15), 'visitors.md': LONG })
-    const view = await site.open({ chunking: { size: 200, overlap: 0 } })
+    const view = await site.open({ chunking: { size: 60, overlap: 0 } })
     await expect(view.sync()).rejects.toMatchObject({
       code: 'GENERATION_CHANGED',
       hint: expect.stringContaining('jeongbon generations build'),
@@ -80,14 +80,14 @@ describe('a generation', () => {
 
     expect((await next.generations.build()).embedded).toBe(vectors)
     expect(next.embedder.texts).toContain('Are meals paid?')
-    expect(next.embedder.texts).not.toContain('hotels cost')
+    expect(next.embedder.texts.join()).not.toContain('hotels cost')
     site.embedder.texts.length = 0
     expect((await next.generations.switch()).serving).toMatchObject({
       model: 'newer',
       dimensions: 64,
     })
     expect(found).toEqual(Array(4).fill('travel.md'))
-    expect(next.embedder.texts).toContain('hotels cost')
+    expect(next.embedder.texts.join()).toContain('hotels cost')
     expect(site.embedder.texts).toEqual([])
     expect(await next.documents('salaries', { reader: as('kim') })).not.toContain('pay.md')
     expect(await next.generations.switch()).toMatchObject({ replaced: null })
@@ -96,7 +96,7 @@ describe('a generation', () => {
 
   test('for a new dictionary embeds nothing', async () => {
     const site = await syncedSite()
-    const view = await site.open({ dictionary: { words: ['경조휴가'] } })
+    const view = await site.open({ dictionary: { terms: ['경조휴가'] } })
     expect(await view.jeongbon.generations.build()).toMatchObject({
       embedded: 0,
       generation: { state: 'ready' },
@@ -113,9 +113,11 @@ describe('a generation', () => {
   test('is built on from where it stopped, and is refused until it is complete', async () => {
     const site = await syncedSite()
     const next = await withNewEmbedder(site)
-    site.failAt('outbox:vectors-stored')
     next.embedder.failWhen = (texts) => (texts.join().includes('Salaries') ? 400 : undefined)
-    await next.generations.build()
+    const stop = new AbortController()
+    site.world.at['outbox:vectors-stored'] = () => stop.abort()
+    await expect(next.generations.build({ signal: stop.signal })).rejects.toThrow()
+    expect(next.embedder.texts).toHaveLength(1)
     expect(await next.generations.build()).toMatchObject({ failures: [{ document: 'pay.md' }] })
     await expect(next.generations.switch()).rejects.toMatchObject({
       code: 'GENERATION_INCOMPLETE',

@@ -187,6 +187,20 @@ describe('check', () => {
     )
   })
 
+  test("rebuilds an index of other dimensions than the model's", async () => {
+    const site = await syncedSite()
+    const { index, passages } = await indexed(site, 'pay.md')
+    await index.drop()
+    const narrow = await site.workspace.index('default', (await servingEngine(site)).id, 2)
+    await narrow.upsert(passages.map((passage) => ({ ...passage, vector: Float32Array.of(0, 1) })))
+    const code = site.settings.index ? 'INDEX_DIMENSIONS' : 'INDEX_DAMAGED'
+    expect(await problemsOf(site)).toEqual({ [code]: 1 })
+    expect(await site.jeongbon.maintenance.check({ repair: true })).toMatchObject({
+      problems: [],
+      embedded: 0,
+    })
+  })
+
   test('says why a repair left a problem', async () => {
     const site = await syncedSite()
     await execute(site, sql`delete from vectors where ${OF_ANNUAL}`)

@@ -110,6 +110,14 @@ describe('a rollback', () => {
     expect(await annual(site, { reader: as('hr') })).toBe('15')
   })
 
+  test("never serves another edition's text", async () => {
+    const site = await syncedSite({ '2024.md': leave(15) })
+    await site.edit({ '2025.md': leave(20, '---\nsupersedes: 2024.md\n---\n') })
+    await expect(site.jeongbon.documents.rollback('2025.md')).rejects.toMatchObject({
+      code: 'NO_EARLIER_REVISION',
+    })
+  })
+
   test('reaches a revision from before a move, and can be released', async () => {
     const site = await syncedSite()
     await site.edit({ '휴가.md': leave(20) })

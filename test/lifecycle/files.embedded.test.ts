@@ -63,12 +63,17 @@ describe('a purge', () => {
       site,
       sql`select vector from vectors join passages using (input_hash) where text like '%is qqfirst%'`,
     )
+    const { sourceKey } = await site.jeongbon.documents.history('zyxname.md')
     const traces = ['qqfirst', 'qqsecond', 'Zyxtitle', 'zyxname', vector]
     for (const trace of traces) expect(filesWith(site.data, trace)).not.toEqual([])
-    expect(filesWith(site.data, 'qqsecond').join()).toMatch(/cache.*catalog.*jeongbon_/)
+    expect(filesWith(site.data, 'qqsecond').join()).toMatch(/cache.*catalog/)
+    const indexesHolding = () =>
+      filesWith(site.data, sourceKey).filter((name) => name.startsWith('jeongbon_'))
+    expect(indexesHolding().length).toBeGreaterThan(1)
 
     expect(await site.jeongbon.documents.purge('zyxname.md')).toMatchObject({ isVerified: true })
     expect(traces.flatMap((trace) => filesWith(site.data, trace))).toEqual([])
+    expect(indexesHolding()).toEqual([])
     expect(await problemsOf(site)).toEqual({})
   })
 

@@ -11,12 +11,16 @@ import { type Finding, type FindingCode, found } from './findings.js'
 /** Lists the whole index, which also makes it check its own storage. */
 export async function findStrayEntries(
   { catalog, surroundings }: Workspace,
-  { tenant, id: generation }: GenerationRow,
+  { tenant, id: generation, dimensions }: GenerationRow,
   index: SearchIndex,
   signal: AbortSignal | undefined,
 ): Promise<Finding[]> {
   const entries: string[] = []
   for await (const page of index.entries(undefined, signal)) {
+    // An engine fixes them for a whole index, so no single entry could be mended.
+    if (page.some((entry) => entry.stamp && entry.dimensions !== dimensions)) {
+      return found('INDEX_DIMENSIONS', 1, { generation })
+    }
     const sourceKeys = unique(page.map(({ sourceKey }) => sourceKey))
     const documents = await catalog.read((db) => readDocuments(db, tenant, sourceKeys))
     const known = new Set(documents.map((row) => row.source_key))
@@ -29,7 +33,7 @@ export async function findStrayEntries(
 /** Compares what the index holds of these documents with what it should. */
 export async function compareEntries(
   { catalog }: Workspace,
-  { tenant, id: generation, dimensions }: GenerationRow,
+  { tenant, id: generation }: GenerationRow,
   index: SearchIndex,
   expected: readonly Expected[],
   signal: AbortSignal | undefined,
@@ -57,7 +61,6 @@ export async function compareEntries(
       if (!forms)
         return stored.has(entry.id) ? 'INDEX_HOLDS_RETIRED' : 'INDEX_ENTRY_WITHOUT_REVISION'
       if (entry.stamp === '') return 'INDEX_LEGS_DIFFER'
-      if (entry.dimensions !== dimensions) return 'INDEX_ENTRY_DIMENSIONS'
       if (!hasReaderTags(entry.tags)) return 'INDEX_ENTRY_WITHOUT_READERS'
       return forms.some((form) => isSame(entry, form)) ? undefined : 'INDEX_ENTRY_STALE'
     }

@@ -78,6 +78,7 @@ export class Inspection {
       const index = await workspace.engine(generation).index()
       if (!index) return []
       const strays = await findStrayEntries(workspace, generation, index, signal)
+      if (strays.some(({ code }) => code === 'INDEX_DIMENSIONS')) return strays
       if (await isLost(workspace, generation)) {
         return found('INDEX_LOST', 1, { generation: generation.id })
       }

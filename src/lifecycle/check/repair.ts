@@ -32,8 +32,9 @@ export async function repair(
     const engine = workspace.engine(generation)
     const index = await engine.index()
     if (has('HISTORY_INDEX_DAMAGED', id)) await (await engine.historyIndex())?.drop(signal)
-    if (has('INDEX_DAMAGED', id)) await index?.drop(signal)
-    if (has('INDEX_DAMAGED', id) || has('INDEX_LOST', id)) {
+    const isUnusable = has('INDEX_DAMAGED', id) || has('INDEX_DIMENSIONS', id)
+    if (isUnusable) await index?.drop(signal)
+    if (isUnusable || has('INDEX_LOST', id)) {
       await catalog.write(tenant, (db) => refill(workspace, db, generation))
       isRebuilt = true
     }

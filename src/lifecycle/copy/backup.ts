@@ -8,6 +8,7 @@ import {
   statSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { flushLog } from '../../answers/log/writer.js'
 import { migrate } from '../../catalog/migrations.js'
 import { catalogFile } from '../../catalog/open.js'
 import { openSqlite } from '../../catalog/sqlite.js'
@@ -41,6 +42,7 @@ export async function backUp(
     })
   }
 
+  await flushLog(workspace)
   return inScratchFolder(dirname(file), async (scratch) => {
     // A connection of its own, so that this process's searches do not queue behind the copy.
     const source = await surroundings.openCatalog({ folder, url: config.catalog }, context)

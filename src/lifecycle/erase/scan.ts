@@ -30,7 +30,9 @@ export async function filesHolding(
   marks: readonly string[],
   signal: AbortSignal | undefined,
 ): Promise<string[]> {
-  const files = (existsSync(folder) ? readdirSync(folder) : [])
+  const files = (
+    existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : []
+  )
     .filter((name) => /\.sqlite(?:-wal|-journal)?$/.test(name))
     .map((name) => join(folder, name))
   if (files.length === 0 || marks.length === 0) return []

@@ -12,7 +12,7 @@ import { wholeNumber, withExamples } from '../../options.js'
 import { counted, oneLine, table } from '../../text.js'
 import { documentCommand, minuteOf, type NameFlags, optionsOf, withConnector } from './naming.js'
 
-const STATES = ['active', 'pending', 'failed', 'deleted', 'pinned', 'held', 'all']
+const STATES = ['active', 'pending', 'failed', 'superseded', 'deleted', 'pinned', 'held', 'all']
 
 export function addDocumentCommands(program: Command, cli: Invocation): void {
   const list = withConnector(program.command('documents'))
