@@ -72,8 +72,9 @@ async function* sentencesOf(deltas: AsyncIterable<string>): AsyncGenerator<strin
   yield* stream.end()
 }
 
-function evidenceOf({ title, section, date, text }: ContextPassage): string {
-  return [title, section, date, text].join('\n')
+/** Without the date, whose digits would vouch for any small number. */
+function evidenceOf({ title, section, text }: ContextPassage): string {
+  return [title, section, text].join('\n')
 }
 
 /** The passages that bear a sentence out. None for one that cites nothing and that none supports. */

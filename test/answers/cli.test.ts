@@ -28,7 +28,8 @@ test('verified answers, from import to review, on the default embedder', async (
     'gate_hint',
     'cache_exact',
   ])
-  await run('answers', 'feedback', answers[2].id, '--unhelpful')
+  const { id } = answers[2]
+  expect(await json('answers', 'feedback', id, '--unhelpful')).toEqual({ id, helpful: false })
   expect((await run('answers', 'unanswered')).stdout).toContain('계약직')
   expect((await run('eval', 'asked.jsonl', '--answers')).stdout).toMatch(
     /gate_instant +3 +3 of 3 +0/,

@@ -55,6 +55,7 @@ test.each([
     '연차휴가는 30일입니다 [1].',
     'GENERATOR_UNGROUNDED',
   ],
+  ['a number that only the date has', '신청은 2025건입니다 [1].', 'GENERATOR_UNGROUNDED'],
   ['the opposite', '반일 단위로 나누어 쓸 수 없습니다 [1].', 'GENERATOR_UNGROUNDED'],
   ['a passage that it was not given', '연차휴가는 15일입니다 [9].', 'GENERATOR_UNGROUNDED'],
   ['no citation', '잘 모르겠어요.', 'GENERATOR_UNGROUNDED'],
