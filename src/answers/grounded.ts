@@ -1,9 +1,8 @@
 import { faultOf, JeongbonError } from '../errors.js'
 import { generatorOf } from '../models/chat/open.js'
-import { joinedText } from '../search/arrange.js'
 import { retrieve } from '../search/retrieve.js'
 import type { Candidate } from '../search/types.js'
-import { isEnough, type Signals, thresholdsFor, weighEvidence } from './abstain.js'
+import { isEnough, searchedText, signalsOf, thresholdsFor, weighEvidence } from './abstain.js'
 import { fieldOf, readContext } from './context.js'
 import type { Draft } from './draft.js'
 import { generate } from './generate.js'
@@ -80,16 +79,6 @@ export async function answerFromDocuments(
   )
   await quote(draft, strong, words)
   return { kind: 'quoted', reason: null, evidence, owner: null, degraded }
-}
-
-function searchedText({ chunk, parts }: Candidate): string {
-  return [chunk.title, ...chunk.headingPath, joinedText(parts)].join('\n')
-}
-
-function signalsOf(candidate: Candidate, words: QuestionWords): Signals {
-  const { rerank, vector } = candidate.explanation
-  const coverage = words.coverageOf(searchedText(candidate))
-  return { rerank: rerank?.score, cosine: vector?.score, coverage }
 }
 
 /** The earlier questions steer the search, but must not be answered a second time. */

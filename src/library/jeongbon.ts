@@ -21,6 +21,7 @@ import { Qa } from './qa.js'
 import { Services } from './services.js'
 import { type SyncOptions, type SyncReport, sync, type WatchOptions, watch } from './sync.js'
 import { type TenantOptions, tenantOf } from './tenant.js'
+import { type TuneOptions, type Tuning, tune } from './tune.js'
 
 /** One catalog with its indexes and models. Calls may overlap, here and in other processes. */
 export class Jeongbon {
@@ -96,6 +97,11 @@ export class Jeongbon {
   /** Scores retrieval on a BEIR folder or a JSONL file of questions. */
   async evaluate(path: string, options: EvaluateOptions): Promise<Evaluation> {
     return evaluate(this.#workspace, path, options)
+  }
+
+  /** Fits the fusion weight and the abstention threshold to such questions, cross-validated. */
+  async tune(path: string, options: TuneOptions): Promise<Tuning> {
+    return tune(this.#workspace, path, options)
   }
 
   close(): Promise<void> {

@@ -79,7 +79,10 @@ export class Legs {
       const terms = this.engine.analyser.queryTerms(this.query)
       return terms.length > 0 ? { ...base, terms } : undefined
     }
-    this.#vector ??= embedQuery(this.engine, this.#embedded, this.scope.signal)
+    const { signal, trial } = this.scope
+    this.#vector ??=
+      trial?.vectors.get(this.#embedded) ?? embedQuery(this.engine, this.#embedded, signal)
+    trial?.vectors.set(this.#embedded, this.#vector)
     const vector = await this.#vector
     return vector && { ...base, vector }
   }

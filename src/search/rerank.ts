@@ -16,25 +16,29 @@ export function rerankerInput({ title, context, text }: ServedChunk): string {
 
 /** Blends the cross-encoder's judgement into the best candidates. If it fails, their order stands. */
 export async function rerank(
-  { workspace, engine, signal }: Scope,
+  { workspace, engine, signal, trial }: Scope,
   query: string,
   candidates: readonly Candidate[],
 ): Promise<{ candidates: readonly Candidate[]; degraded: Degradation[] }> {
   const settings = workspace.config.reranker
   if (settings === 'none' || candidates.length === 0) return { candidates, degraded: [] }
   const passages = candidates.slice(0, settings.depth).map(({ chunk }) => rerankerInput(chunk))
+  const known = trial?.logits ?? new Map<string, number>()
+  const unread = passages.filter((passage) => !known.has(passage))
 
   let budget: AbortSignal | undefined
   try {
     const reranker = await workspace.reranker()
     budget = AbortSignal.timeout(settings.budgetMs)
     const call = { model: settings.model ?? RERANKER_MODEL, generation: engine?.id ?? null }
-    const pairs = passages.map((passage) => query + passage)
+    const pairs = unread.map((passage) => query + passage)
     const end = beginModelCall(workspace, { role: 'reranker', ...call }, pairs)
     const logits = await reranker
-      ?.score(query, passages, signal ? AbortSignal.any([signal, budget]) : budget)
+      ?.score(query, unread, signal ? AbortSignal.any([signal, budget]) : budget)
       .finally(end)
-    return { candidates: blend(candidates, logits ?? []), degraded: [] }
+    for (const [at, logit] of logits?.entries() ?? []) known.set(unread[at] as string, logit)
+    const inOrder = passages.flatMap((passage) => known.get(passage) ?? [])
+    return { candidates: blend(candidates, inOrder), degraded: [] }
   } catch (error) {
     signal?.throwIfAborted()
     const fault = faultOf(budget?.aborted ? outOfTime(settings.budgetMs) : error)

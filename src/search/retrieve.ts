@@ -121,7 +121,7 @@ async function gather(
 
   for (let refetches = 0; ; refetches++, fetched = Math.min(FETCH_MAX, fetched * FETCH_GROWTH)) {
     const proposals = await legs.propose(index, fetched)
-    const fused = fuse(proposals, config.search)
+    const fused = fuse(proposals, { ...config.search, ...scope.trial })
     const isAll = Object.values(proposals).every((hits) => hits.length < fetched)
     for (; ; checkedCount *= FETCH_GROWTH) {
       const best = fused.slice(0, checkedCount)

@@ -31,6 +31,14 @@ export interface Scope {
   readonly asOf: string | null
   /** Undefined for a tenant that has never synced, which is simply empty. */
   readonly engine: Engine | undefined
+  readonly trial?: Trial
+}
+
+/** One of several searches for the same query, under other settings. They share the models' work. */
+interface Trial {
+  readonly vectorWeight: number
+  readonly vectors: Map<string, Promise<Float32Array | undefined>>
+  readonly logits: Map<string, number>
 }
 
 /** Every read begins here, so that a revision whose day has come is in force for it. */

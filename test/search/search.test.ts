@@ -239,3 +239,11 @@ describe('a part that fails', () => {
     expect(await later.documents('연차')).toEqual(['a.md'])
   })
 })
+
+test('a query is embedded together with the official terms for its everyday words', async () => {
+  const site = await createSite({ 'pay.md': '임금은 매월 25일에 지급한다.' })
+  await site.sync()
+  site.embedder.texts = []
+  await site.search('월급 언제 나와요')
+  expect(site.embedder.texts).toEqual([expect.stringMatching(/^월급 언제 나와요 .*임금/)])
+})

@@ -5,7 +5,13 @@ import type { Invocation } from '../invocation.js'
 import { type ScopeFlags, scopeOf, withExamples, withScope } from '../options.js'
 import { counted, table } from '../text.js'
 import { describeAnswerEvaluation } from './eval-answers.js'
+import { describeTuning } from './eval-tune.js'
 import { type RankingFlags, withRanking } from './search.js'
+
+interface Flags extends ScopeFlags, RankingFlags {
+  readonly answers?: boolean
+  readonly tune?: boolean
+}
 
 export function addEval(program: Command, cli: Invocation): void {
   const command = program
@@ -13,18 +19,33 @@ export function addEval(program: Command, cli: Invocation): void {
     .description('Score retrieval on questions whose relevant documents are known.')
     .argument('<path>', 'a BEIR folder, or a JSONL file of {_id, text, relevant}')
     .addOption(new Option('--answers', 'score answers by path instead').conflicts('mode'))
+    .addOption(
+      new Option('--tune', 'fit the fusion weight and when to abstain').conflicts([
+        'mode',
+        'answers',
+      ]),
+    )
   withExamples(withScope(withRanking(command)), [
     'eval questions.jsonl',
     'eval questions.jsonl --answers',
+    'eval questions.jsonl --tune',
     'eval ./scifact --mode keyword --no-rerank',
   ])
 
-  command.action(async (path: string, flags: ScopeFlags & RankingFlags & { answers?: true }) => {
+  command.action(async (path: string, flags: Flags) => {
     const options = { ...(await scopeOf(cli, flags)), mode: flags.mode, rerank: flags.rerank }
     const jeongbon = await cli.open()
+    const noteProblems = ({ problems }: Pick<Evaluation, 'problems'>): void => {
+      for (const { message } of problems) cli.notice(message)
+      cli.hasProblems = problems.length > 0
+    }
+    if (flags.tune) {
+      const tuning = await jeongbon.tune(path, options)
+      noteProblems(tuning)
+      return cli.print(tuning, () => describeTuning(tuning))
+    }
     const evaluation = await (flags.answers ? jeongbon.answers : jeongbon).evaluate(path, options)
-    for (const { message } of evaluation.problems) cli.notice(message)
-    cli.hasProblems = evaluation.problems.length > 0
+    noteProblems(evaluation)
     cli.noteDegraded(evaluation.degraded)
     await cli.print(evaluation, () =>
       'byPath' in evaluation ? describeAnswerEvaluation(evaluation) : describe(evaluation),
