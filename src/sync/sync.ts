@@ -1,4 +1,5 @@
 import { openConnector } from '../connectors/open.js'
+import { publishServing } from '../generations/refill.js'
 import { readEditionWarnings, readUnknownEditions } from '../time/sync-editions.js'
 import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
@@ -81,6 +82,10 @@ export async function syncConnector(
       warnings,
     }
   })
+  if (refilling || report.documents.added > 0) {
+    // Only tools outside use the alias, so a fault here is no failure of the sync.
+    await publishServing(workspace, tenant, signal).catch(() => signal?.throwIfAborted())
+  }
   const durationMs = performance.now() - started
   const listedTwice = report.failures.filter(({ code }) => code.startsWith('DUPLICATE_')).length
   workspace.surroundings.record({
