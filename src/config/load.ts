@@ -29,7 +29,10 @@ function invalid(message: string): UsageError {
 function readYaml(file: string): unknown {
   try {
     if (statSync(file).size > FILE_BYTES_MAX) throw new Error('it is larger than 8 MiB')
-    const text = decodeText(readFileSync(file)).normalize('NFC')
+    const text = decodeText(readFileSync(file))
+      .normalize('NFC')
+      .replace(/\r\n?/g, '\n')
+      .replaceAll(':\u00A0', ': ')
     return parse(text, { merge: true, logLevel: 'error' }) ?? {}
   } catch (error) {
     // The parser's further lines quote the file, which may hold a password.

@@ -1,5 +1,7 @@
-/** A number, but not a year, which often names a column. */
-const NUMBER = /^(?!(?:19|20)\d\d$)\P{L}*\d\P{L}*(?:[천만억]?원)?$/u
+/** A year is none, since it often names a column. */
+export function isNumber(cell: string): boolean {
+  return /^(?!(?:19|20)\d\d$)[^\p{L}\d]*\d\P{L}*(?:[천만억]?원)?$/u.test(cell)
+}
 
 /**
  * The column names of a header with merged cells, which CSV saves as empty ones: `직급,숙박비,`
@@ -14,8 +16,7 @@ export function stackedNames(
   const isHeld = upper.some((name, at) => name && !lower[at])
   // A title alone starts at the table's edge, and a group's name does not.
   const isInset = lower.slice(0, groupAt).some(Boolean) && !upper.slice(0, groupAt).some(Boolean)
-  if (groupAt < 0 || !(isHeld || isInset) || lower.some((cell) => NUMBER.test(cell)))
-    return undefined
+  if (groupAt < 0 || !(isHeld || isInset) || lower.some(isNumber)) return undefined
 
   let group = ''
   return Array.from({ length: Math.max(upper.length, lower.length) }, (_, at) => {

@@ -2,7 +2,7 @@ import { CsvError, parse } from 'csv-parse/sync'
 import { JeongbonError } from '../errors.js'
 import { groupBy } from './collections.js'
 import { decodeText } from './decode.js'
-import { stackedNames } from './stacked-header.js'
+import { isNumber, stackedNames } from './stacked-header.js'
 
 /** On a tie the earlier wins: text often holds commas, and seldom tabs. */
 const SEPARATORS = ['\t', ';', ',']
@@ -121,8 +121,12 @@ function layoutOf(
   const filledOf = (row: TableRow): number => row.cells.filter(Boolean).length
   const filledMax = Math.max(0, ...alike.map(filledOf))
   const extent = Math.max(0, ...alike.map((row) => extentOf(row.cells)))
+  const isFull = (row: TableRow): boolean => filledOf(row) > filledMax / 2
+  // A title with a note at its far end, such as the unit, is as wide as the names under it.
+  const isNames = (row?: TableRow): boolean =>
+    Boolean(row && isFull(row) && !row.cells.some(isNumber))
   const headerAt = sample.findIndex(
-    (row) => filledOf(row) > filledMax / 2 || extentOf(row.cells) >= extent,
+    (row, at) => isFull(row) || (extentOf(row.cells) >= extent && !isNames(sample[at + 1])),
   )
   const isTable =
     split.length >= Math.min(2, sample.length) && split.length * 2 > sample.length - headerAt

@@ -65,7 +65,9 @@ function setApart(page: Page): Item[] {
       .filter((item) => item.top < page.height / 2 === (inwards === items))
     const last = outer.findLastIndex((item, at) => {
       const next = inwards[at + 1]
-      if (!next || item.kind === 'table' || depthOf(item, page) <= OUTER_BAND) return true
+      if (item.kind === 'table' || depthOf(item, page) <= OUTER_BAND) return true
+      // The end of a short page's text parts nothing from it.
+      if (!next) return at === 0
       const isUnlike = next.kind === 'table' || item.size < next.size
       return isUnlike || gapBetween(item, next) > usualGap + item.size * 0.6
     })
