@@ -51,7 +51,7 @@ async function install(db: Database, generation: GenerationRow): Promise<void> {
   if ([serving, ...others].some((row) => row.id === id)) {
     await db
       .updateTable('outbox')
-      .set({ state: 'background' })
+      .set({ state: 'pending' })
       .where('tenant', '=', tenant)
       .where('generation', '=', id)
       .where('state', '=', 'failed')

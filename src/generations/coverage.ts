@@ -25,11 +25,14 @@ export function activeRuns(db: Database, { tenant, id }: GenerationRow) {
     .where(sql`coalesce(active_revision, next_change_day)`, 'is not', null)
 }
 
-/** A staged revision that cannot be embedded leaves the active one in the index. */
+/**
+ * Background work on a verified document only retires passages, and a staged revision that cannot
+ * be embedded leaves the active one in the index, so neither counts against it.
+ */
 export async function readCoverage(db: Database, generation: GenerationRow): Promise<Coverage> {
   const isBehind = sql`exists (select 1 from outbox where outbox.tenant = documents.tenant
     and outbox.source_key = documents.source_key and outbox.generation = ${generation.id}
-    and state != 'recheck'
+    and state in ('pending', 'failed')
     and not (state = 'failed' and staged = 1 and failed_stage in ('CHUNKED', 'EMBEDDED')))`
   return activeRuns(db, generation)
     .select([

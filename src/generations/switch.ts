@@ -88,7 +88,9 @@ function assertCovered(id: string, { covered, total }: GenerationSummary['docume
   throw new JeongbonError(
     'GENERATION_INCOMPLETE',
     `Generation ${shortId(id)} holds ${covered} of ${total} documents.`,
-    { hint: 'Finish it with `jeongbon generations build`; `jeongbon runs` shows what is left.' },
+    {
+      hint: 'Run `jeongbon generations build` to finish it, or `jeongbon runs retry` for what has failed.',
+    },
   )
 }
 

@@ -181,6 +181,20 @@ describe('a generation', () => {
     expect(await problemsOf(site)).toEqual({})
   })
 
+  test('can be rolled back to after an announced revision has come into force', async () => {
+    const site = await syncedSite({ '휴가.md': leave(15, '---\nfrom: 2026-01-01\n---\n') })
+    const connectors = { rules: { path: site.root, effective: 'from' } }
+    const view = await site.open({ connectors, chunking: { size: 300 } })
+    await view.jeongbon.generations.build()
+    await view.jeongbon.generations.switch()
+    site.write({ '휴가.md': leave(20, '---\nfrom: 2026-12-01\n---\n') })
+    await view.sync()
+    site.world.now = Date.parse('2026-12-15')
+    await view.search('연차휴가')
+    await view.jeongbon.generations.rollback()
+    expect((await view.texts('연차휴가')).join()).toContain('20일')
+  })
+
   test('activates an edit that only it could embed, once it serves', async () => {
     const site = await syncedSite()
     const next = await withNewEmbedder(site)

@@ -9,6 +9,7 @@ import { type Fault, faultOf, JeongbonError } from '../../errors.js'
 import { assertConfiguredIndex, indexesOf } from '../../generations/indexes.js'
 import { finishRetirements } from '../../generations/retire.js'
 import type { SearchIndex } from '../../indexes/types.js'
+import { drain } from '../../sync/drain.js'
 import { readGenerations } from '../../workspace/generations.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { compactCatalog } from '../compact.js'
@@ -69,7 +70,8 @@ export async function finishPurges(
   })
 
   await catalog.write(tenant, async (db) => {
-    await enqueue(db, tenant, keysOf(purges))
+    // One that came back just now may have lost its new entries.
+    await enqueue(db, tenant, keysOf(gone))
     if (stores.some(({ failure }) => failure)) return
     const isSettled = ({ recheck_at }: PurgeRow): boolean => (recheck_at ?? 0) <= began
     await db
@@ -84,6 +86,7 @@ export async function finishPurges(
       .where('source_key', 'in', keysOf(purges.filter(isSettled)))
       .execute()
   })
+  await drain(workspace, { tenant, sourceKeys: keysOf(gone) }, { wait: false, signal })
   return stores
 }
 
