@@ -1,3 +1,7 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect } from 'vitest'
 import type { Site } from '../support/site.js'
 
@@ -52,4 +56,18 @@ export async function countRows(site: Pick<Site, 'workspace'>, ...tables: string
     counts[table] = rows.length
   }
   return counts
+}
+
+/** Runs a sync in a process of its own, which dies by SIGKILL at that point. */
+export async function killSyncAt({ data, root, settings }: Site, point: string) {
+  const script = join(import.meta.dirname, 'doomed-sync.mjs')
+  const job = JSON.stringify({ data, root, settings, point })
+  const child = spawn(process.execPath, [script, job], { stdio: 'inherit' })
+  expect(await once(child, 'close')).toEqual([null, 'SIGKILL'])
+}
+
+/** Writes the site's settings beside it, and returns the arguments that make a command use them. */
+export function flagsFor({ folder, data, settings }: Pick<Site, 'folder' | 'data' | 'settings'>) {
+  writeFileSync(join(folder, 'jeongbon.yaml'), JSON.stringify(settings))
+  return ['--data', data, '--json']
 }

@@ -1,0 +1,15 @@
+// Syncs with the built package, and dies by SIGKILL on reaching a crash point.
+import { loadConfig } from '../../dist/config/load.js'
+import { Jeongbon } from '../../dist/library/jeongbon.js'
+import { Workspace } from '../../dist/workspace/workspace.js'
+
+const { data, root, settings, point } = JSON.parse(process.argv[2])
+const { env } = process
+const workspace = await Workspace.open({
+  folder: data,
+  config: loadConfig(settings, env),
+  context: { env },
+  surroundings: { crashPoint: (name) => name === point && process.kill(process.pid, 'SIGKILL') },
+})
+await new Jeongbon(workspace).sync({ path: root })
+await workspace.close()
