@@ -11,6 +11,8 @@ export interface EmbeddingServer {
   /** Returns the HTTP status with which to refuse a request, or undefined to answer it. */
   failWhen?: ((texts: string[]) => number | undefined) | undefined
   delayMs: number
+  /** Holds every reply until it resolves. */
+  beforeReply?: () => Promise<void>
   close(): Promise<void>
 }
 
@@ -40,6 +42,7 @@ export async function startEmbeddingServer({ dimensions = 256 } = {}): Promise<E
 
     const texts = [body.input].flat()
     if (server.delayMs > 0) await sleep(server.delayMs)
+    await server.beforeReply?.()
     const status = server.failWhen?.(texts)
     if (status) return reply(status, { error: { message: 'The test refused this request.' } })
 
