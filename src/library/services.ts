@@ -1,5 +1,25 @@
+import { type DoctorReport, doctor } from '../services/doctor.js'
+import { type WorkOptions, type WorkReport, work } from '../services/worker.js'
 import type { Workspace } from '../workspace/workspace.js'
+import { type TenantOptions, tenantOf } from './tenant.js'
+
+export type { DoctorReport, WorkOptions, WorkReport }
 
 export class Services {
-  constructor(readonly workspace: Workspace) {}
+  readonly #workspace: Workspace
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace
+  }
+
+  /** Shares parsing, embedding and indexing with every other process, until the signal aborts. */
+  async work(options: WorkOptions = {}): Promise<WorkReport> {
+    const tenant = options.tenant === undefined ? undefined : tenantOf(options)
+    return work(this.#workspace, { ...options, tenant })
+  }
+
+  /** Tries the catalog, index, cache, models and connectors, and says what to mend. */
+  async doctor(options: TenantOptions = {}): Promise<DoctorReport> {
+    return doctor(this.#workspace, tenantOf(options), options.signal)
+  }
 }

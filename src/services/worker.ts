@@ -1,5 +1,6 @@
 import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
+import type { Config } from '../config/schema.js'
 import { JeongbonError, UsageError } from '../errors.js'
 import { indexLocation } from '../indexes/settings.js'
 import { unique } from '../support/collections.js'
@@ -102,12 +103,12 @@ async function prepare(workspace: Workspace, tenant: string): Promise<void> {
     return readGenerations(db, tenant)
   })
   for (const generation of generations) {
-    refuseOtherIndex(workspace, generation)
+    refuseOtherIndex(workspace.config, generation)
     await workspace.engine(generation).embedder()
   }
 }
 
-export function refuseOtherIndex({ config }: Workspace, { index_location }: GenerationRow): void {
+export function refuseOtherIndex(config: Config, { index_location }: GenerationRow): void {
   const own = indexLocation(config.index)
   if (own === index_location) return
   throw new UsageError(
