@@ -31,26 +31,30 @@ export async function fillHistory(
 ): Promise<string | null> {
   const { workspace, tenant, timeZone, signal } = scope
   const { catalog, config } = workspace
-  const stampAt = async (epoch = ''): Promise<string> =>
-    hashOf(epoch, timeZone ?? '', config.index.type, String(await index.count(signal)))
+  const stampAt = (epoch: string | undefined, entryCount: number): string =>
+    hashOf(epoch ?? '', timeZone ?? '', config.index.type, String(entryCount))
 
   for (let round = 0; ; round++) {
     const { state, epoch } = await catalog.read(async (db) => ({
       state: await readHistoryState(db, engine),
       epoch: (await readTenant(db, tenant))?.epoch,
     }))
-    if (state && (round === ROUNDS_MAX || state.stamp === (await stampAt(epoch)))) {
-      return state.first_day
-    }
+    const isFresh = state?.stamp === stampAt(epoch, await index.count(signal))
+    if (isFresh || round === ROUNDS_MAX) return state?.first_day ?? null
     // The row comes first, so that deletions know of the index even if this is cut short.
     await catalog.write(tenant, (db) => saveHistoryState(db, engine, '', state?.first_day ?? null))
-    const firstDay = await catchUp(scope, engine, index)
-    const stamp = await stampAt(epoch)
+    const { firstDay, entryCount } = await catchUp(scope, engine, index)
+    const stamp = stampAt(epoch, entryCount)
     await catalog.write(tenant, (db) => saveHistoryState(db, engine, stamp, firstDay))
   }
 }
 
-async function catchUp(scope: Scope, engine: Engine, index: SearchIndex): Promise<string | null> {
+/** `entryCount` is what the index should hold now, so that another's removal meanwhile shows. */
+async function catchUp(
+  scope: Scope,
+  engine: Engine,
+  index: SearchIndex,
+): Promise<{ firstDay: string | null; entryCount: number }> {
   const { workspace, tenant, timeZone, signal } = scope
   const { catalog, context } = workspace
   const held = new Map<string, Held[]>()
@@ -64,7 +68,7 @@ async function catchUp(scope: Scope, engine: Engine, index: SearchIndex): Promis
 
   const sourceKeys = await catalog.read((db) => readPublishedKeys(db, tenant))
   let firstDay: string | null = null
-  let done = 0
+  let [done, entryCount] = [0, 0]
   for (const keys of batches(sourceKeys, DOCUMENTS_PER_READ)) {
     const chronicles = await catalog.read((db) => readChronicles(db, tenant, keys, timeZone))
     firstDay = earliest([firstDay, ...chronicles.map(({ eras }) => eras[0]?.from)])
@@ -74,7 +78,10 @@ async function catchUp(scope: Scope, engine: Engine, index: SearchIndex): Promis
       return entries.length === 0 || entries.some((entry) => entry.stamp !== stamp)
     })
     const superseded = stale.flatMap(({ sourceKey }) => held.get(sourceKey) ?? [])
-    for (const { sourceKey } of chronicles) held.delete(sourceKey)
+    for (const { sourceKey } of chronicles) {
+      entryCount += held.get(sourceKey)?.length ?? 0
+      held.delete(sourceKey)
+    }
 
     const written = new Set<string>()
     while (stale.length > 0) {
@@ -84,11 +91,12 @@ async function catchUp(scope: Scope, engine: Engine, index: SearchIndex): Promis
       context.onProgress?.({ task: 'Indexing history', ...progress, unit: 'documents' })
     }
     await index.remove(idsOf(superseded.filter(({ id }) => !written.has(id))), signal)
+    entryCount += written.size - superseded.length
     done += keys.length
     await workspace.surroundings.pause(0, signal)
   }
   await index.remove(idsOf([...held.values()].flat()), signal)
-  return firstDay
+  return { firstDay, entryCount }
 }
 
 function idsOf(entries: readonly { readonly id: string }[]): string[] {

@@ -1,4 +1,4 @@
-import { expect } from 'vitest'
+import { expect, vi } from 'vitest'
 import { readServingGeneration } from '../../src/workspace/generations.js'
 import { as } from '../support/site.js'
 import { datedSite, rules } from './dated-site.js'
@@ -26,6 +26,9 @@ export async function readsEachDay(site) {
       expect(await site.days({ asOf, mode }), `${asOf} ${mode}`).toEqual(days)
     }
   }
+  const listings = vi.spyOn((await historyEntries(site)).index, 'entries')
+  await site.days({ asOf: '2021-01-01' })
+  expect(listings).not.toHaveBeenCalled()
   expect(new Set(site.embedder.texts)).toEqual(new Set(['연차휴가']))
   expect(await site.days()).toEqual([15])
   expect(await site.days({ asOf: '2021-01-01', reader: as('kim') })).toEqual([])
