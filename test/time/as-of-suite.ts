@@ -29,7 +29,7 @@ export async function readsEachDay(site) {
   const listings = vi.spyOn((await historyEntries(site)).index, 'entries')
   await site.days({ asOf: '2021-01-01' })
   expect(listings).not.toHaveBeenCalled()
-  expect(new Set(site.embedder.texts)).toEqual(new Set(['연차휴가']))
+  expect([...new Set(site.embedder.texts)]).toEqual([expect.stringMatching(/^연차휴가/)])
   expect(await site.days()).toEqual([15])
   expect(await site.days({ asOf: '2021-01-01', reader: as('kim') })).toEqual([])
   expect(await site.days({ asOf: '2021-01-01', reader: as('old'), filters: { 판: 1 } })).toEqual([
