@@ -30,7 +30,7 @@ test('logs, metrics and traces link the work by ids, and hold nothing that was p
     '---\nreaders: [plantedgroup]\n---\n# Plantedtitle\n\nThe plantedtext allowance is 30 days.'
   const files = {
     'plantedfolder/plantedfile.md': rule,
-    'plantedbad.md': '---\nreaders: 7\n---\nplanted',
+    'plantedbad.txt': Buffer.from('planted\0\x01\x02\x03'.repeat(50)),
   }
   const tenant = 'plantedtenant'
   const site = await createSite(files, { llm: { model: 'scripted', url: chat.url } })
@@ -94,7 +94,7 @@ test('logs, metrics and traces link the work by ids, and hold nothing that was p
     /model_tokens_total\{role="embedder",model="bigrams".* [1-9]/,
     /model_tokens_total\{role="generator".*"output"\} [1-9]/,
     /model_seconds_total\{role="query"/,
-    /failed_activations_total\{.*READERS_UNREADABLE"\} 1/,
+    /failed_activations_total\{.*FILE_NOT_TEXT"\} 1/,
     /citations_total\{outcome="failed"\} 1/,
     /answer_seconds_count\{path="cache_exact",kind="generated"\} 1/,
   ]) {

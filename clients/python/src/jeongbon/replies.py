@@ -1,0 +1,79 @@
+"""The main fields of the replies. The server's /openapi.json has all of them."""
+
+from typing import Any, Literal, TypedDict
+
+
+class Fault(TypedDict):
+    code: str
+    message: str
+
+
+class Degradation(Fault):
+    part: str
+
+
+class Source(TypedDict):
+    chunkId: str
+    connector: str
+    document: str
+    revisionId: str
+    title: str
+    headingPath: list[str]
+    clause: str | None
+    page: int | None
+
+
+class Citation(Source):
+    text: str
+    metadata: dict[str, Any]
+
+
+class Hit(Citation):
+    score: float
+    alsoIn: list[Source]
+
+
+class SearchResult(TypedDict):
+    hits: list[Hit]
+    degraded: list[Degradation]
+
+
+class Answer(TypedDict):
+    id: str
+    answer: str
+    answered: bool
+    kind: Literal["verified", "generated", "quoted", "none"]
+    reason: str | None
+    path: Literal["cache_exact", "gate_instant", "gate_hint", "gate_rag"]
+    owner: str | None
+    citations: list[Citation]
+    degraded: list[Degradation]
+
+
+class Section(TypedDict):
+    text: str
+
+
+class OpenedCitation(Citation):
+    section: Section
+    revisedAt: str
+
+
+class Chunk(Source):
+    sourceKey: str
+    ordinal: int
+    text: str
+    contentHash: str
+    runId: str
+    parserVersion: str
+
+
+class SyncFailure(Fault):
+    connector: str
+    document: str
+
+
+class SyncReport(TypedDict):
+    documents: dict[str, int]
+    embedded: int
+    failures: list[SyncFailure]
