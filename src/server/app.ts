@@ -1,6 +1,7 @@
 import { Hono } from 'hono'
 import { cors } from 'hono/cors'
 import type { ContentfulStatusCode } from 'hono/utils/http-status'
+import { CONSOLE_FILES, serveConsole } from './console.js'
 import { Dispatcher } from './dispatch.js'
 import { type Context, currentExchange, type Environment, Exchange } from './exchange.js'
 import { serveMcp } from './mcp.js'
@@ -12,7 +13,7 @@ import { ROUTES } from './routes/index.js'
 
 type Handler = (c: Context) => Promise<Response> | Response
 
-/** The API. Paths that it does not know are free for handlers that are added later. */
+/** The API and the console. */
 export function createApp(parts: Parts): Hono<Environment> {
   const app = new Hono<Environment>()
   const dispatcher = new Dispatcher(parts)
@@ -58,6 +59,7 @@ export function createApp(parts: Parts): Hono<Environment> {
   })
   add('GET', '/metrics', (c) => serveMetrics(c, parts))
   add('POST', '/mcp', (c) => serveMcp(c, parts, dispatcher))
+  for (const file of CONSOLE_FILES) add('GET', file.path, (c) => serveConsole(c, file, parts))
 
   for (const [pattern, methods] of methodsByPath) {
     const allow = methods.join(', ')

@@ -1,0 +1,102 @@
+import { createParser } from 'eventsource-parser'
+import { session, signOut } from './session.js'
+import { Store } from './store.js'
+
+export class Problem extends Error {
+  constructor(
+    readonly code: string,
+    message = '',
+    readonly requestId?: string,
+  ) {
+    super(message)
+  }
+}
+
+type Query = Record<string, string | number | undefined>
+
+interface Request {
+  readonly query?: Query
+  readonly body?: object
+  readonly signal?: AbortSignal
+  readonly token?: string
+}
+
+/** Counts what an admin has changed, so that the lists on the page load again. */
+export const changes = new Store(0)
+
+export function queryOf(query: Query): URLSearchParams {
+  return new URLSearchParams(
+    Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])),
+  )
+}
+
+function problemOf({ code, detail, hint, requestId }: Record<string, string>): Problem {
+  return new Problem(code ?? 'UNREACHABLE', [detail, hint].join(' ').trim(), requestId)
+}
+
+function unreachable(): never {
+  throw new Problem('UNREACHABLE')
+}
+
+/** Paths are relative, so the console also works under a proxy's prefix. */
+async function send(method: string, path: string, request: Request): Promise<Response> {
+  const { query, body, signal, token = session.value.token } = request
+  const isJson = body !== undefined && !(body instanceof FormData)
+  const response = await fetch(`v1/${path}${query ? `?${queryOf(query)}` : ''}`, {
+    method,
+    signal,
+    headers: {
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(isJson && { 'content-type': 'application/json' }),
+    },
+    body: isJson ? JSON.stringify(body) : (body as FormData | undefined),
+  }).catch(unreachable)
+  if (response.ok) return response
+  if (response.status === 401 && token && token === session.value.token) signOut(true)
+  if (response.status === 413) throw new Problem('BODY_TOO_LARGE')
+  throw problemOf(await response.json().catch(unreachable))
+}
+
+export async function call<Reply>(method: string, path: string, request: Request): Promise<Reply> {
+  return (await send(method, path, request)).json().catch(unreachable)
+}
+
+export function get<Reply>(path: string, query?: Query, signal?: AbortSignal): Promise<Reply> {
+  return call('GET', path, { query, signal })
+}
+
+export function post<Reply>(path: string, body: object = {}, signal?: AbortSignal): Promise<Reply> {
+  return call('POST', path, { body, signal })
+}
+
+/** Posts, passes on each event before the last, and resolves with the result. */
+export async function stream<Reply, Event>(
+  path: string,
+  body: object,
+  onEvent: (event: Event) => void,
+  signal?: AbortSignal,
+): Promise<Reply> {
+  const response = await send('POST', path, { body: { ...body, stream: true }, signal })
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader() ?? unreachable()
+  let result: Reply | undefined
+  const parser = createParser({
+    onEvent({ event, data }) {
+      if (event === 'error') throw problemOf(JSON.parse(data))
+      if (event === 'result') result = JSON.parse(data)
+      else onEvent(JSON.parse(data))
+    },
+  })
+  for (;;) {
+    const { done, value } = await reader.read().catch(unreachable)
+    if (done) return result ?? unreachable()
+    parser.feed(value)
+  }
+}
+
+/** The server writes the table, and makes its formulas inert. */
+export async function downloadCsv(report: string, query: Query): Promise<void> {
+  const response = await send('GET', `reports/${report}`, { query: { ...query, format: 'csv' } })
+  const href = URL.createObjectURL(await response.blob())
+  Object.assign(document.createElement('a'), { href, download: `${report}.csv` }).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60_000)
+}

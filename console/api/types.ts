@@ -1,0 +1,49 @@
+// The API replies with what the library returns, so the package's own types describe it.
+import type { Jeongbon } from 'jeongbon'
+
+type Reply<Method extends (...args: never[]) => unknown> = Awaited<ReturnType<Method>>
+
+export type Answer = Reply<Jeongbon['ask']>
+export type Citation = Answer['citations'][number]
+export type SearchResult = Reply<Jeongbon['search']>
+export type Hit = SearchResult['hits'][number]
+export type Source = Hit['alsoIn'][number]
+export type OpenedCitation = Reply<Jeongbon['openCitation']>
+export type FilterField = Reply<Jeongbon['filterFields']>[number]
+export type DocumentPage = Reply<Jeongbon['documents']['list']>
+export type DocumentSummary = DocumentPage['documents'][number]
+export type History = Reply<Jeongbon['documents']['history']>
+export type Diff = Reply<Jeongbon['documents']['diff']>
+export type Chunk = ReturnType<Jeongbon['chunks']> extends AsyncIterable<infer One> ? One : never
+export type SyncReport = Reply<Jeongbon['sync']>
+export type Failure = SyncReport['failures'][number]
+export type QaPage = Reply<Jeongbon['qa']['list']>
+export type VerifiedAnswer = QaPage['answers'][number]
+export type Unanswered = Reply<Jeongbon['answers']['unanswered']>[number]
+export type Statistics = Reply<Jeongbon['answers']['statistics']>
+export type EmbeddingCount = Reply<Jeongbon['embeddingCounts']>[number]
+export type Status = Reply<Jeongbon['status']>
+export type CheckReport = Reply<Jeongbon['check']>
+export type Generation = Reply<Jeongbon['generations']['list']>[number]
+export type Key = Reply<Jeongbon['keys']['list']>[number]
+
+export interface Me {
+  readonly name: string | null
+  readonly tenant: string
+  readonly principals: readonly string[]
+  readonly admin: boolean
+}
+
+export interface Progress {
+  readonly task: string
+  readonly done: number
+  readonly total?: number
+}
+
+export interface OidcSettings {
+  readonly audience: string
+  readonly clientId: string
+  readonly scope: string
+  readonly authorizationEndpoint: string
+  readonly tokenEndpoint: string
+}

@@ -1,0 +1,118 @@
+import type { VNode } from 'preact'
+import { call } from '../api/client.js'
+import { useGet } from '../api/hooks.js'
+import type { Chunk, History, Status } from '../api/types.js'
+import { Confirm } from '../parts/dialog.js'
+import { Icon } from '../parts/icon.js'
+import { Heading, Tabs } from '../parts/layout.js'
+import { Some } from '../parts/lists.js'
+import { Prose } from '../parts/prose.js'
+import { bodyOf, placeOf } from '../parts/source.js'
+import { Cause, Empty, Loaded, Notice } from '../parts/states.js'
+import { linkTo, param } from '../shell/route.js'
+import { shortId, t } from '../shell/words.js'
+import { Changes } from './changes.js'
+import { Timeline } from './history.js'
+import { Readers, State } from './labels.js'
+import { Upload } from './upload.js'
+
+export type DocumentName = { readonly id: string; readonly connector: string }
+
+export function DocumentScreen({ name }: { name: DocumentName }): VNode {
+  const history = useGet<History>('documents/history', name)
+  return (
+    <div class="page">
+      <a class="back" href={linkTo('documents')}>
+        <Icon name="back" />
+        {t('문서 목록', 'All documents')}
+      </a>
+      <Loaded from={history}>{(loaded) => <Details name={name} history={loaded} />}</Loaded>
+    </div>
+  )
+}
+
+function Details({ name, history }: { name: DocumentName; history: History }): VNode {
+  const { title, connector, document, revisions, failure } = history
+  const tab = param('tab') || (revisions.length > 1 ? 'changes' : 'chunks')
+  const { data: status } = useGet<Status>('status')
+  const source = status?.connectors.find((one) => one.name === connector)
+  return (
+    <>
+      <Heading title={title} lead={`${connector} / ${document}`}>
+        {source?.location === null && history.state !== 'deleted' && (
+          <Confirm
+            label={t('삭제', 'Delete')}
+            consequence={t(
+              '이 문서는 바로 검색과 답변에서 빠집니다. 이력은 남습니다.',
+              'It leaves search and answers at once. Its history stays.',
+            )}
+            act={() => call('DELETE', 'documents', { query: name })}
+          />
+        )}
+        {source?.location === null && <Upload replacing={history} />}
+      </Heading>
+      <div class="row">
+        <State of={history} />
+        <span class="small">
+          {t('열람 권한: ', 'Readers: ')}
+          <Readers of={history.readers} />
+        </span>
+        {source?.location && (
+          <span class="muted small">
+            {t(
+              '· 내용과 권한은 원본에서 고친 뒤 동기화합니다.',
+              '· Change the text or the readers at the source, then sync.',
+            )}
+          </span>
+        )}
+      </div>
+      {failure && (
+        <Notice tone="bad">
+          <Cause {...failure} />
+        </Notice>
+      )}
+      <div class="toolbar">
+        <Tabs
+          current={tab}
+          tabs={[
+            ['changes', t('신구조문대비표', 'Old and new')],
+            ['chunks', t('본문 조각', 'Chunks')],
+            ['history', t('이력', 'History')],
+          ]}
+        />
+      </div>
+      {tab === 'changes' && <Changes name={name} revisions={revisions} />}
+      {tab === 'chunks' && <Chunks name={name} />}
+      {tab === 'history' && <Timeline name={name} history={history} />}
+    </>
+  )
+}
+
+function Chunks({ name }: { name: DocumentName }): VNode {
+  const load = useGet<{ chunks: Chunk[] }>('documents/chunks', name)
+  const list = (chunks: readonly Chunk[]): VNode => (
+    <ol class="card chunks">
+      {chunks.map((chunk) => (
+        <li key={chunk.chunkId}>
+          <p class="row">
+            <span class="marker">{chunk.ordinal + 1}</span>
+            <strong class="grow">{placeOf(chunk) || chunk.title}</strong>
+            <code class="muted">{shortId(chunk.chunkId)}</code>
+          </p>
+          <Prose text={bodyOf(chunk)} />
+        </li>
+      ))}
+    </ol>
+  )
+  return (
+    <Loaded from={load}>
+      {({ chunks }) =>
+        chunks.length > 0 ? (
+          <Some of={chunks}>{list}</Some>
+        ) : (
+          <Empty icon="file" title={t('게시 중인 본문이 없습니다', 'No text of it is served')} />
+        )
+      }
+    </Loaded>
+  )
+}

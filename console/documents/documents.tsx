@@ -1,0 +1,144 @@
+import type { VNode } from 'preact'
+import { useGet, useJob } from '../api/hooks.js'
+import type { DocumentPage, DocumentSummary, Failure, SyncReport } from '../api/types.js'
+import { Confirm } from '../parts/dialog.js'
+import { Icon } from '../parts/icon.js'
+import { Heading, Narrow, Tabs } from '../parts/layout.js'
+import { currentCursor, Pager, Table } from '../parts/lists.js'
+import { Cause, Empty, JobState, Loaded } from '../parts/states.js'
+import { param } from '../shell/route.js'
+import { dateTime, t } from '../shell/words.js'
+import { DocumentScreen } from './document.js'
+import { documentLink, Readers, State } from './labels.js'
+import { Failures, Outcome } from './outcome.js'
+import { Upload } from './upload.js'
+
+export function Documents(): VNode {
+  const name = { id: param('id'), connector: param('connector') }
+  return name.id ? <DocumentScreen key={JSON.stringify(name)} name={name} /> : <List />
+}
+
+function List(): VNode {
+  const [state, text] = [param('tab'), param('text')]
+  const page = useGet<DocumentPage>('documents', {
+    state,
+    text,
+    cursor: currentCursor(),
+    limit: 50,
+  })
+  const sync = useJob<SyncReport>('sync')
+  const retry = useJob<{ failures: Failure[] }>('retry')
+  const heldBack = sync.result?.failures.find(({ code }) => code === 'MASS_DELETE')
+  return (
+    <div class="page">
+      <Heading
+        title={t('문서', 'Documents')}
+        lead={t(
+          '답변의 근거가 되는 문서와 열람 권한입니다.',
+          'What answers rest on, and who may read it.',
+        )}
+      >
+        <button
+          type="button"
+          class="quiet"
+          disabled={sync.isBusy}
+          onClick={() => sync.run({ dryRun: true })}
+        >
+          {t('변경 미리 보기', 'Preview changes')}
+        </button>
+        <button type="button" aria-busy={sync.isBusy} onClick={() => sync.run({})}>
+          <Icon name="sync" />
+          {t('동기화', 'Sync')}
+        </button>
+        <Upload />
+      </Heading>
+      <JobState job={sync} />
+      {sync.result && <Outcome of={sync.result} />}
+      {heldBack && !sync.result?.dryRun && (
+        <div class="row">
+          <Confirm
+            label={t('그래도 삭제', 'Delete them anyway')}
+            consequence={t(
+              `${heldBack.connector}의 원본에 없는 문서를 모두 삭제합니다.`,
+              `Every document that the source of ${heldBack.connector} lacks is deleted.`,
+            )}
+            act={() => sync.run({ connector: heldBack.connector, allowMassDelete: true })}
+          />
+        </div>
+      )}
+      <div class="toolbar">
+        <Tabs
+          current={state}
+          tabs={[
+            ['', t('전체', 'All')],
+            ['failed', t('실패', 'Failed')],
+            ['pending', t('처리 중', 'Pending')],
+            ['deleted', t('삭제됨', 'Deleted')],
+          ]}
+        />
+        <Narrow label={t('제목이나 파일 이름으로 찾기', 'Find by title or file name')} />
+      </div>
+      <JobState job={retry} />
+      <Failures of={retry.result?.failures ?? []} />
+      <Loaded from={page}>
+        {({ documents, next }) => (
+          <>
+            {documents.length > 0 ? (
+              <Rows of={documents} />
+            ) : (
+              <None isNarrowed={Boolean(state || text)} />
+            )}
+            {state === 'failed' && documents.length > 0 && (
+              <button type="button" class="more" onClick={() => retry.run({})}>
+                {t('실패한 문서 다시 처리', 'Retry the failed documents')}
+              </button>
+            )}
+            <Pager next={next} />
+          </>
+        )}
+      </Loaded>
+    </div>
+  )
+}
+
+function Rows({ of }: { of: readonly DocumentSummary[] }): VNode {
+  const name = (row: DocumentSummary): VNode => (
+    <>
+      <a class="title" href={documentLink(row)}>
+        {row.title}
+      </a>
+      <p class="muted small">
+        {row.connector} / {row.document}
+      </p>
+      {row.failure && (
+        <div class="cause">
+          <Cause {...row.failure} />
+        </div>
+      )}
+    </>
+  )
+  return (
+    <Table
+      rows={of}
+      columns={[
+        [t('문서', 'Document'), name],
+        [t('열람 권한', 'Readers'), (row) => <Readers of={row.readers} />],
+        [t('상태', 'State'), (row) => <State of={row} />, 'tight'],
+        [t('마지막 변경', 'Last change'), (row) => dateTime(row.changedAt), 'tight'],
+      ]}
+    />
+  )
+}
+
+function None({ isNarrowed }: { isNarrowed: boolean }): VNode {
+  if (isNarrowed)
+    return <Empty icon="search" title={t('해당하는 문서가 없습니다', 'No document matches')} />
+  return (
+    <Empty icon="file" title={t('아직 문서가 없습니다', 'No documents yet')}>
+      {t(
+        '규정 파일을 올리면 바로 질문할 수 있습니다.',
+        'Upload a file of rules, and people can ask about it at once.',
+      )}
+    </Empty>
+  )
+}

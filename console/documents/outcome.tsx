@@ -1,0 +1,79 @@
+import type { VNode } from 'preact'
+import type { Failure, SyncReport } from '../api/types.js'
+import { Some } from '../parts/lists.js'
+import { Cause, Notice } from '../parts/states.js'
+import { linkTo } from '../shell/route.js'
+import { count, t } from '../shell/words.js'
+
+export function Failures({ of }: { of: readonly Failure[] }): VNode | null {
+  if (of.length === 0) return null
+  return (
+    <Notice tone="bad">
+      <Some of={of}>
+        {(shown) => (
+          <ul class="stack">
+            {shown.map((failure, at) => (
+              <li key={at}>
+                <strong>{failure.document || failure.connector}</strong>
+                <Cause {...failure} />
+              </li>
+            ))}
+          </ul>
+        )}
+      </Some>
+    </Notice>
+  )
+}
+
+export function Outcome({ of: report }: { of: SyncReport }): VNode {
+  const { documents, dryRun, embedded, reused, failures, switchedOff = [] } = report
+  const { added, changed, deleted, unchanged, failed } = documents
+  const skipped = Object.entries(report.unsupported).map(([kind, n]) => `${kind} ${count(n)}`)
+  const off = count(switchedOff.length)
+  return (
+    <>
+      <Notice tone={dryRun ? 'info' : failures.length > 0 ? 'warn' : 'good'}>
+        <p>
+          <strong>{dryRun ? t('미리 보기: ', 'Preview: ') : t('반영 결과: ', 'Done: ')}</strong>
+          {t(
+            `추가 ${count(added)}, 변경 ${count(changed)}, 삭제 ${count(deleted)}, 그대로 ${count(unchanged)}, 실패 ${count(failed)}`,
+            `${count(added)} added, ${count(changed)} changed, ${count(deleted)} deleted, ${count(unchanged)} unchanged, ${count(failed)} failed`,
+          )}
+        </p>
+        <p class="small">
+          {t(
+            `새 임베딩 ${count(embedded)}, 재사용 ${count(reused)}`,
+            `Embeddings: ${count(embedded)} new, ${count(reused)} spared`,
+          )}
+          {skipped.length > 0 &&
+            t(' · 읽지 않는 형식: ', ' · Formats not read: ') + skipped.join(', ')}
+        </p>
+      </Notice>
+      {switchedOff.length > 0 && (
+        <Notice tone="warn">
+          {dryRun
+            ? t(`검증된 답변 ${off}개가 중지됩니다.`, `Verified answers that would stop: ${off}.`)
+            : t(
+                `검증된 답변 ${off}개가 중지되었습니다. `,
+                `Verified answers switched off: ${off}. `,
+              )}
+          {!dryRun && <a href={linkTo('review')}>{t('검토하러 가기', 'Review them')}</a>}
+        </Notice>
+      )}
+      {report.warnings.length > 0 && (
+        <Notice tone="warn">
+          <Some of={report.warnings}>
+            {(shown) =>
+              shown.map(({ document, message }, at) => (
+                <p key={at}>
+                  <strong>{document}</strong> <span lang="en">{message}</span>
+                </p>
+              ))
+            }
+          </Some>
+        </Notice>
+      )}
+      <Failures of={failures} />
+    </>
+  )
+}

@@ -1,0 +1,53 @@
+import type { VNode } from 'preact'
+import type { Source } from '../api/types.js'
+import { date, t } from '../shell/words.js'
+import { Badge } from './states.js'
+
+type Place = Pick<Source, 'title' | 'headingPath' | 'page'>
+
+export function placeOf({ title, headingPath, page }: Place): string {
+  const heading = headingPath.at(-1)
+  const parts = [heading !== title && heading, page && t(`${page}쪽`, `page ${page}`)]
+  return parts.filter(Boolean).join(' · ')
+}
+
+export function SourceName({ of }: { of: Place }): VNode {
+  return (
+    <span class="source-name">
+      <strong>{of.title}</strong> <span>{placeOf(of)}</span>
+    </span>
+  )
+}
+
+/** Says so where a revision is not the one in force, or will not stay so. */
+export function InForce({ of: { state, from, until } }: { of: Source['inForce'] }): VNode | null {
+  if (state === 'future') {
+    return <Badge tone="info">{t(`${date(from)} 시행 예정`, `In force from ${date(from)}`)}</Badge>
+  }
+  if (state === 'past') return <Badge tone="warn">{t('지난 규정', 'No longer in force')}</Badge>
+  if (!until) return null
+  return <Badge tone="warn">{t(`${date(until)} 개정 예정`, `Changes on ${date(until)}`)}</Badge>
+}
+
+/** A passage without the heading that its source's name already shows. */
+export function bodyOf({
+  text,
+  headingPath,
+}: {
+  text: string
+  headingPath: readonly string[]
+}): string {
+  let body = text
+  for (const heading of headingPath) {
+    if (body.startsWith(heading)) body = body.slice(heading.length).trimStart()
+  }
+  return body || text
+}
+
+/** A passage on a few lines, its tables as running text. */
+export function Excerpt({ of }: { of: Parameters<typeof bodyOf>[0] }): VNode {
+  const text = bodyOf(of)
+    .replace(/^\|[|\s:-]*$|^\| ?| ?\|$/gm, '')
+    .replaceAll(' | ', ' · ')
+  return <span class="excerpt">{text}</span>
+}

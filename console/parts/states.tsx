@@ -1,0 +1,121 @@
+import type { ComponentChildren, VNode } from 'preact'
+import { Problem } from '../api/client.js'
+import type { Job, Load } from '../api/hooks.js'
+import { t } from '../shell/words.js'
+import { meaningOf, SELF_EXPLAINING } from './faults.js'
+import { Icon, type IconName } from './icon.js'
+
+export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'plain'
+
+export function Badge(props: { tone?: Tone; icon?: IconName; children: ComponentChildren }): VNode {
+  return (
+    <span class={`badge ${props.tone ?? 'plain'}`}>
+      {props.icon && <Icon name={props.icon} />}
+      {props.children}
+    </span>
+  )
+}
+
+export function Notice({ tone, children }: { tone: Tone; children: ComponentChildren }): VNode {
+  return (
+    <div class={`notice ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
+      <Icon name={tone === 'good' ? 'check' : 'alert'} />
+      <div>{children}</div>
+    </div>
+  )
+}
+
+export function Cause({ code, message }: { code: string; message: string }): VNode {
+  return (
+    <>
+      <p>{meaningOf(code) ?? t('처리하지 못했습니다.', 'That did not work.')}</p>
+      {message && !SELF_EXPLAINING.includes(code) && (
+        <p class="small" lang="en">
+          {message}
+        </p>
+      )}
+    </>
+  )
+}
+
+export function Fault({ error, retry }: { error: unknown; retry?: () => void }): VNode | null {
+  if (!error) return null
+  const { code, message, requestId } =
+    error instanceof Problem ? error : new Problem('UNEXPECTED', String(error))
+  return (
+    <Notice tone="bad">
+      <Cause code={code} message={message} />
+      {requestId && !meaningOf(code) && (
+        <p class="small">
+          {t('요청 번호', 'Request')} <code>{requestId}</code>
+        </p>
+      )}
+      {retry && (
+        <button type="button" onClick={retry}>
+          {t('다시 시도', 'Try again')}
+        </button>
+      )}
+    </Notice>
+  )
+}
+
+export function Empty(props: {
+  icon: IconName
+  title: string
+  children?: ComponentChildren
+}): VNode {
+  return (
+    <div class="empty">
+      <Icon name={props.icon} />
+      <strong>{props.title}</strong>
+      {props.children && <p>{props.children}</p>}
+    </div>
+  )
+}
+
+export function Loading(): VNode {
+  return (
+    <div class="skeleton" role="status" aria-label={t('불러오는 중', 'Loading')}>
+      <span />
+      <span />
+      <span />
+    </div>
+  )
+}
+
+export function Loaded<Data>(props: {
+  from: Load<Data>
+  children: (data: Data) => ComponentChildren
+}): VNode {
+  const { data, error, reload } = props.from
+  if (error) return <Fault error={error} retry={reload} />
+  return data === undefined ? <Loading /> : <>{props.children(data)}</>
+}
+
+/** A job's progress while it runs, and its error if it fails. */
+export function JobState({ job }: { job: Job<unknown> }): VNode {
+  if (!job.isBusy) return <Fault error={job.error} />
+  const { task = '', done = 0, total } = job.progress ?? {}
+  const tasks: Record<string, string> = {
+    '': t('시작하는 중', 'Starting'),
+    Reading: t('문서를 읽는 중', 'Reading'),
+    Parsing: t('문서를 분석하는 중', 'Parsing'),
+    Indexing: t('색인하는 중', 'Indexing'),
+    Checking: t('점검하는 중', 'Checking'),
+  }
+  const label = tasks[task] ?? t('작업하는 중', task)
+  return (
+    <div class="card job">
+      <span role="status">{label}</span>
+      {total ? (
+        <progress key="known" aria-label={label} value={done} max={total} />
+      ) : (
+        <progress key="unknown" aria-label={label} />
+      )}
+      {Boolean(total) && <span class="muted">{Math.floor((100 * done) / (total ?? 1))}%</span>}
+      <button type="button" onClick={job.stop}>
+        {t('중지', 'Stop')}
+      </button>
+    </div>
+  )
+}

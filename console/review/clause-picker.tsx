@@ -1,0 +1,66 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import { post } from '../api/client.js'
+import { useLoad } from '../api/hooks.js'
+import type { Hit, SearchResult } from '../api/types.js'
+import { Field, Form } from '../parts/form.js'
+import { Excerpt, SourceName } from '../parts/source.js'
+import { Loaded } from '../parts/states.js'
+import { t } from '../shell/words.js'
+
+export function ClausePicker(props: {
+  query: string
+  chosen?: Hit
+  onChoose(hit: Hit): void
+}): VNode {
+  const [query, setQuery] = useState(props.query)
+  const search = useLoad(
+    async (signal) =>
+      query ? (await post<SearchResult>('search', { query, limit: 4 }, signal)).hits : [],
+    query,
+  )
+  const choice = (hit: Hit): VNode => (
+    <label key={hit.chunkId} class="clause">
+      <input
+        type="radio"
+        name="clause"
+        checked={hit.chunkId === props.chosen?.chunkId}
+        onChange={() => props.onChoose(hit)}
+      />
+      <span>
+        <SourceName of={hit} />
+        <Excerpt of={hit} />
+      </span>
+    </label>
+  )
+  return (
+    <>
+      <Form class="row bottom" onSubmit={({ words = '' }) => setQuery(words)}>
+        <Field label={t('근거 조항 찾기', 'Find the clause')}>
+          <input name="words" defaultValue={props.query} required />
+        </Field>
+        <button type="submit">{t('찾기', 'Find')}</button>
+      </Form>
+      {query && (
+        <Loaded from={search}>
+          {(hits) => (
+            <fieldset class="clauses">
+              <legend class="muted small">
+                {hits.length > 0
+                  ? t(
+                      '답이 있는 조항을 고르세요. 없다면 먼저 규정을 보완해야 합니다.',
+                      'Choose the clause that answers it. If none does, the rules need one first.',
+                    )
+                  : t(
+                      '맞는 조항이 없습니다. 다른 말로 찾아보세요.',
+                      'No clause matches. Try other words.',
+                    )}
+              </legend>
+              {hits.map(choice)}
+            </fieldset>
+          )}
+        </Loaded>
+      )}
+    </>
+  )
+}

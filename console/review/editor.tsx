@@ -1,0 +1,98 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import { post } from '../api/client.js'
+import { useChange } from '../api/hooks.js'
+import type { Hit, VerifiedAnswer } from '../api/types.js'
+import { Dialog } from '../parts/dialog.js'
+import { Field, Form } from '../parts/form.js'
+import { bodyOf } from '../parts/source.js'
+import { Fault } from '../parts/states.js'
+import { t } from '../shell/words.js'
+import { ClausePicker } from './clause-picker.js'
+import { Evidence } from './evidence.js'
+
+/** Writes a new verified answer, or edits one. The server checks it against its clause. */
+export function Editor(props: {
+  existing?: VerifiedAnswer
+  question?: string
+  onVerified(question: string): void
+  close(): void
+}): VNode {
+  const { existing, close } = props
+  const [question, setQuestion] = useState(existing?.question ?? props.question ?? '')
+  const [answer, setAnswer] = useState(existing?.answer ?? '')
+  const [clause, setClause] = useState<Hit>()
+  const isGone = existing?.evidence.every(({ change }) => change === 'removed') ?? true
+  const [isPicking, setPicking] = useState(isGone)
+  const save = useChange(async () => {
+    const evidence = isPicking ? [{ chunkId: clause?.chunkId }] : undefined
+    const draft = { question, answer, evidence, evidenceVersion: existing?.evidenceVersion }
+    await post(existing ? `qa/${existing.id}/approve` : 'qa', draft)
+    props.onVerified(question)
+    close()
+  })
+  function choose(hit: Hit): void {
+    if (answer === '' || (clause && answer === bodyOf(clause))) setAnswer(bodyOf(hit))
+    setClause(hit)
+  }
+  const title = existing
+    ? t('답변 수정', 'Edit the answer')
+    : t('검증된 답변 작성', 'Write a verified answer')
+  return (
+    <Dialog title={title} onClose={close}>
+      <div class="stack">
+        {isPicking ? (
+          <ClausePicker
+            query={existing?.question ?? props.question ?? ''}
+            chosen={clause}
+            onChoose={choose}
+          />
+        ) : (
+          <>
+            <Evidence of={existing?.evidence ?? []} />
+            <button type="button" class="quiet more" onClick={() => setPicking(true)}>
+              {t('다른 조항을 근거로 삼기', 'Rest it on another clause')}
+            </button>
+          </>
+        )}
+        <Form class="stack" onSubmit={() => save.run()}>
+          <Field label={t('질문', 'Question')}>
+            <input
+              required
+              value={question}
+              onInput={(event) => setQuestion(event.currentTarget.value)}
+            />
+          </Field>
+          <Field
+            label={t('답변', 'Answer')}
+            hint={t(
+              '조항에 있는 숫자와 표현만 쓸 수 있습니다.',
+              'Keep to the numbers and words of the clause.',
+            )}
+          >
+            <textarea
+              required
+              rows={3}
+              value={answer}
+              onInput={(event) => setAnswer(event.currentTarget.value)}
+            />
+          </Field>
+          <Fault error={save.error} />
+          <div class="row end">
+            <button type="button" onClick={close}>
+              {t('취소', 'Cancel')}
+            </button>
+            <button
+              type="submit"
+              class="primary"
+              disabled={isPicking && !clause}
+              aria-busy={save.isBusy}
+            >
+              {t('저장하고 승인', 'Save and approve')}
+            </button>
+          </div>
+        </Form>
+      </div>
+    </Dialog>
+  )
+}

@@ -1,0 +1,59 @@
+import type { VNode } from 'preact'
+import { post } from '../api/client.js'
+import { useChange } from '../api/hooks.js'
+import type { VerifiedAnswer } from '../api/types.js'
+import { Confirm, Opener } from '../parts/dialog.js'
+import { Prose } from '../parts/prose.js'
+import { Fault } from '../parts/states.js'
+import { date, t } from '../shell/words.js'
+import { Editor } from './editor.js'
+import { Evidence } from './evidence.js'
+
+export function VerifiedCard(props: {
+  of: VerifiedAnswer
+  onVerified(question: string): void
+}): VNode {
+  const { id, question, answer, state, evidence, evidenceVersion, verifiedAt } = props.of
+  const approve = useChange(async () => {
+    await post(`qa/${id}/approve`, { evidenceVersion })
+    props.onVerified(question)
+  })
+  return (
+    <article class="card stack">
+      <div>
+        <h2>{question}</h2>
+        <Prose text={answer} />
+      </div>
+      <Evidence of={evidence} />
+      <Fault error={approve.error} />
+      <div class="row end">
+        <span class="muted small grow">
+          {t(`${date(verifiedAt)} 검증`, `Verified ${date(verifiedAt)}`)}
+        </span>
+        {state !== 'retired' && (
+          <Confirm
+            label={t('폐기', 'Retire')}
+            consequence={t(
+              '다시 승인하기 전까지 이 답변은 나가지 않습니다.',
+              'This answer is not given again until someone approves it.',
+            )}
+            act={() => post(`qa/${id}/retire`)}
+          />
+        )}
+        <Opener label={t('수정', 'Edit')}>
+          {(close) => <Editor existing={props.of} onVerified={props.onVerified} close={close} />}
+        </Opener>
+        {state !== 'live' && (
+          <button
+            type="button"
+            class="primary"
+            aria-busy={approve.isBusy}
+            onClick={() => approve.run()}
+          >
+            {t('그대로 승인', 'Approve')}
+          </button>
+        )}
+      </div>
+    </article>
+  )
+}

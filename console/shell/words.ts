@@ -1,0 +1,29 @@
+import { language } from './preferences.js'
+
+/** Every string stands beside its translation. Call it while drawing, since the language changes. */
+export function t(korean: string, english: string): string {
+  return language.store.value === 'ko' ? korean : english
+}
+
+export function count(value: number): string {
+  return value.toLocaleString(language.store.value)
+}
+
+/** A day without a time is the same day in every time zone. */
+export function date(iso: string): string {
+  const local = new Date(iso.length === 10 ? `${iso}T00:00` : iso)
+  return local.toLocaleDateString(language.store.value, { dateStyle: 'medium' })
+}
+
+export function dateTime(iso: string | null): string {
+  const options = { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23' } as const
+  return iso ? new Date(iso).toLocaleString(language.store.value, options) : '–'
+}
+
+export function shortId(id: string): string {
+  return id.slice(0, 8)
+}
+
+export function principalsIn(text: string): string[] {
+  return text.split(/[,，\n]/).flatMap((part) => part.trim() || [])
+}

@@ -1,0 +1,28 @@
+// Bundles the web console, with the licences of the libraries that end up inside it.
+import { cpSync, readFileSync, writeFileSync } from 'node:fs'
+import { build } from 'esbuild'
+
+const TARGET = 'dist/console'
+
+const { metafile } = await build({
+  entryPoints: ['console/main.tsx', 'console/styles/main.css'].map((file) => ({
+    in: file,
+    out: 'console',
+  })),
+  outdir: TARGET,
+  bundle: true,
+  minify: true,
+  metafile: true,
+  format: 'esm',
+  charset: 'utf8',
+  target: ['chrome111', 'firefox121', 'safari16.4'],
+})
+for (const file of ['index.html', 'icon.svg']) cpSync(`console/${file}`, `${TARGET}/${file}`)
+
+const libraries = new Set(
+  Object.keys(metafile.inputs).flatMap((path) => path.match(/^.*node_modules\/[^/]+/) ?? []),
+)
+const notices = [...libraries].map(
+  (folder) => `${folder.split('/').at(-1)}\n\n${readFileSync(`${folder}/LICENSE`, 'utf8')}`,
+)
+writeFileSync(`${TARGET}/LICENSES.txt`, notices.join('\n\n'))
