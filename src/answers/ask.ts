@@ -82,7 +82,7 @@ async function respond(
   options: AskOptions,
   { isCached, attempt = 1 }: { isCached: boolean; attempt?: number },
 ): Promise<Outcome> {
-  const { workspace, tenant, engine } = scope
+  const { workspace, engine } = scope
   const isKept = isCached && engine && isAboutToday(scope) && workspace.config.answers.cacheDays > 0
   const key = isKept ? cacheKeyOf(scope, question, options) : undefined
   const cached = key && (await readCached(scope, key))
@@ -91,8 +91,6 @@ async function respond(
     return { ...cached, answer: { ...cached.answer, path: 'cache_exact' } }
   }
 
-  const isBusy = () => workspace.catalog.read((db) => isIndexBusy(db, tenant, engine?.id ?? ''))
-  const wasBusy = key !== undefined && (await isBusy())
   const draft = new Draft(scope, options)
   let verdict: Verdict
   try {
@@ -109,8 +107,8 @@ async function respond(
   }
 
   const outcome = outcomeOf(draft, verdict)
-  const isSound = !wasBusy && verdict.degraded.length === 0 && draft.checkedEpoch === scope.epoch
-  if (key && isSound && !(await isBusy())) await writeCached(scope, key, outcome)
+  const isSound = verdict.degraded.length === 0 && draft.checkedEpoch === scope.epoch
+  if (key && isSound && !draft.isProvisional) await writeCached(scope, key, outcome)
   return outcome
 }
 
@@ -127,7 +125,14 @@ async function compose(draft: Draft, question: Question): Promise<Verdict> {
     return { kind: 'verified', reason: null, ...gate, evidence: null, owner: null, degraded: [] }
   }
   const help = { hint: match, vector: question.query === question.text ? vector : undefined }
-  return { ...(await answerFromDocuments(draft, question, help)), ...gate }
+  const wasBusy = await isBusy(scope)
+  const grounding = await answerFromDocuments(draft, question, help)
+  draft.isProvisional = wasBusy || (await isBusy(scope))
+  return { ...grounding, ...gate }
+}
+
+function isBusy({ workspace, tenant, engine }: Scope): Promise<boolean> {
+  return workspace.catalog.read((db) => isIndexBusy(db, tenant, engine?.id ?? ''))
 }
 
 /** Verified and cached answers speak of the present only. */

@@ -15,6 +15,8 @@ export class Draft {
   readonly seen = new Map<string, ServedDocument>()
   /** Whether a generator was asked, which takes too long to do again unbidden. */
   isGenerated = false
+  /** Whether it searched an index that was being written, and so may have missed something. */
+  isProvisional = false
   /** The tenant's epoch at the last check. */
   checkedEpoch: string
   #verified: { id: string; verifiedAt: number } | undefined

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { enqueue } from '../../src/catalog/outbox.js'
 import { as, OPERATOR } from '../support/site.js'
 import { AMENDED, answeringSite, LEAVE, RULES, restricted } from './fixtures.js'
 
@@ -79,4 +80,15 @@ test('a degraded answer is not cached', async () => {
   expect(await site.ask(LEAVE.q)).toMatchObject({ answered: true, degraded: [{ part: 'vector' }] })
   site.embedder.failWhen = undefined
   expect(await site.ask(LEAVE.q)).toMatchObject({ path: 'gate_rag', degraded: [] })
+})
+
+test('an answer from an index that is being written is not cached', async () => {
+  const site = await answeringSite()
+  const [{ sourceKey }] = await site.chunks()
+  await site.workspace.catalog.write('default', (db) => enqueue(db, 'default', [sourceKey]))
+  await site.ask(LEAVE.q)
+  expect((await site.ask(LEAVE.q)).path).toBe('gate_rag')
+  await site.sync()
+  await site.ask(LEAVE.q)
+  expect((await site.ask(LEAVE.q)).path).toBe('cache_exact')
 })

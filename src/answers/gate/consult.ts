@@ -44,8 +44,13 @@ export async function consultGate(scope: Scope, asked: string): Promise<Consulta
   const visible = (keys: readonly string[]) =>
     workspace.catalog.read((db) => readVisible(db, scope, keys))
   const { equal, gate } = await workspace.catalog.read(async (db) => {
-    const [equal] = await readVisible(db, scope, [questionKeyOf(asked)])
-    return { equal, gate: equal ? undefined : await readGate(db, engine) }
+    const stamp = await readGateStamp(db, engine.tenant)
+    if (!stamp) return {}
+    const [key, kept] = [questionKeyOf(asked), gates.get(engine)]
+    if (kept?.stamp === stamp && !kept.index.questions.has(key)) return { gate: kept }
+    // Before the index, so that a one-shot command need not load it.
+    const [equal] = await readVisible(db, scope, [key])
+    return equal ? { equal } : { gate: await readGate(db, engine, stamp) }
   })
   if (equal) return { path: 'gate_instant', match: equal, similarity: 1 }
   if (!gate || gate.index.questions.size === 0) return NO_MATCH
@@ -91,10 +96,8 @@ async function readVisible(db: Database, scope: Scope, keys: readonly string[]):
     }))
 }
 
-async function readGate(db: Database, engine: Engine): Promise<Gate | undefined> {
-  const stamp = await readGateStamp(db, engine.tenant)
+async function readGate(db: Database, engine: Engine, stamp: string): Promise<Gate> {
   const kept = gates.get(engine)
-  if (!stamp) return undefined
   if (kept?.stamp === stamp) return kept
   const index = await QuestionIndex.read(db, engine, kept?.index)
   const gate = { stamp, index, thresholds: await readThresholds(db, engine.generation) }
