@@ -5,6 +5,7 @@ import type { DocumentRow, IntakeRow, OriginalRow } from '../catalog/tables.js'
 import { renewEpoch } from '../catalog/tenants.js'
 import type { Database } from '../catalog/types.js'
 import type { Entry } from '../connectors/types.js'
+import { faultOf } from '../errors.js'
 import { sourceKeyOf } from '../identity/ids.js'
 import { NOBODY } from '../policy/readers.js'
 import { keyBy } from '../support/collections.js'
@@ -85,6 +86,9 @@ function intakeRow(turn: Turn, source_key: string, sighting: Sighting): IntakeRo
     const { job, bytes } = sighting
     return { ...row, ...UNTRIED, job: JSON.stringify(job), size_bytes: bytes.byteLength }
   }
+  const run = { run: null, sourceKey: source_key, revision: null, generation: null }
+  const { code } = faultOf(sighting.error)
+  turn.workspace.surroundings.record({ kind: 'run', ...run, stage: 'FETCHED', code })
   const failed = failedColumns({ stage: 'FETCHED', error: sighting.error }, 0, turn.workspace.now())
   return { ...row, ...failed, job: null, size_bytes: 0 }
 }

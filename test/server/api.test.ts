@@ -16,9 +16,10 @@ test('an amendment, from the answer through its review to the audit', async () =
   expect(opened.content.text).toContain('병가')
   expect(opened.section.text).not.toContain('병가')
   const [sick] = (await reader.post('/v1/search', { query: '병가' })).json.hits
+  await reader.post(`/v1/answers/${answer.id}/feedback`, { helpful: false, comment: '=1+1' })
+  expect((await admin.get('/v1/reports/unanswered', { format: 'csv' })).text).toContain(`"'=1+1"`)
   const draft = { question: LEAVE, answer: '연차휴가는 1년에 15일이다.', evidence: [{ chunkId }] }
   const { id } = (await admin.post('/v1/qa', draft)).json
-  await reader.post(`/v1/answers/${answer.id}/feedback`, { helpful: false, comment: '=1+1' })
 
   site.write({ '취업규칙.md': leave(20) })
   const synced = eventsIn((await admin.post('/v1/sync', { stream: true })).text)
@@ -41,7 +42,6 @@ test('an amendment, from the answer through its review to the audit', async () =
   expect((await admin.get('/v1/reports/audit', { ...document, format: 'csv' })).text).toMatch(
     /15일[\s\S]*20일/,
   )
-  expect((await admin.get('/v1/reports/unanswered', { format: 'csv' })).text).toContain(`"'=1+1"`)
   const { hours } = (await admin.get('/v1/reports/embeddings')).json
   const sum = (key) => hours.reduce((total, hour) => total + hour[key], 0)
   expect([sum('made'), sum('spared')]).toEqual([(await site.jeongbon.status()).vectors, 2])
