@@ -61,6 +61,8 @@ export interface Finding {
   readonly generation?: string
   readonly sourceKey?: string
   readonly document?: string
+  /** Of work that waits: it differs between two looks if any of it has moved on. */
+  readonly progress?: string
   /** What a repair needs: the revisions, passages or index entries concerned. */
   readonly revisions?: readonly string[]
   readonly passages?: readonly string[]

@@ -14,6 +14,9 @@ import { readExpected } from './expected.js'
 import { type Finding, found, type Problem } from './findings.js'
 import { inspectWork } from './work.js'
 
+/** A sync holds no lease from one batch to the next. */
+const BETWEEN_BATCHES_MS_MAX = 1_000
+
 /** One pass over a tenant, a page of documents at a time. It changes nothing. */
 export class Inspection {
   findings: Finding[] = []
@@ -64,6 +67,9 @@ export class Inspection {
     }
 
     const orphans = await sweepOrphans(workspace, tenant, { remove: false, signal })
+    if (workBefore.some(({ progress }) => progress)) {
+      await workspace.surroundings.pause(BETWEEN_BATCHES_MS_MAX, signal)
+    }
     this.findings = this.findings.concat(
       found('ORPHANED_PASSAGES', orphans.passages),
       found('ORPHANED_VECTORS', orphans.vectors),
@@ -142,8 +148,8 @@ export class Inspection {
 
 /** A sync may run meanwhile, so only what two looks both see is a fault. */
 function inBoth(first: readonly Finding[], second: readonly Finding[]): Finding[] {
-  const keyOf = ({ code, sourceKey, entries }: Finding): string =>
-    `${code} ${sourceKey} ${entries?.toSorted()}`
+  const keyOf = ({ code, sourceKey, entries, progress }: Finding): string =>
+    `${code} ${sourceKey} ${entries?.toSorted()} ${progress}`
   const seen = new Set(first.map(keyOf))
   return second.filter((finding) => seen.has(keyOf(finding)))
 }

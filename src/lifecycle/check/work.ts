@@ -1,8 +1,10 @@
 import { sql } from 'kysely'
 import type { Database } from '../../catalog/types.js'
 import { readRetirements } from '../../generations/retire.js'
+import { sha256 } from '../../identity/hash.js'
 import { unique } from '../../support/collections.js'
 import { isAbandoned } from '../../sync/leases.js'
+import type { Queue } from '../../sync/queues.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { readPurges } from '../erase/record.js'
 import { type Finding, found } from './findings.js'
@@ -15,24 +17,12 @@ export async function inspectWork(
 ): Promise<Finding[]> {
   const leases = await db.selectFrom('leases').selectAll().where('tenant', '=', tenant).execute()
   const live = new Set(leases.filter((row) => !isAbandoned(workspace, row)).map(({ id }) => id))
-  const findings: Finding[] = []
-  for (const queue of ['intake', 'outbox'] as const) {
-    const rows = await db
-      .selectFrom(`${queue} as work` as 'outbox as work')
-      .innerJoin('documents', (join) =>
-        join
-          .on('documents.tenant', '=', tenant)
-          .onRef('documents.source_key', '=', 'work.source_key'),
-      )
-      .select(['work.source_key as sourceKey', 'document_id as document', 'lease'])
-      .where('work.tenant', '=', tenant)
-      .where((row) => row.or([row('state', '=', 'pending'), row('lease', 'is not', null)]))
-      .execute()
-    for (const { lease, ...place } of rows) {
-      if (lease && !live.has(lease)) findings.push({ code: 'RUN_STUCK', count: 1, ...place })
-      if (!lease && live.size === 0) findings.push({ code: 'RUN_UNFINISHED', count: 1, ...place })
-    }
-  }
+  const work = [await readWork(db, tenant, 'intake'), await readWork(db, tenant, 'outbox')]
+  const progress = sha256(JSON.stringify(work))
+  const findings = work.flat().flatMap(({ lease, sourceKey, document }) => {
+    if (lease) return found('RUN_STUCK', Number(!live.has(lease)), { sourceKey, document })
+    return found('RUN_UNFINISHED', Number(live.size === 0), { sourceKey, document, progress })
+  })
 
   const forgotten = await db
     .selectFrom('documents')
@@ -54,4 +44,20 @@ export async function inspectWork(
     ...found('PURGE_UNFINISHED', unique(purges.map((row) => row.lineage)).length),
     ...found('RETIREMENT_UNFINISHED', (await readRetirements(db, tenant)).filter(isDue).length),
   ]
+}
+
+function readWork(db: Database, tenant: string, queue: Queue) {
+  return db
+    .selectFrom(`${queue} as work` as 'outbox as work')
+    .innerJoin('documents', (join) =>
+      join
+        .on('documents.tenant', '=', tenant)
+        .onRef('documents.source_key', '=', 'work.source_key'),
+    )
+    .select(['work.source_key as sourceKey', 'document_id as document'])
+    .select(['lease', 'seen_sequence', 'staged'])
+    .where('work.tenant', '=', tenant)
+    .where((row) => row.or([row('state', '=', 'pending'), row('lease', 'is not', null)]))
+    .orderBy('work.source_key')
+    .execute()
 }
