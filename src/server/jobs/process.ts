@@ -7,6 +7,9 @@ import { type Message, type Order, WORK } from './work.js'
 
 const STOP_GRACE_MS = 3_000
 
+// The server may have left while the imports loaded.
+if (!process.connected) process.exit()
+
 const stop = new AbortController()
 // A terminal's Ctrl-C reaches the whole group, and the server decides when this work ends.
 for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => {})
