@@ -34,6 +34,7 @@ test('a bad row is named by its line, with the reason, and costs the others noth
     })),
   )
   expect(await site.qa.import(jsonl(LEAVE))).toMatchObject({ imported: 1, unchanged: 1 })
+  await expect(site.qa.import(jsonl('', ''))).rejects.toMatchObject({ code: 'QA_FILE_EMPTY' })
   expect(await site.states()).toEqual({ [LEAVE.a]: 'live', [SICK.a]: 'live' })
 })
 

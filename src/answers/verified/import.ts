@@ -72,7 +72,10 @@ async function readLines(bytes: Uint8Array): Promise<JsonLine[]> {
       hint: 'Import it in parts.',
     })
   }
-  return lines
+  if (lines.length > 0) return lines
+  throw new UsageError('QA_FILE_EMPTY', 'The file has no rows.', {
+    hint: 'Write one JSON object a line, with q, a, document and quote.',
+  })
 }
 
 function fieldsOf(record: unknown): Record<string, unknown> {
