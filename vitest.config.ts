@@ -2,7 +2,8 @@ import { defineConfig } from 'vitest/config'
 
 const patience = { testTimeout: 120_000, hookTimeout: 300_000 }
 
-const ON_BOTH_CATALOGS = 'catalog,sync,guarantees,simulation,lifecycle,generations,time,services'
+const ON_BOTH_CATALOGS =
+  'answers,catalog,sync,guarantees,simulation,lifecycle,generations,time,services'
 
 export default defineConfig({
   test: {
