@@ -6,25 +6,39 @@ import type { AnswersSettings } from './settings.js'
 import type { EvidenceScore } from './types.js'
 import type { QuestionWords } from './words.js'
 
-const DEFAULT_EMBEDDER_COSINE = 0.83
+/** Cosines of the default embedder: of an unrelated passage, a doubtful one, and one that answers. */
+const COSINE = { unrelated: 0.8, doubtful: 0.85, usual: 0.88 }
+/** In logits. The reranker alone tells little: it scores everyday wording low even where it fits. */
+const WEIGHTS = { cosine: 60, coverage: 10 }
 
 type Thresholds = AnswersSettings['abstain']
 
 /** What retrieval knows of how well a passage answers. A stage that did not see it is absent. */
-interface Signals {
-  readonly rerank: number | undefined
-  readonly cosine: number | undefined
-  readonly coverage: number
-}
+type Signals = Readonly<Record<EvidenceScore['signal'], number | undefined>>
 
 export function searchedText({ chunk, parts }: Candidate): string {
   return [chunk.title, ...chunk.headingPath, joinedText(parts)].join('\n')
 }
 
-export function signalsOf(candidate: Candidate, words: QuestionWords): Signals {
-  const { rerank, vector } = candidate.explanation
-  const coverage = words.coverageOf(searchedText(candidate))
-  return { rerank: rerank?.score, cosine: vector?.score, coverage }
+function hasDefaultEmbedder({ settings: { embedding } }: Engine): boolean {
+  return embedding !== 'none' && embedding.model === DEFAULT_EMBEDDING.model
+}
+
+export function signalsOf(
+  engine: Engine,
+  candidates: readonly Candidate[],
+  words: QuestionWords,
+): Signals[] {
+  const hasCosines =
+    hasDefaultEmbedder(engine) && candidates.some(({ explanation }) => explanation.vector)
+  return candidates.map((candidate) => {
+    const { rerank, vector } = candidate.explanation
+    const coverage = words.coverageOf(searchedText(candidate))
+    const nearness = hasCosines ? (vector?.score ?? COSINE.unrelated) - COSINE.usual : 0
+    const combined =
+      rerank && rerank.score + WEIGHTS.coverage * coverage + WEIGHTS.cosine * nearness
+    return { combined, cosine: vector?.score, coverage }
+  })
 }
 
 /** The best passage's score on the most telling signal that there is. Null without passages. */
@@ -32,7 +46,7 @@ export function weighEvidence(
   passages: readonly Signals[],
   thresholds: Thresholds,
 ): EvidenceScore | null {
-  for (const signal of ['rerank', 'cosine', 'coverage'] as const) {
+  for (const signal of ['combined', 'cosine', 'coverage'] as const) {
     const threshold = thresholds[signal]
     const scores = passages.flatMap((signals) => signals[signal] ?? [])
     if (threshold !== undefined && scores.length > 0) {
@@ -46,7 +60,7 @@ export function isEnough(evidence: EvidenceScore | null): boolean {
   return evidence !== null && evidence.score >= evidence.threshold
 }
 
-export function thresholdsFor({ settings: { embedding } }: Engine, stated: Thresholds): Thresholds {
-  const isDefault = embedding !== 'none' && embedding.model === DEFAULT_EMBEDDING.model
-  return { ...stated, cosine: stated.cosine ?? (isDefault ? DEFAULT_EMBEDDER_COSINE : undefined) }
+export function thresholdsFor(engine: Engine, stated: Thresholds): Thresholds {
+  const known = hasDefaultEmbedder(engine) ? COSINE.doubtful : undefined
+  return { ...stated, cosine: stated.cosine ?? known }
 }

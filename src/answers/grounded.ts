@@ -51,7 +51,7 @@ export async function answerFromDocuments(
     question.earlier.length > 0 ? onTopic(found.candidates, own) : found.candidates
   ).slice(0, answers.passages)
   const thresholds = thresholdsFor(engine, answers.abstain)
-  const signals = candidates.map((candidate) => signalsOf(candidate, words))
+  const signals = signalsOf(engine, candidates, words)
   const evidence = weighEvidence(signals, thresholds)
   if (!evidence || !isEnough(evidence)) return declined('weak_evidence', evidence)
 

@@ -10,8 +10,8 @@ export const answersSchema = z.strictObject({
   /** The least evidence that gets an answer, for each signal that may decide. */
   abstain: z
     .strictObject({
-      /** The reranker's logit. */
-      rerank: z.number().default(-2),
+      /** The reranker's logit, with the coverage and the default embedder's cosine weighed in. */
+      combined: z.number().default(-1.2),
       /** Cosines belong to one embedder, so only the default one has a default. */
       cosine: z.number().min(-1).max(1).optional(),
       /** The share of the question's words that the passage has. */

@@ -14,7 +14,7 @@ export interface Citation extends Source {
 
 /** What decided whether the documents say enough: they do where `score` reaches `threshold`. */
 export interface EvidenceScore {
-  readonly signal: 'rerank' | 'cosine' | 'coverage'
+  readonly signal: 'combined' | 'cosine' | 'coverage'
   readonly score: number
   readonly threshold: number
 }

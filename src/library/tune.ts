@@ -9,6 +9,7 @@ import { checkQuery } from '../search/query.js'
 import { retrieve } from '../search/retrieve.js'
 import { openScope, type Scope } from '../search/scope.js'
 import { unique } from '../support/collections.js'
+import type { Engine } from '../workspace/engine.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type EvaluateOptions, type Evaluation, prepareQuestions } from './evaluate.js'
 
@@ -112,13 +113,14 @@ async function tryWeights(
     const documents = (await search(1))
       .flatMap(({ chunk, duplicates }) => [chunk, ...duplicates])
       .map(({ document }) => document)
-    const words = engine && new QuestionWords(engine.analyser, query)
-    const signals = words ? (await search()).map((candidate) => signalsOf(candidate, words)) : []
+    const weigh = async (engine: Engine) => {
+      const words = new QuestionWords(engine.analyser, query)
+      const signals = signalsOf(engine, (await search()).slice(0, passages), words)
+      return weighEvidence(signals, thresholdsFor(engine, abstain))
+    }
     outcomes.set(vectorWeight, {
       ndcg10: ndcg(unique(documents), relevant, 10),
-      evidence: engine
-        ? weighEvidence(signals.slice(0, passages), thresholdsFor(engine, abstain))
-        : null,
+      evidence: engine ? await weigh(engine) : null,
     })
   }
   return outcomes

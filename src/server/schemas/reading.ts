@@ -67,7 +67,7 @@ export const answerSchema = z
     verifiedId: z.string().nullable(),
     evidence: z
       .object({
-        signal: z.enum(['rerank', 'cosine', 'coverage']),
+        signal: z.enum(['combined', 'cosine', 'coverage']),
         score: z.number(),
         threshold: z.number(),
       })
