@@ -1,109 +1,117 @@
-// Each index beside the embedded one: keyword nDCG@10 on kr-law-issues, then storage and speed on
-// copies of its passages, with random vectors. The servers must be running (scripts/servers.sh).
-// Usage: npx tsx bench/back-ends.ts CORPORA_FOLDER PASSAGES TYPE...
-import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import { createAnalyser, EMPTY_DICTIONARY } from '../src/analysis/analyser.js'
+// Each index beside the embedded one, on kr-law-issues with the default embedder and no reranker.
+// Usage: npx tsx bench/back-ends.ts CORPORA_FOLDER DATA_FOLDER TYPE...
+// The corpus is embedded once, into the data folder. Each server is started and stopped in turn.
+import { readdirSync, statSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { sql } from 'kysely'
+import { loadConfig } from '../src/config/load.js'
+import type { Settings } from '../src/config/schema.js'
 import { loadQuestions } from '../src/evaluation/questions.js'
-import { evaluateRetrieval } from '../src/evaluation/retrieval.js'
 import { openIndex } from '../src/indexes/open.js'
-import { indexSchema } from '../src/indexes/settings.js'
-import type { IndexAddress, Passage, SearchIndex } from '../src/indexes/types.js'
-import { batches } from '../src/support/collections.js'
-import { readJsonLines } from '../src/support/lines.js'
-import { openPool } from '../src/support/postgres.js'
-import { anyOf, passage, scattered, times, uniqueAddress } from '../test/indexes/fixtures.js'
+import type { SearchIndex } from '../src/indexes/types.js'
+import { Jeongbon } from '../src/library/jeongbon.js'
+import { openEmbedder } from '../src/models/embedder.js'
+import { type Surroundings, Workspace } from '../src/workspace/workspace.js'
+import { borrowServer } from '../test/servers/borrow-server.js'
+import { createSchema } from '../test/servers/postgres-schema.js'
 import { urls } from '../test/servers/urls.js'
 
-const DIMENSIONS = 384
-const PASSAGE_CHARACTERS = 500
-const TIMED_QUERIES = 60
-const OPEN = ['r0open', 'r1open', 'r2open', 'r3open']
-const filter = OPEN.map((tag) => anyOf(tag, 'r0hr', 'r0seoul'))
-
-const [corpora, size, ...types] = process.argv.slice(2)
-if (!corpora || !Number(size)) throw new Error('Give the corpora folder, a size and index types.')
+const [corpora, data, ...types] = process.argv.slice(2)
+if (!corpora || !data) throw new Error('Give the corpora folder, a data folder and index types.')
+const set = join(corpora, 'kr-law-issues')
+const { corpus } = await loadQuestions(set)
 const context = { env: process.env }
-const analyser = createAnalyser(EMPTY_DICTIONARY)
-const { questions, corpus = '' } = await loadQuestions(join(corpora, 'kr-law-issues'))
 
-const pieces: { document: string; terms: string[] }[] = []
-for await (const record of readJsonLines(corpus)) {
-  if ('fault' in record) throw new Error(record.fault.message)
-  const { _id, title, text } = record.value as Record<'_id' | 'title' | 'text', string>
-  const length = Math.ceil(text.length / Math.ceil(text.length / PASSAGE_CHARACTERS))
-  for (const piece of batches([...text], length)) {
-    pieces.push({ document: _id, terms: analyser.terms(`${title}\n${piece.join('')}`) })
+/** Every index gets the same query vectors, and its search time holds no model. */
+const queryVectors = new Map<string, Promise<Float32Array[]>>()
+const openRemembering: Surroundings['openEmbedder'] = async (...settings) => {
+  const embedder = await openEmbedder(...settings)
+  return {
+    identity: embedder.identity,
+    fits: (text) => embedder.fits(text),
+    close: () => embedder.close(),
+    embed(texts, role) {
+      if (role === 'passage') return embedder.embed(texts, role)
+      const vectors = queryVectors.get(String(texts)) ?? embedder.embed(texts, role)
+      queryVectors.set(String(texts), vectors)
+      return vectors
+    },
   }
 }
-const passages = times(Math.max(pieces.length, Number(size)), (n) =>
-  passage(`${n}`, { ...pieces[n % pieces.length], vector: scattered(n, DIMENSIONS), tags: OPEN }),
-)
-const documentOf = new Map(pieces.map(({ document }, n) => [(passages[n] as Passage).id, document]))
 
-async function millisecondsOf(work: () => Promise<unknown>): Promise<number> {
-  const startedAt = performance.now()
-  await work()
-  return performance.now() - startedAt
-}
-
-async function medianMs(search: (n: number) => Promise<unknown>): Promise<string> {
-  const taken: number[] = []
-  for (let n = 0; n < TIMED_QUERIES; n++) taken.push(await millisecondsOf(() => search(n)))
-  return (taken.sort((left, right) => left - right)[TIMED_QUERIES / 2] as number).toFixed(0)
-}
-
-/** Nothing for a server that does not say. */
-async function bytesOf(type: string, { name }: IndexAddress, folder: string) {
-  if (type === 'embedded') {
-    return readdirSync(folder).reduce((sum, file) => sum + statSync(join(folder, file)).size, 0)
-  }
-  if (type === 'postgres') {
-    const pool = await openPool(urls.postgres, context)
-    const statement = `select sum(pg_total_relation_size(relid)) as bytes
-      from pg_stat_user_tables where starts_with(relname, $1)`
-    return Number((await pool.query(statement, [name]).finally(() => pool.end())).rows[0].bytes)
-  }
-  if (type !== 'opensearch' && type !== 'elasticsearch') return undefined
-  const stats = await (await fetch(`${urls[type]}/${name}/_stats/store`)).json()
-  return stats._all.primaries.store.size_in_bytes as number
-}
-
-async function measure(index: SearchIndex, bytes: () => Promise<number | undefined>) {
-  const byTerms = (text: string, limit: number) =>
-    index.search({ terms: analyser.queryTerms(text), filter, limit })
-  let writeMs = await millisecondsOf(() => index.upsert(passages.slice(0, pieces.length)))
-  const { ndcg10 } = await evaluateRetrieval(questions, async (text) =>
-    (await byTerms(text, 100)).map(({ id }) => documentOf.get(id) as string),
+function bytesInFolder(prefix: string): number {
+  const files = readdirSync(data).filter(
+    (file) => file.startsWith(prefix) && /\.sqlite$/.test(file),
   )
-  writeMs += await millisecondsOf(() => index.upsert(passages.slice(pieces.length)))
-  await index.compact()
-  const stored = await bytes()
-  return [
-    ndcg10.mean.toFixed(3),
-    stored ? (stored / passages.length / 1000).toFixed(1) : '',
-    Math.round((1000 * passages.length) / writeMs),
-    await medianMs((n) => byTerms(questions[(n * 11) % questions.length]?.text ?? '', 50)),
-    await medianMs((n) =>
-      index.search({ vector: scattered(-2 - n, DIMENSIONS), filter, limit: 50 }),
-    ),
-  ]
+  return files.reduce((sum, file) => sum + statSync(join(data, file)).size, 0)
 }
 
-console.log('| Index | Keyword nDCG@10 | kB a passage | Writes a second | Keyword ms | Vector ms |')
-console.log('| --- | --- | --- | --- | --- | --- |')
-for (const type of ['embedded', ...types]) {
-  const folder = mkdtempSync(join(tmpdir(), 'jeongbon-bench-'))
-  const settings = indexSchema.parse({ type, url: urls[type as keyof typeof urls] })
-  const address = uniqueAddress(DIMENSIONS)
-  const index = await openIndex(settings, address, { folder }, context)
+/** Of the index and of the catalog; nothing for a server that does not say. */
+async function sizesOf(type: string, name: string, { catalog }: Workspace): Promise<number[]> {
+  if (type === 'embedded') return [bytesInFolder(name), bytesInFolder('catalog')]
+  if (type === 'postgres') {
+    const sizes = sql<{ bytes: number }>`select sum(pg_total_relation_size(relid)) as bytes
+      from pg_stat_user_tables where schemaname = current_schema()
+      group by starts_with(relname, ${name}) order by starts_with(relname, ${name}) desc`
+    return (await catalog.read((db) => sizes.execute(db))).rows.map(({ bytes }) => bytes)
+  }
+  if (type !== 'opensearch' && type !== 'elasticsearch') return []
+  const stats = await (await fetch(`${urls[type]}/${name}/_stats/store`)).json()
+  return [stats._all.primaries.store.size_in_bytes]
+}
+
+async function measure(type: string, settings: Settings): Promise<void> {
+  const searchMs: number[] = []
+  let held: { index: SearchIndex; name: string } | undefined
+  const surroundings: Partial<Surroundings> = {
+    openEmbedder: openRemembering,
+    record: (activity) => activity.kind === 'search' && searchMs.push(activity.durationMs),
+    async openIndex(settings, address, ...rest) {
+      held = { index: await openIndex(settings, address, ...rest), name: address.name }
+      return held.index
+    },
+  }
+  const config = loadConfig({ reranker: 'none', ...settings }, context.env)
+  const workspace = await Workspace.open({ folder: resolve(data), config, context, surroundings })
+  const jeongbon = new Jeongbon(workspace)
   try {
-    const row = await measure(index, () => bytesOf(type, address, folder))
-    console.log(`| ${type} | ${row.join(' | ')} |`)
+    if (settings.catalog) await jeongbon.maintenance.copyCatalog()
+    const { failures, embedded } = await jeongbon.sync({ path: corpus })
+    if (failures.length > 0) throw new Error(failures[0]?.message)
+    const evaluate = async (mode: 'hybrid' | 'keyword') => {
+      searchMs.length = 0
+      const reader = { tenant: 'default', principals: ['hr'] }
+      const { ndcg10, degraded } = await jeongbon.evaluate(set, { reader, mode })
+      if (degraded.length > 0) throw new Error(degraded[0]?.message)
+      return ndcg10.mean.toFixed(3)
+    }
+    const scores = [await evaluate('keyword'), await evaluate('hybrid')]
+    const medianMs = searchMs.sort((left, right) => left - right)[searchMs.length >> 1]
+    const { chunks } = await jeongbon.status()
+    const { index, name } = held as NonNullable<typeof held>
+    const sizes = await sizesOf(type, name, workspace)
+    const perPassage = [0, 1].map((at) => (sizes[at] ? (sizes[at] / chunks / 1000).toFixed(1) : ''))
+    const row = [type, chunks, embedded, ...scores, medianMs.toFixed(0), ...perPassage]
+    console.log(`| ${row.join(' | ')} |`)
+    if (type !== 'embedded') await index.drop()
   } finally {
-    await index.drop()
-    await index.close()
-    rmSync(folder, { recursive: true })
+    await jeongbon.close()
+  }
+}
+
+const COLUMNS = ['Index', 'Passages', 'Embedded', 'Keyword nDCG@10', 'Hybrid nDCG@10', 'Hybrid ms']
+console.log(`| ${COLUMNS.join(' | ')} | Index kB a passage | Catalog kB a passage |`)
+await measure('embedded', {})
+for (const type of types as (keyof typeof urls)[]) {
+  const giveBack = await borrowServer(type)
+  const schema = type === 'postgres' ? await createSchema() : undefined
+  try {
+    const settings = schema
+      ? { catalog: schema.url, index: { type } }
+      : { index: { type, url: urls[type] } }
+    await measure(type, settings as Settings)
+  } finally {
+    await schema?.drop()
+    await giveBack?.()
   }
 }

@@ -9,6 +9,9 @@ const HEARTBEAT_MS = LEASE_MS / 6
 /** Longer than an index request can live, with its retries. */
 export const RECHECK_DELAY_MS = 300_000
 
+/** Leases that this process is done with, but could not hand back while the catalog was failing. */
+const stranded = new Set<string>()
+
 /** A process's hold on one batch of work rows and on the vectors that it is making. */
 export class Lease {
   readonly id = randomUUID()
@@ -61,7 +64,7 @@ export class Lease {
     } catch (error) {
       await catalog
         .write(this.tenant, (db) => takeOver(this.workspace, db, this.tenant, [this.id]))
-        .catch(() => {})
+        .catch(() => stranded.add(this.id))
       throw error
     } finally {
       clearInterval(heartbeat)
@@ -82,7 +85,8 @@ export class Lease {
 
 export function isAbandoned({ surroundings }: Workspace, lease: LeaseRow): boolean {
   if (lease.expires_at <= surroundings.now()) return true
-  return lease.host === surroundings.host && !surroundings.isAlive(lease.pid)
+  if (lease.host !== surroundings.host) return false
+  return lease.pid === surroundings.pid ? stranded.has(lease.id) : !surroundings.isAlive(lease.pid)
 }
 
 /** Frees the work of holders that have died or fallen silent. */

@@ -120,6 +120,32 @@ test('a lost activation reply', async () => {
   await expectSound(site)
 })
 
+test('work that could not be handed back during an outage is taken up without a wait', async () => {
+  const site = await syncedSite()
+  site.write({ 'a.md': page(...NEW) })
+  let isDown = false
+  const { sync } = await site.open(
+    {},
+    {
+      // The clock stands still, so no lease ever expires.
+      now: () => 1_800_000_000_000,
+      crashPoint(point) {
+        isDown = point === 'outbox:vectors-stored'
+      },
+      async openCatalog(...place) {
+        const catalog = await openCatalog(...place)
+        const outage = new JeongbonError('CATALOG_UNREACHABLE', 'It is down.', { hint: '' })
+        const write = (tenant, work) =>
+          isDown ? Promise.reject(outage) : catalog.write(tenant, work)
+        return { ...catalog, write }
+      },
+    },
+  )
+  await expect(sync()).rejects.toMatchObject({ code: 'CATALOG_UNREACHABLE' })
+  isDown = false
+  expect(await sync()).toMatchObject({ documents: { changed: 1 }, embedded: 0 })
+})
+
 test('an index that acknowledges a write and loses it', async () => {
   const site = await syncedSite()
   site.write({ 'a.md': page(...NEW) })

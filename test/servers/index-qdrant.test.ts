@@ -5,6 +5,7 @@ import { httpFront } from './fronts.js'
 import { faultFrom, place, serverIndex } from './index-fixtures.js'
 import { describeHttpIndex } from './index-http-suite.js'
 import { describeServerIndex } from './index-suite.js'
+import { testOutage } from './outage-suite.js'
 import { isControlled, urls } from './urls.js'
 import { useServer } from './use-server.js'
 
@@ -12,6 +13,9 @@ const server = serverIndex('qdrant')
 useServer('qdrant')
 describeHttpIndex(server)
 describeServerIndex(server)
+testOutage('qdrant', 'outbox:indexed', async () => ({
+  index: { type: 'qdrant', url: urls.qdrant },
+}))
 
 test('publishing moves the alias', async () => {
   const { alias } = uniqueAddress()

@@ -1,0 +1,107 @@
+import { afterEach, expect, test, vi } from 'vitest'
+import { readDocuments, saveDocuments } from '../../src/catalog/documents.js'
+import { renewEpoch } from '../../src/catalog/tenants.js'
+import { readMissingVectors } from '../../src/catalog/vectors.js'
+import { sourceKeyOf } from '../../src/identity/ids.js'
+import { mayRead } from '../../src/policy/readers.js'
+import { ensureEntries } from '../../src/sync/index-stage.js'
+import { observe } from '../../src/sync/observe.js'
+import { settle } from '../../src/sync/settle.js'
+import { seedsFrom, simulate } from './simulate.js'
+
+vi.mock('../../src/catalog/tenants.js', { spy: true })
+vi.mock('../../src/catalog/vectors.js', { spy: true })
+vi.mock('../../src/policy/readers.js', { spy: true })
+vi.mock('../../src/sync/index-stage.js', { spy: true })
+vi.mock('../../src/sync/observe.js', { spy: true })
+vi.mock('../../src/sync/settle.js', { spy: true })
+afterEach(() => {
+  vi.resetAllMocks()
+})
+
+/** Replaces a function with a faulty one, which may call the real one. */
+function plant(target, faulty) {
+  const mock = vi.mocked(target)
+  const real = (...args) => {
+    mock.mockReset()
+    try {
+      return target(...args)
+    } finally {
+      plant(target, faulty)
+    }
+  }
+  mock.mockImplementation((...args) => faulty(real, ...args))
+}
+
+/** The promise that each breaks, where and what it is, and a seed from which it is soon met. */
+const BUGS = {
+  'activating before verifying': [
+    /Findable/,
+    ensureEntries,
+    (real, ...args) =>
+      real(...args).catch((error) => {
+        if (error.code !== 'INDEX_UNVERIFIED') throw error
+      }),
+    34,
+  ],
+  'activating without compare-and-set': [
+    /Findable|Current|Converges/,
+    settle,
+    async (real, db, batch, claim, failures) => {
+      const rows = await db
+        .selectFrom('outbox')
+        .selectAll()
+        .where('lease', '=', batch.lease.id)
+        .execute()
+      return real(db, batch, { ...claim, rows }, failures)
+    },
+  ],
+  'letting old work beat newer': [
+    /Current|Permitted/,
+    observe,
+    async (real, db, turn, ...rest) => {
+      const { sequence } = await db
+        .selectFrom('tenants')
+        .select('sequence')
+        .where('tenant', '=', turn.tenant)
+        .executeTakeFirstOrThrow()
+      return real(db, { ...turn, sequence }, ...rest)
+    },
+    44,
+  ],
+  'narrowing readers only with the new text': [
+    /Permitted/,
+    observe,
+    async (real, db, turn, sightings, hints) => {
+      const keys = sightings.map(({ entry }) => sourceKeyOf(turn.tenant, turn.name, entry.id))
+      const before = await readDocuments(db, turn.tenant, keys)
+      await real(db, turn, sightings, hints)
+      for (const { source_key, readers } of before) {
+        const [after] = await readDocuments(db, turn.tenant, [source_key])
+        await saveDocuments(db, [{ ...after, readers }])
+      }
+    },
+    157,
+  ],
+  'leaving readers to the index': [/Permitted/, mayRead, () => true],
+  'keeping the epoch, so that caches go stale': [
+    /Current|Permitted|Findable/,
+    renewEpoch,
+    () => {},
+  ],
+  'embedding without looking for a stored vector': [
+    /Minimal/,
+    readMissingVectors,
+    (_real, _db, _space, hashes) => hashes,
+  ],
+}
+
+test.each(Object.keys(BUGS))(
+  'the simulation catches %s',
+  async (name) => {
+    const [promise, target, faulty, firstSeed = 1] = BUGS[name]
+    plant(target, faulty)
+    await expect(simulate(seedsFrom(firstSeed, 1000))).rejects.toThrow(promise)
+  },
+  600_000,
+)
