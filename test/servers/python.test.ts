@@ -93,14 +93,7 @@ test('Schemathesis finds no server error and no reply outside the schema', {
     )
   // Each request to these starts a process.
   const jobs = '^(sync|check|retry|buildGeneration|retireGeneration)$'
-  await fuzz(
-    '--exclude-operation-id-regex',
-    jobs,
-    '--phases',
-    'coverage,fuzzing',
-    '-n',
-    process.env.FUZZ_EXAMPLES ?? '15',
-  )
+  await fuzz('--exclude-operation-id-regex', jobs, '--phases', 'coverage,fuzzing', '-n', '15')
   await fuzz('--include-operation-id-regex', jobs, '--phases', 'fuzzing', '-n', '3')
 
   const requests = log.map((line) => JSON.parse(line)).filter(({ event }) => event === 'request')
