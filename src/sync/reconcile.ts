@@ -80,13 +80,13 @@ async function prepare(
 
   await reach('CHUNKED', (revisionIds) => ensureChunks(batch, revisionIds, isolation))
   if (!batch.engine.hasVectors) return ready
+  const stagedIds = new Set(wanted.filter((one) => one.isStaged).map((one) => one.revision.id))
   await reach('EMBEDDED', async (revisionIds) => {
-    const { missing, total } = await workspace.catalog.read((db) =>
-      readMissingInputs(db, batch.engine, revisionIds),
+    const { missing, reused: texts } = await workspace.catalog.read((db) =>
+      readMissingInputs(db, batch.engine, revisionIds, stagedIds),
     )
     if (missing.length > 0) await isolation.calling(() => embedInputs(batch, missing))
-    if (claimsNewContent(wanted)) {
-      const texts = total - missing.length
+    if (stagedIds.size > 0) {
       batch.tally.reused += texts
       workspace.surroundings.record({ kind: 'vectors-reused', generation: batch.engine.id, texts })
     }
@@ -100,11 +100,6 @@ async function prepare(
     batch.engine = workspace.engine(learnt)
   }
   return ready
-}
-
-/** The pass that retires old passages meets the same vectors again, and spares nothing by it. */
-function claimsNewContent(wanted: readonly WantedRevision[]): boolean {
-  return wanted.some(({ isStaged }) => isStaged)
 }
 
 async function index(

@@ -26,7 +26,8 @@ export async function readMissingInputs(
   db: Database,
   { tenant, id, generation }: Engine,
   revisionIds: readonly string[],
-): Promise<{ missing: Input[]; total: number }> {
+  stagedIds: ReadonlySet<string> = new Set(),
+): Promise<{ missing: Input[]; reused: number }> {
   const passages = await db
     .selectFrom('chunks')
     .innerJoin('passages', (join) =>
@@ -35,13 +36,14 @@ export async function readMissingInputs(
         .onRef('passages.id', '=', 'chunks.passage_id'),
     )
     .select(['passages.id', 'passages.input_hash', 'passages.context', 'passages.text'])
+    .select('revision_id')
     .where('chunks.tenant', '=', tenant)
     .where('chunks.revision_id', 'in', revisionIds)
     .where('chunks.chunker', '=', generation.chunker)
     .execute()
   const runs = await db
     .selectFrom('runs')
-    .select(['title_hash', 'title_input'])
+    .select(['revision_id', 'title_hash', 'title_input'])
     .where('tenant', '=', tenant)
     .where('revision_id', 'in', revisionIds)
     .where('generation', '=', id)
@@ -56,7 +58,14 @@ export async function readMissingInputs(
     if (hash && text) inputs.push({ hash, text })
   const byHash = keyBy(inputs, (input) => input.hash)
   const missing = await readMissingVectors(db, generation, [...byHash.keys()])
-  return { missing: missing.map((hash) => byHash.get(hash) as Input), total: byHash.size }
+  // The revision that is served meanwhile has its vectors too, and spares nothing by it.
+  const reused = new Set(
+    [...passages, ...runs]
+      .filter((row) => stagedIds.has(row.revision_id))
+      .flatMap((row) => ('input_hash' in row ? row.input_hash : (row.title_hash ?? []))),
+  )
+  for (const hash of missing) reused.delete(hash)
+  return { missing: missing.map((hash) => byHash.get(hash) as Input), reused: reused.size }
 }
 
 /**

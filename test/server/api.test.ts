@@ -44,10 +44,7 @@ test('an amendment, from the answer through its review to the audit', async () =
   )
   const { hours } = (await admin.get('/v1/reports/embeddings')).json
   const sum = (key) => hours.reduce((total, hour) => total + hour[key], 0)
-  expect([sum('made'), sum('spared')]).toEqual([
-    (await site.jeongbon.status()).vectors,
-    synced.at(-1).data.reused,
-  ])
+  expect([sum('made'), sum('spared')]).toEqual([(await site.jeongbon.status()).vectors, 2])
 })
 
 test('documents are put, uploaded, listed in pages and deleted', async () => {
