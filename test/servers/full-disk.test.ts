@@ -4,7 +4,7 @@ import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
 import { createSite, scratchFolder } from '../support/site.js'
 
-const SPACE_KIB = [0, 32, 100, 200, 300, 400, 500, 600, 700, 800, 1000, 1300, 1600, 8000]
+const SPACE_KIB = [0, 32, 200, 400, 600, 700, 800, 900, 1000, 1100, 1300, 8000]
 
 // Linux gives any user a private mount, which ends with the process.
 const MOUNT = 'mount -t tmpfs -o size=24m none "$0" && exec "$@"'

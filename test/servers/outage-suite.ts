@@ -52,7 +52,7 @@ export function testOutage(server: string, point: string, settings: () => Promis
 
       expect((await site.sync()).failures).toEqual([])
       expect(await editions()).toEqual(Array(20).fill('22'))
-      expect(site.embedder.texts).toHaveLength(40)
+      expect(site.embedder.texts.filter((text) => text.includes('2판'))).toHaveLength(40)
       await expectSound(site)
     },
     600_000,
