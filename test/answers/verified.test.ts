@@ -1,6 +1,7 @@
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { checkAnswers } from '../../src/answers/upkeep.js'
-import { as } from '../support/site.js'
+import { as, createSite, OPERATOR } from '../support/site.js'
 import {
   AMENDED,
   answeringSite,
@@ -209,4 +210,30 @@ test('rows are kept while the embedder is down, and a repair gives them their ve
   expect(await check({ repair: true })).toMatchObject([{ code: 'QUESTION_VECTOR_MISSING' }])
   expect(await check({})).toEqual([])
   expect((await site.ask(REWORDED)).path).toBe('gate_instant')
+})
+
+test('a backup holds the verified answers, the thresholds and the log', async () => {
+  const site = await verifiedSite()
+  await site.qa.calibrate(calibrationPairs())
+  await site.answers.feedback((await site.ask(SICK.q)).id, { helpful: false })
+  const file = join(site.folder, 'backup')
+  await site.jeongbon.maintenance.backup(file)
+
+  const { jeongbon } = await createSite({}, { embedding: site.settings.embedding })
+  await jeongbon.maintenance.restore(file)
+  expect((await jeongbon.ask(REWORDED, { reader: OPERATOR })).path).toBe('gate_instant')
+  expect(await jeongbon.answers.unanswered()).toMatchObject([{ question: SICK.q }])
+})
+
+test("a new generation has the questions' vectors, but not another embedder's thresholds", async () => {
+  const site = await verifiedSite()
+  await site.qa.calibrate(calibrationPairs())
+  const { jeongbon } = await site.open({ embedding: { ...site.settings.embedding, model: 'next' } })
+  const ask = (question) => jeongbon.ask(question, { reader: OPERATOR })
+  await jeongbon.generations.build()
+  await jeongbon.generations.switch()
+  expect((await ask(LEAVE.q)).path).toBe('gate_instant')
+  expect((await ask(REWORDED)).path).toBe('gate_rag')
+  await jeongbon.qa.calibrate(calibrationPairs())
+  expect((await ask(REWORDED)).path).toBe('gate_instant')
 })
