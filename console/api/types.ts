@@ -23,7 +23,7 @@ export type Unanswered = Reply<Jeongbon['answers']['unanswered']>[number]
 export type Statistics = Reply<Jeongbon['answers']['statistics']>
 export type EmbeddingCount = Reply<Jeongbon['embeddingCounts']>[number]
 export type Status = Reply<Jeongbon['status']>
-export type CheckReport = Reply<Jeongbon['check']>
+export type CheckReport = Reply<Jeongbon['maintenance']['check']>
 export type Generation = Reply<Jeongbon['generations']['list']>[number]
 export type Key = Reply<Jeongbon['keys']['list']>[number]
 
