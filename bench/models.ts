@@ -1,22 +1,21 @@
 // The default local models beside sentence-transformers: fidelity, speed, memory and cold start.
-// Usage: npm run build && npx tsx bench/models.ts CORPORA_FOLDER PYTHON [SEARCHES]
-// PYTHON is an interpreter that has sentence-transformers installed.
+// Usage: npm run build && npx tsx bench/models.ts CORPORA_FOLDER [SEARCHES]
 import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { downloadModels } from '../src/models/download.js'
 import { openEmbedder } from '../src/models/embedder.js'
 import { openReranker } from '../src/models/reranker.js'
 import { DEFAULT_EMBEDDING, DEFAULT_RERANKER, RERANKER_MODEL } from '../src/models/settings.js'
 import { dot } from '../src/support/vectors.js'
+import { sentenceTransformers } from './peers/sentence-transformers.js'
 
 const PASSAGE_CHARACTERS = 500
 const TEXTS_PER_SEARCH = 10
 const COLD_STARTS = 7
 
-const [corpora, python, searchCount = '30'] = process.argv.slice(2)
-if (!corpora || !python) throw new Error('Usage: bench/models.ts CORPORA_FOLDER PYTHON [SEARCHES]')
+const [corpora, searchCount = '30'] = process.argv.slice(2)
+if (!corpora) throw new Error('Give the folder that holds the corpora.')
 const context = { env: process.env }
 const here = (path: string) => new URL(path, import.meta.url)
 
@@ -34,13 +33,6 @@ async function timed<T>(work: () => Promise<T>) {
   return { outputs: await work(), seconds: (performance.now() - start) / 1000 }
 }
 
-function reference(job: object): { outputs: number[][]; seconds: number; setting: string } {
-  const options = { input: JSON.stringify(job), maxBuffer: 1e9, stdio: 'pipe' } as const
-  return JSON.parse(
-    `${execFileSync(python as string, [fileURLToPath(here('models.py'))], options)}`,
-  )
-}
-
 const articles = recordsOf<{ _id: string; title: string; text: string }>(
   'kr-law-issues/corpus.jsonl',
 ).map(({ _id, title, text }) => ({ _id, text: `${title}\n${text}`.slice(0, PASSAGE_CHARACTERS) }))
@@ -55,7 +47,7 @@ async function benchEmbedder() {
   const ours = await timed(() => embedder.embed(texts, 'passage'))
   const memoryMb = process.memoryUsage.rss() / 1e6
   await embedder.close()
-  const theirs = reference({ model: DEFAULT_EMBEDDING.model, texts })
+  const theirs = sentenceTransformers({ model: DEFAULT_EMBEDDING.model, texts })
   const cosines = ours.outputs.map((vector, at) =>
     dot(vector, Float32Array.from(theirs.outputs[at] as number[])),
   )
@@ -88,7 +80,7 @@ async function benchReranker() {
   await scoreAll(searches.slice(0, 1))
   const ours = await timed(() => scoreAll(searches))
   await reranker.close()
-  const theirs = reference({ model: RERANKER_MODEL, searches })
+  const theirs = sentenceTransformers({ model: RERANKER_MODEL, searches })
 
   const exact = theirs.outputs.flat()
   const errors = ours.outputs.flat().map((logit, at) => Math.abs(logit - (exact[at] as number)))

@@ -1,4 +1,4 @@
-"""The sentence-transformers side of bench/models.ts: reads a job as JSON, prints results as JSON."""
+"""Times sentence-transformers: reads a job as JSON, and prints the results as JSON."""
 
 import json
 import sys

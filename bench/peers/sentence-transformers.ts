@@ -1,0 +1,19 @@
+import { execFileSync } from 'node:child_process'
+import { fileURLToPath } from 'node:url'
+import { PEER_PYTHON } from '../support/measure.js'
+
+type Job = { readonly model: string } & (
+  | { readonly texts: readonly string[] }
+  | { readonly searches: readonly { query: string; passages: readonly string[] }[] }
+)
+
+/** Outputs in fp32, and the seconds that its fastest precision and batch size take. */
+export function sentenceTransformers(job: Job): {
+  outputs: number[][]
+  seconds: number
+  setting: string
+} {
+  const script = fileURLToPath(new URL('sentence_transformers_job.py', import.meta.url))
+  const options = { input: JSON.stringify(job), maxBuffer: 1e9, stdio: 'pipe' } as const
+  return JSON.parse(String(execFileSync(PEER_PYTHON, [script], options)))
+}
