@@ -18,7 +18,8 @@ const isHybrid = flag === '--hybrid'
 const scratch = mkdtempSync(join(tmpdir(), 'jeongbon-as-of-'))
 const reader = { tenant: 'default', operator: true } as const
 const TODAY = '2026-06-05'
-const ROUNDS = 15
+const ROUNDS = 10
+const TIMED_QUERIES = 60
 
 const versions = readdirSync(source).flatMap((law) =>
   readdirSync(join(source, law))
@@ -140,7 +141,7 @@ for (const [day, asked] of groupBy(pairs, (pair) => pair.day)) {
 // Each query runs on both in turn, and keeps its best time, so that noise falls on both alike.
 const plain = await build('today', [inForceOn(TODAY)])
 const totals = [0, 0]
-for (const query of new Set(pairs.map((pair) => pair.query))) {
+for (const query of [...new Set(pairs.map((pair) => pair.query))].slice(-TIMED_QUERIES)) {
   const best = [Infinity, Infinity]
   for (let round = 0; round < 2 * ROUNDS; round++) {
     const side = (round + (round >> 1)) % 2

@@ -1,3 +1,4 @@
+import { sql } from 'kysely'
 import { parseReaders } from '../catalog/documents.js'
 import type { Database } from '../catalog/types.js'
 import { mayRead } from '../policy/readers.js'
@@ -118,6 +119,11 @@ export function asServed(
   })
 }
 
+/** A passage has a chunk in every revision that kept it, and reading them all grows with history. */
+const IS_OF_ACTIVE_REVISION = sql<boolean>`chunks.revision_id = (
+  select active_revision from documents
+  where documents.tenant = passages.tenant and documents.source_key = passages.source_key)`
+
 export interface Checked {
   readonly chunks: ReadonlyMap<string, ServedChunk>
   readonly blocked: Record<'retired' | 'deleted' | 'forbidden', number>
@@ -145,7 +151,8 @@ export async function checkPassages(
     if (typeof verdict === 'object') allowed.push(id)
     else if (verdict === 'deleted' || verdict === 'forbidden') blocked[verdict]++
   }
-  const rows = await chunkQuery(db, scope).where('passages.id', 'in', allowed).execute()
+  const query = chunkQuery(db, scope).where('passages.id', 'in', allowed)
+  const rows = await (scope.asOf ? query : query.where(IS_OF_ACTIVE_REVISION)).execute()
   const chunks = new Map(asServed(rows, documents).map((chunk) => [chunk.passageId, chunk]))
   blocked.retired = allowed.length - chunks.size
   return { chunks, blocked }
