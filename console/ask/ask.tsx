@@ -38,7 +38,7 @@ export function Ask(): VNode {
           autocomplete="off"
           enterkeyhint="search"
           aria-label={t('질문', 'Question')}
-          placeholder={t('예: 연차휴가는 며칠인가요?', 'For example: How much leave do I get?')}
+          placeholder={t('예: 연차휴가는 며칠인가요?', 'When is payday?')}
         />
         <button type="submit" class="primary square" aria-label={t('묻기', 'Ask')}>
           <Icon name="arrow" />

@@ -5,10 +5,10 @@ import type { FilterField } from '../api/types.js'
 import { Field, Select, useShown } from '../parts/form.js'
 import { Fault } from '../parts/states.js'
 import { go, linkHere, param, route } from '../shell/route.js'
-import { t } from '../shell/words.js'
+import { fieldName, t } from '../shell/words.js'
 
 const FILTER = 'filter.'
-const FIELDS_AT_FIRST = 3
+const FIELDS_AT_FIRST = 2
 
 export interface Scope {
   readonly filters: Record<string, string>
@@ -20,18 +20,6 @@ export function currentScope(): Scope {
     .filter(([name]) => name.startsWith(FILTER))
     .map(([name, value]) => [name.slice(FILTER.length), value])
   return { filters: Object.fromEntries(filters), asOf: param('asOf') || undefined }
-}
-
-function nameOf(key: string): string {
-  const names = new Map([
-    ['department', t('부서', 'Department')],
-    ['owner', t('담당자', 'Owner')],
-    ['tags', t('태그', 'Tags')],
-    ['category', t('분류', 'Category')],
-    ['title', t('문서', 'Document')],
-    ['updated_at', t('개정일', 'Updated')],
-  ])
-  return names.get(key) ?? key
 }
 
 export function ScopeFields(): VNode {
@@ -50,7 +38,7 @@ export function ScopeFields(): VNode {
         return (
           <Select
             key={key}
-            label={nameOf(key)}
+            label={fieldName(key)}
             value={value}
             options={[...values].map((one) => [one, one || t('전체', 'Any')])}
             onChange={(chosen) => go(linkHere({ [FILTER + key]: chosen }))}

@@ -7,7 +7,7 @@ import { Some } from '../parts/lists.js'
 import { type Comparison, OldAndNew } from '../parts/old-and-new.js'
 import { Badge, Empty, Loaded, type Tone } from '../parts/states.js'
 import { go, linkHere, param } from '../shell/route.js'
-import { count, dateTime, shortId, t } from '../shell/words.js'
+import { count, dateTime, fieldName, shortId, t } from '../shell/words.js'
 import type { DocumentName } from './document.js'
 
 export function Changes(props: { name: DocumentName; revisions: History['revisions'] }): VNode {
@@ -85,7 +85,7 @@ function rowsOf({ clauses, fields }: Diff): Comparison[] {
       after,
     })),
     ...fields.map(({ key, before, after }) => ({
-      heading: headed(key, ['plain', t('문서 속성', 'Metadata')]),
+      heading: headed(fieldName(key), ['plain', t('문서 속성', 'Metadata')]),
       before: sideOf(before),
       after: sideOf(after),
     })),

@@ -53,15 +53,15 @@ function Details({ name, history }: { name: DocumentName; history: History }): V
       </Heading>
       <div class="row">
         <State of={history} />
-        <span class="small">
+        <span class="small grow">
           {t('열람 권한: ', 'Readers: ')}
           <Readers of={history.readers} />
         </span>
         {source?.location && (
           <span class="muted small">
             {t(
-              '· 내용과 권한은 원본에서 고친 뒤 동기화합니다.',
-              '· Change the text or the readers at the source, then sync.',
+              '내용과 권한은 원본에서 고친 뒤 동기화합니다.',
+              'Change the text or the readers at the source, then sync.',
             )}
           </span>
         )}

@@ -38,12 +38,7 @@ function List(): VNode {
           'What answers rest on, and who may read it.',
         )}
       >
-        <button
-          type="button"
-          class="quiet"
-          disabled={sync.isBusy}
-          onClick={() => sync.run({ dryRun: true })}
-        >
+        <button type="button" disabled={sync.isBusy} onClick={() => sync.run({ dryRun: true })}>
           {t('변경 미리 보기', 'Preview changes')}
         </button>
         <button type="button" aria-busy={sync.isBusy} onClick={() => sync.run({})}>

@@ -19,8 +19,11 @@ async function keptReaders(id: string, connector: string): Promise<readonly stri
       if (error.code !== 'DOCUMENT_NOT_FOUND') throw error
     },
   )
-  if (known && known.readers.length > 1) throw new Problem('READERS_UNCLEAR')
-  return known?.readers[0]
+  if (!known) return undefined
+  // One that never got through is closed to all, which was nobody's choice.
+  const isUnclear = known.readers.length > 1 || known.events.length === 0
+  if (isUnclear) throw new Problem('READERS_UNCLEAR')
+  return known.readers[0]
 }
 
 async function upload(

@@ -18,6 +18,7 @@ export function Dialog(props: {
   useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null
     dialog.current?.showModal()
+    dialog.current?.querySelector('input')?.focus()
     return () => queueMicrotask(() => opener?.focus({ preventScroll: true }))
   }, [])
   return (

@@ -40,8 +40,8 @@ export function meaningOf(code: string): string | undefined {
       'No source is connected to sync.',
     ),
     READERS_UNCLEAR: t(
-      '이 문서의 열람 조건은 둘 이상입니다. 열람 권한을 직접 고르세요.',
-      'This document has several lists of readers. Choose who may read it.',
+      '이 문서의 열람 권한은 그대로 이어받을 수 없습니다. 직접 고른 뒤 다시 올리세요.',
+      'Its readers cannot be carried over. Choose them, and upload it again.',
     ),
     ANSWER_UNSUPPORTED: t(
       '근거 조항이 이 답변을 뒷받침하지 않습니다. 숫자와 표현을 조항에 맞게 고치세요.',

@@ -86,10 +86,10 @@ export function Loading(): VNode {
 export function Loaded<Data>(props: {
   from: Load<Data>
   children: (data: Data) => ComponentChildren
-}): VNode {
+}): ComponentChildren {
   const { data, error, reload } = props.from
   if (error) return <Fault error={error} retry={reload} />
-  return data === undefined ? <Loading /> : <>{props.children(data)}</>
+  return data === undefined ? <Loading /> : props.children(data)
 }
 
 /** A job's progress while it runs, and its error if it fails. */

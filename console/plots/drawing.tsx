@@ -87,7 +87,7 @@ export function Drawing({
         <g key={tick}>
           <line x1={LEFT} x2={width} y1={y(tick)} y2={y(tick)} />
           <text x={LEFT - 8} y={y(tick) + 4} text-anchor="end">
-            {tick >= 10_000 ? `${tick / 1_000}k` : count(tick)}
+            {tick >= 1_000 ? `${tick / 1_000}k` : count(tick)}
           </text>
         </g>
       ))}

@@ -20,7 +20,7 @@ export function Plots(): VNode {
         title={t('통계', 'Statistics')}
         lead={t(
           '얼마나 묻고, 어떻게, 얼마나 빨리 답했는지 봅니다.',
-          'How much was asked, and how and how fast it was answered.',
+          'What was asked, and how it was answered.',
         )}
       >
         <CsvButton report="answers" query={{ days }} label={t('답변 CSV', 'Answers CSV')} />

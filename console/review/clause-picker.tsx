@@ -16,7 +16,7 @@ export function ClausePicker(props: {
   const [query, setQuery] = useState(props.query)
   const search = useLoad(
     async (signal) =>
-      query ? (await post<SearchResult>('search', { query, limit: 4 }, signal)).hits : [],
+      query ? (await post<SearchResult>('search', { query, limit: 3 }, signal)).hits : [],
     query,
   )
   const choice = (hit: Hit): VNode => (

@@ -50,7 +50,7 @@ export function Editor(props: {
         ) : (
           <>
             <Evidence of={existing?.evidence ?? []} />
-            <button type="button" class="quiet more" onClick={() => setPicking(true)}>
+            <button type="button" class="more" onClick={() => setPicking(true)}>
               {t('다른 조항을 근거로 삼기', 'Rest it on another clause')}
             </button>
           </>

@@ -47,7 +47,9 @@ function Navigation(): VNode {
   const waiting = data?.counts.switched_off ?? 0
   const nav = useRef<HTMLElement>(null)
   useEffect(() => {
-    nav.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' })
+    nav.current
+      ?.querySelector('[aria-current]')
+      ?.scrollIntoView({ block: 'nearest', inline: 'center' })
   }, [current])
   return (
     <nav ref={nav} aria-label={t('주 메뉴', 'Main')}>

@@ -27,3 +27,16 @@ export function shortId(id: string): string {
 export function principalsIn(text: string): string[] {
   return text.split(/[,，\n]/).flatMap((part) => part.trim() || [])
 }
+
+/** Common metadata keys in words. Any other shows as it is. */
+export function fieldName(key: string): string {
+  const names = new Map([
+    ['department', t('부서', 'Department')],
+    ['owner', t('담당자', 'Owner')],
+    ['tags', t('태그', 'Tags')],
+    ['category', t('분류', 'Category')],
+    ['title', t('제목', 'Title')],
+    ['updated_at', t('개정일', 'Updated')],
+  ])
+  return names.get(key) ?? key
+}

@@ -1,31 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { delimiter, join } from 'node:path'
-import { type Browser, chromium, type Page } from 'playwright-core'
+import type { Browser, Page } from 'playwright-core'
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
+import { launchChromium } from '../support/chromium.js'
 
 const PATIENCE_MS = 60_000
-const OFFLINE = [
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--disable-quic',
-  '--no-first-run',
-]
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')
-
-export function launchChromium() {
-  const executablePath =
-    process.env.JEONGBON_CHROMIUM ??
-    (process.env.PATH ?? '')
-      .split(delimiter)
-      .flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => join(folder, name)))
-      .find(existsSync)
-  if (!executablePath) {
-    throw new Error('Install Chromium (`apt-get install chromium`), or set JEONGBON_CHROMIUM.')
-  }
-  return chromium.launch({ executablePath, args: OFFLINE })
-}
 
 /** One Chromium for the file. A test fails on a page's error, or on a request to anywhere else. */
 export function useBrowser() {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { parse } from 'csv-parse/sync'
 import { expect, onTestFinished, test } from 'vitest'
 import { startChatServer } from '../support/chat-server.js'
-import { serveSite } from '../support/server.js'
+import { clientOf, serveSite } from '../support/server.js'
 import { createSite } from '../support/site.js'
 import { barriersOn, enter, expectText, settled, useBrowser } from './browser.js'
 
@@ -230,6 +230,8 @@ test('an upload keeps the readers of what it replaces, and a failure shows its c
   await upload({ 'pay.md': 'The bonus is 5 percent.' }, /1 changed/)
   expect((await kim.post('/v1/search', { query: 'bonus' })).text).not.toContain('percent')
 
+  await upload({ 'bad.pdf': 'still not one' }, /Choose them, and upload it again/)
+
   await follow(page, 'Failed')
   await expectText(page.getByRole('table')).toMatch(/bad\.pdf\s+The (file|format)/)
   await page.goto(`${url}/#/documents?id=pay.md`)
@@ -238,6 +240,26 @@ test('an upload keeps the readers of what it replaces, and a failure shows its c
   await expectText(page.getByRole('row').nth(1)).toMatch(/5 percent\.\s+1\s+[\d.]+\s+1\s/)
   await enter(page.getByLabel('View as'), 'kim')
   await expectText(page.getByRole('main')).not.toContain('percent')
+})
+
+test('an admin checks the index, switches generation and creates a key', async () => {
+  const { site, admin } = await company()
+  const settings = { embedding: { model: 'another', url: site.embedder.url } }
+  const { url } = await serveSite(site, { config: { ...site.settings, ...settings } })
+  const page = await visit(`${url}/#/health`, { key: admin.key })
+  await press(page, 'Run check')
+  await expectText(page.getByRole('main')).toContain('Documents checked: 2. Problems: 0.')
+  await press(page, 'Build the configured generation')
+  await press(page, 'Switch')
+  await press(page.getByRole('dialog'), 'Switch')
+  await expectText(page.getByRole('row', { name: /another/ })).toContain('Serving')
+
+  await follow(page, 'Keys')
+  await press(page, 'Create a key')
+  await page.getByLabel('People and groups').fill('hr, 인사팀')
+  await enter(page.getByLabel('Name'), 'Lee')
+  const me = await clientOf(url, await page.locator('.secret').innerText()).get('/v1/me')
+  expect(me.json).toMatchObject({ name: 'Lee', principals: ['hr', '인사팀'], admin: false })
 })
 
 test('a generated answer streams in, and markup stays text everywhere', async () => {
