@@ -97,8 +97,16 @@ export function asServed(
   return rows.flatMap((row) => {
     const document = byRevision.get(row.revision_id)
     if (!document) return []
+    // Spreading the document here took a fifth of a search's time.
+    const { sourceKey, revisionId, connector, title, metadata, inForce } = document
     return {
-      ...document,
+      sourceKey,
+      revisionId,
+      connector,
+      document: document.document,
+      title,
+      metadata,
+      inForce,
       chunkId: row.id,
       passageId: row.passage_id,
       ordinal: row.ordinal,
@@ -119,10 +127,21 @@ export function asServed(
   })
 }
 
-/** A passage has a chunk in every revision that kept it, and reading them all grows with history. */
-const IS_OF_ACTIVE_REVISION = sql<boolean>`chunks.revision_id = (
-  select active_revision from documents
-  where documents.tenant = passages.tenant and documents.source_key = passages.source_key)`
+/** A passage has a chunk in every revision that kept it, so finding it by passage alone is slow. */
+function activeChunksOf(db: Database, scope: Scope, passageIds: readonly string[]) {
+  const places = db
+    .selectFrom('passages as own')
+    .select('own.id')
+    .select(
+      sql`(select active_revision from documents
+        where documents.tenant = own.tenant and documents.source_key = own.source_key)`.as(
+        'active',
+      ),
+    )
+    .where('own.tenant', '=', scope.tenant)
+    .where('own.id', 'in', passageIds)
+  return chunkQuery(db, scope).where(sql<boolean>`(passage_id, revision_id) in ${places}`)
+}
 
 export interface Checked {
   readonly chunks: ReadonlyMap<string, ServedChunk>
@@ -151,8 +170,10 @@ export async function checkPassages(
     if (typeof verdict === 'object') allowed.push(id)
     else if (verdict === 'deleted' || verdict === 'forbidden') blocked[verdict]++
   }
-  const query = chunkQuery(db, scope).where('passages.id', 'in', allowed)
-  const rows = await (scope.asOf ? query : query.where(IS_OF_ACTIVE_REVISION)).execute()
+  const query = scope.asOf
+    ? chunkQuery(db, scope).where('passages.id', 'in', allowed)
+    : activeChunksOf(db, scope, allowed)
+  const rows = await query.execute()
   const chunks = new Map(asServed(rows, documents).map((chunk) => [chunk.passageId, chunk]))
   blocked.retired = allowed.length - chunks.size
   return { chunks, blocked }
