@@ -50,9 +50,10 @@ function bytesInFolder(prefix: string): number {
 async function sizesOf(type: string, name: string, { catalog }: Workspace): Promise<number[]> {
   if (type === 'embedded') return [bytesInFolder(name), bytesInFolder('catalog')]
   if (type === 'postgres') {
-    const sizes = sql<{ bytes: number }>`select sum(pg_total_relation_size(relid)) as bytes
+    const sizes = sql<{ bytes: number }>`select
+      starts_with(relname, ${name}) as of_index, sum(pg_total_relation_size(relid)) as bytes
       from pg_stat_user_tables where schemaname = current_schema()
-      group by starts_with(relname, ${name}) order by starts_with(relname, ${name}) desc`
+      group by 1 order by 1 desc`
     return (await catalog.read((db) => sizes.execute(db))).rows.map(({ bytes }) => bytes)
   }
   if (type !== 'opensearch' && type !== 'elasticsearch') return []

@@ -123,14 +123,14 @@ test('a lost activation reply', async () => {
 test('work that could not be handed back during an outage is taken up without a wait', async () => {
   const site = await syncedSite()
   site.write({ 'a.md': page(...NEW) })
-  let isDown = false
+  let isDown: boolean | undefined
   const { sync } = await site.open(
     {},
     {
       // The clock stands still, so no lease ever expires.
       now: () => 1_800_000_000_000,
       crashPoint(point) {
-        isDown = point === 'outbox:vectors-stored'
+        if (point === 'outbox:verified') isDown ??= true
       },
       async openCatalog(...place) {
         const catalog = await openCatalog(...place)
