@@ -4,7 +4,6 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status'
 import { CONSOLE_FILES, serveConsole } from './console.js'
 import { Dispatcher } from './dispatch.js'
 import { type Context, currentExchange, type Environment, Exchange } from './exchange.js'
-import { serveMcp } from './mcp.js'
 import { serveMetrics } from './monitoring/scrape.js'
 import { describeApi } from './openapi.js'
 import { HttpError, headersFor, openAiErrorOf } from './problems.js'
@@ -58,7 +57,7 @@ export function createApp(parts: Parts): Hono<Environment> {
     return c.json(description)
   })
   add('GET', '/metrics', (c) => serveMetrics(c, parts))
-  add('POST', '/mcp', (c) => serveMcp(c, parts, dispatcher))
+  add('POST', '/mcp', async (c) => (await import('./mcp.js')).serveMcp(c, parts, dispatcher))
   for (const file of CONSOLE_FILES) add('GET', file.path, (c) => serveConsole(c, file, parts))
 
   for (const [pattern, methods] of methodsByPath) {
