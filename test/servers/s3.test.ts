@@ -8,11 +8,12 @@ import {
   PutObjectCommand,
   S3Client,
 } from '@aws-sdk/client-s3'
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { readLocation } from '../../src/connectors/open.js'
 import { batches } from '../../src/support/collections.js'
 import { jsonLines, list } from '../connectors/fixtures.js'
 import { s3Credentials, urls } from './urls.js'
+import { useServer } from './use-server.js'
 
 const Bucket = `jeongbon-${randomUUID()}`
 const client = new S3Client({
@@ -45,11 +46,19 @@ const oddNames = [
 ]
 const names = [...oddNames, ...Array.from({ length: 1_001 }, (_, n) => `page-${n}.md`)]
 
+useServer('s3')
+
 beforeAll(async () => {
-  await client.send(new CreateBucketCommand({ Bucket }))
+  // A server that has just started says that it is healthy before it can store anything.
+  const patience = { timeout: 120_000, interval: 1_000 }
+  await vi.waitFor(() => client.send(new CreateBucketCommand({ Bucket })), patience)
+  await vi.waitFor(() => put('hr/ready', 'x'), patience)
+  await client.send(
+    new DeleteObjectsCommand({ Bucket, Delete: { Objects: [{ Key: 'hr/ready' }] } }),
+  )
+  await put('hr/empty/', '')
   const keys = [...names.map((name) => `hr/${name}`), 'hr/~$lock.docx', 'hr-old/a.md']
   for (const batch of batches(keys, 16)) await Promise.all(batch.map((key) => put(key)))
-  await put('hr/empty/', '')
 })
 
 afterAll(async () => {
