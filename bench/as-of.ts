@@ -138,19 +138,27 @@ for (const [day, asked] of groupBy(pairs, (pair) => pair.day)) {
   rmSync(join(scratch, day), { recursive: true })
 }
 
-// Each query runs on both in turn, and keeps its best time, so that noise falls on both alike.
-const plain = await build('today', [inForceOn(TODAY)])
-const totals = [0, 0]
-for (const query of [...new Set(pairs.map((pair) => pair.query))].slice(-TIMED_QUERIES)) {
-  const best = [Infinity, Infinity]
-  for (let round = 0; round < 2 * ROUNDS; round++) {
-    const side = (round + (round >> 1)) % 2
-    const start = performance.now()
-    await (side ? plain : history).search(query, { reader })
-    best[side] = Math.min(best[side] as number, performance.now() - start)
+/** Each query runs on both in turn, and keeps its best time, so that noise falls on both alike. */
+async function slowdownOver(other: Jeongbon): Promise<string> {
+  let [withHistory, without] = [0, 0]
+  for (const query of [...new Set(pairs.map((pair) => pair.query))].slice(-TIMED_QUERIES)) {
+    const best: [number, number] = [Infinity, Infinity]
+    for (let round = 0; round < 2 * ROUNDS; round++) {
+      const side = (round + (round >> 1)) % 2 ? 1 : 0
+      const start = performance.now()
+      await (side ? other : history).search(query, { reader })
+      best[side] = Math.min(best[side], performance.now() - start)
+    }
+    withHistory += best[0]
+    without += best[1]
   }
-  for (const side of [0, 1]) totals[side] = (totals[side] as number) + (best[side] as number)
+  await other.close()
+  return (withHistory / without).toFixed(3)
 }
+
+const announced = versions.filter(({ day }) => day > TODAY).map((version) => [version])
+const overNoPast = await slowdownOver(await build('coming', [inForceOn(TODAY), ...announced]))
+const overToday = await slowdownOver(await build('today', [inForceOn(TODAY)]))
 
 const share = (count: number): string => (count / pairs.length).toFixed(3)
 console.log(`${versions.length} versions, ${pairs.length} (changed article, date) pairs`)
@@ -159,8 +167,7 @@ console.log(`article first: as of ${share(tally.asOf1)}, fresh index ${share(tal
 console.log(`article in ten: as of ${share(tally.asOf10)}, fresh index ${share(tally.fresh10)}`)
 console.log(`texts embedded: ${embedded} by the replay, ${again} by searches as of a date`)
 console.log(`first search as of a date: ${(fillMs / 1000).toFixed(1)} s`)
-console.log(
-  `today's search, with history ÷ without: ${((totals[0] as number) / (totals[1] as number)).toFixed(3)}`,
-)
-await Promise.all([history.close(), plain.close(), (await model)?.close()])
+console.log(`today's search ÷ the same without past revisions: ${overNoPast}`)
+console.log(`today's search ÷ the same without past or announced ones: ${overToday}`)
+await Promise.all([history.close(), (await model)?.close()])
 rmSync(scratch, { recursive: true })
