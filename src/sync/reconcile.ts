@@ -38,11 +38,11 @@ export async function reconcile(batch: Batch, claim: Claim, services: Services):
   )
   const sourceKeys = claim.rows.map((row) => row.source_key).filter((key) => !blocked.has(key))
   try {
-    await index(batch, sourceKeys, [...ready], services.index, failures)
+    const doubtful = await index(batch, sourceKeys, [...ready], services.index, failures)
     await pass(workspace, 'outbox:verified')
     const { activated } = await workspace.catalog.write(tenant, async (db) => {
       await logEmbeddings(db, tenant, workspace.now(), counts)
-      return settle(db, batch, claim, failures)
+      return settle(db, batch, claim, failures, doubtful)
     })
     await pass(workspace, activated > 0 ? 'outbox:activated' : 'outbox:retired')
   } catch (error) {
@@ -102,13 +102,14 @@ async function prepare(
   return ready
 }
 
+/** Returns the documents of any write that failed: it may yet land, even after a retry worked. */
 async function index(
   batch: Batch,
   sourceKeys: readonly string[],
   ready: readonly WantedRevision[],
   isolation: Isolation,
   failures: Map<string, Failure>,
-): Promise<void> {
+): Promise<Set<string>> {
   const byRevision = await batch.workspace.catalog.read((db) =>
     readWantedEntries(db, batch.engine, ready),
   )
@@ -116,15 +117,22 @@ async function index(
     mergeEntries([...byRevision.values()].flat()),
     (entry) => entry.sourceKey,
   )
-  const attempt = (keys: readonly string[]): Promise<void> =>
+  const doubtful = new Set<string>()
+  const write = (keys: readonly string[]): Promise<void> =>
     isolation.calling(async () => {
       const entries = keys.flatMap((key) => byDocument.get(key) ?? [])
       await ensureEntries(batch, keys, entries)
       const gone = keys.filter((key) => !byDocument.has(key))
       await removeFromHistory(batch.workspace, batch.engine, gone, batch.signal)
     })
+  const attempt = (keys: readonly string[]): Promise<void> =>
+    write(keys).catch((error: unknown) => {
+      for (const key of keys) doubtful.add(key)
+      throw error
+    })
   for (const [sourceKey, error] of await isolation.run(sourceKeys, attempt, batch.signal)) {
     const isWritten = (error as { code?: string }).code === 'INDEX_UNVERIFIED'
     failures.set(sourceKey, { stage: isWritten ? 'VERIFIED' : 'INDEXED', error })
   }
+  return doubtful
 }

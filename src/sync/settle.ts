@@ -28,6 +28,7 @@ export async function settle(
   batch: Batch,
   claim: Claim,
   failures: ReadonlyMap<string, Failure>,
+  doubtful: ReadonlySet<string>,
 ): Promise<{ activated: number }> {
   const { workspace, engine, lease } = batch
   const { tenant } = engine
@@ -48,8 +49,7 @@ export async function settle(
   const finished: string[] = []
   for (const row of leased) {
     const failure = failures.get(row.source_key)
-    // A write that failed or timed out may yet land.
-    const mayLand = failure?.stage === 'INDEXED' || failure?.stage === 'VERIFIED'
+    const mayLand = doubtful.has(row.source_key)
     const recheck_at = mayLand ? workspace.now() + RECHECK_DELAY_MS : row.recheck_at
     if (!current.has(row.source_key)) {
       sleeping.push({ ...row, recheck_at })
@@ -65,6 +65,7 @@ export async function settle(
         ...UNTRIED,
         state: 'recheck',
         not_before: recheck_at,
+        recheck_at,
         queued_at: null,
       })
     } else finished.push(row.source_key)

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { openCatalog } from '../../src/catalog/open.js'
 import { JeongbonError } from '../../src/errors.js'
 import { openIndex } from '../../src/indexes/open.js'
+import { RECHECK_DELAY_MS } from '../../src/sync/leases.js'
 import { createSite, type Site } from '../support/site.js'
 import { corpus, countRows, expectSound, NOTHING, page, servedTexts } from './harness.js'
 
@@ -153,6 +154,28 @@ test('an index that acknowledges a write and loses it', async () => {
   const { failures } = await (await site.open({}, { openIndex: forgetful })).sync()
   expect(failures).toMatchObject([{ document: 'a.md', code: 'INDEX_UNVERIFIED' }])
   expect(await served(site)).toEqual(OLD)
+})
+
+test('a write that times out, and lands after a retry has worked', async () => {
+  const site = await createSite({ 'a.md': page(...OLD), 'b.md': '출장비는 실비다.' })
+  let landLate: () => Promise<void>
+  const slow = async (...address) => {
+    const index = await openIndex(...address)
+    const upsert = async (passages) => {
+      if (landLate) return index.upsert(passages)
+      landLate = () => index.upsert(passages)
+      throw new JeongbonError('INDEX_BUSY', 'It timed out.', { hint: '', retryable: true })
+    }
+    return { ...index, upsert }
+  }
+  expect((await (await site.open({}, { openIndex: slow })).sync()).failures).toEqual([])
+  site.write({ 'a.md': page(...NEW) })
+  await site.sync()
+  await landLate()
+  expect(await served(site)).toEqual(NEW)
+  const later = await site.open({}, { now: () => Date.now() + RECHECK_DELAY_MS })
+  await later.jeongbon.services.work({ untilIdle: true })
+  await expectSound(site)
 })
 
 test('a repeated delete', async () => {

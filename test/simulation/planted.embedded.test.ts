@@ -47,13 +47,13 @@ const BUGS = {
   'activating without compare-and-set': [
     /Findable|Current|Converges/,
     settle,
-    async (real, db, batch, claim, failures) => {
+    async (real, db, batch, claim, ...rest) => {
       const rows = await db
         .selectFrom('outbox')
         .selectAll()
         .where('lease', '=', batch.lease.id)
         .execute()
-      return real(db, batch, { ...claim, rows }, failures)
+      return real(db, batch, { ...claim, rows }, ...rest)
     },
   ],
   'letting old work beat newer': [
