@@ -34,6 +34,13 @@ describe('the guard', () => {
     ['Do I not have to attend?', 'Must I not attend?', /./],
     ['Does clause 7(i) apply?', 'Does clause 7 apply?', /only one/],
     ['Is there a fire warden?', 'Am I a fire warden?', /only one/],
+    ['Who can I hire?', 'Who can hire?', /different things/],
+    ['Am I a manager on leave?', 'Is my manager on leave?', /only one/],
+    ['Can I use my car?', 'Can I use our car?', /different people/],
+    ['Can my spouse use the car?', 'Can the spouse use my car?', /different people/],
+    ['제가 교육비를 부담하나요?', '우리 회사는 교육비를 부담하나요?', /different people/],
+    ['조직도 변경은 누가 하나요?', '조직 변경은 누가 하나요?', /role/],
+    ['판매가 기준은 무엇인가요?', '판매 기준은 무엇인가요?', /role/],
     ['年假有几天', '病假有几天', /only one/],
     ['알려주세요', '궁금합니다', /no subject/],
   ])('tells %s from %s', (asked, verified, reason) => {
@@ -93,10 +100,7 @@ describe('the gate', () => {
   test('gives a near miss only as a hint, and looks past it', () => {
     const near = { question: '연차를 5일 쓸 수 있나요?', similarity: 0.99 }
     const meant = { question: reworded, similarity: 0.97 }
-    expect(decide(asked, [near], thresholds)).toMatchObject({
-      path: 'gate_hint',
-      objection: expect.stringContaining('"3"'),
-    })
+    expect(decide(asked, [near], thresholds)).toMatchObject({ path: 'gate_hint', match: near })
     expect(decide(asked, [near, meant], thresholds)).toMatchObject({ match: meant })
   })
 

@@ -8,8 +8,6 @@ export interface Decision<T> {
   readonly match?: T
   /** Of the match, else of the nearest candidate; null without candidates. */
   readonly similarity: number | null
-  /** Why the guard kept a match at or above the top threshold from being instant. */
-  readonly objection?: string
 }
 
 /** `candidates` come best first. Without thresholds, only an equal question is instant. */
@@ -33,6 +31,5 @@ export function decide<T extends { question: string; similarity: number }>(
 
   const { similarity } = nearest
   if (!thresholds || !(similarity >= thresholds.bottom)) return { path: 'gate_rag', similarity }
-  const reason = similarity >= thresholds.top && objection(asked, nearest.question)
-  return { path: 'gate_hint', match: nearest, similarity, ...(reason && { objection: reason }) }
+  return { path: 'gate_hint', match: nearest, similarity }
 }

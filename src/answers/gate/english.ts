@@ -39,6 +39,9 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
     /\bhow (many|much) (\w+) of (\w+(?: \w+)?)(?= (?:do|does|can|must|are|is|i|we)\b)/g,
     'how $1 $3 $2',
   ],
+  // Without the dropped "I", who do I train would be who trains, and am I a manager is my manager.
+  [/\bwhom?(?= (?:do|did|can|must|will|would|am|are|was|were) (?:i|we)\b)/g, 'whom'],
+  [/\b(?:am i|i am|are we|we are)(?= (?:an?|the) )/g, 'being'],
   [/\b(how|where|when) to\b/g, '$1'],
   [/\b(?:each|every|per)(?= (?:hour|day|night|week|month|year)\b)/g, 'per'],
 ]
@@ -48,10 +51,9 @@ type Verb = { modal?: 'can' | 'must'; past?: true }
 const DROPPED = new Set('a an the i we my our am is are be do does will would'.split(' '))
 const PAST = new Set(['did', 'was', 'were'])
 const PREPOSITIONS = new Set('of for to from by with in on at during'.split(' '))
-const QUESTION_WORDS = new Set('what when where who why how'.split(' '))
+const QUESTION_WORDS = new Set('what when where who whom why how'.split(' '))
 const SPELLINGS = new Map([
   ['which', 'what'],
-  ['whom', 'who'],
   ['has', 'have'],
   ['receive', 'get'],
 ])
@@ -62,10 +64,11 @@ const WHOLE_WORDS = /^(?:news|goods|damages|premises|means|securities|customs|ar
 export function readEnglish(text: string): Question {
   const terms: Term[] = []
   const verb: Verb = {}
-  for (const clause of rewritten(text).split(/[,;.?!](?: |$)/)) addClause(clause, terms, verb)
+  const plain = rewritten(text)
+  for (const clause of plain.split(/[,;.?!](?: |$)/)) addClause(clause, terms, verb)
   // The auxiliaries move about with the form of the question, so they are a term that stands last.
   terms.push({ text: 'the verb', readings: [{ stem: '', ...verb }] })
-  return { terms, isChoice: false, implies: [] }
+  return { terms, isChoice: false, implies: [], parties: plain.match(/\b(?:my|our) \w+/g) ?? [] }
 }
 
 function addClause(clause: string, terms: Term[], verb: Verb): void {

@@ -6,7 +6,7 @@ import { rearrangement } from './order.js'
 import { type Match, type Question, type Reading, type Term, VERB_MARK } from './terms.js'
 
 /** Raise it whenever `objection` changes its verdicts. */
-export const GUARD_VERSION = 'guard/2'
+export const GUARD_VERSION = 'guard/3'
 
 const QUESTION_CHARACTERS_MAX = 300
 const HANGUL = /[가-힣]/
@@ -38,12 +38,19 @@ function compare(left: Question, right: Question): string | undefined {
   const stated = (question: Question) => question.terms.filter(({ asks }) => !asks)
   if (stated(left).every(({ readings }) => !readings[0]?.stem)) return 'A question has no subject.'
 
+  if (!nameAlike(left.parties, right.parties)) return 'The questions are about different people.'
+
   const matches = align(stated(left), stated(right), setting)
   if (typeof matches === 'string') return matches
   const rearranged = rearrangement(matches, isChoice)
   if (rearranged) return rearranged
   if (left.isChoice !== right.isChoice) return 'Only one question offers a choice.'
   return askAlike(left, right, setting) ? undefined : 'The questions ask for different things.'
+}
+
+/** One question may leave out whom it means, but the two may not name different ones. */
+function nameAlike(left: readonly string[], right: readonly string[]): boolean {
+  return left.every((one) => right.includes(one)) || right.every((one) => left.includes(one))
 }
 
 /** Pairs every term with one of the other question. Only alternatives may repeat a word. */

@@ -106,8 +106,10 @@ const stacked = (particles: string) =>
   })
 
 export const particlesOf = table(
-  ['은 는 도? 이란 란? 께서는', { role: 'topic' }],
-  ['이 가? 께서', { role: 'subject' }],
+  ['은 는 이란 란? 께서는', { role: 'topic' }],
+  ['도?', { role: 'topic', mayBeWhole: true }],
+  ['이 께서', { role: 'subject' }],
+  ['가?', { role: 'subject', mayBeWhole: true }],
   ['을 를', { role: 'object' }],
   ['의?', { role: 'of' }],
   [`${stacked('에')} 엔 에다 에다가`, { role: 'at' }],

@@ -16,9 +16,10 @@ const REQUESTS = [
   '‹(?:아시나요|아세요|아십니까|아시는지요)|(?<=지 )(?:알아요?|아니|알고 ?(?:있나요|있어|계신가요))',
   '(?:문의|질문) ?(?:드립니다|드려요|합니다)|(?:안내|설명|답변|확인) ?부탁 ?(?:드립니다|드려요|합니다|해요)',
 ].join('|')
+const PARTIES = ['제가|저는|내가|나는', '(?:우리|저희) ?회사(?:는|의)?']
 const COURTESIES =
   '혹시|좀|그럼|그러면|저기요?|여보세요|안녕하세요|감사합니다|실례지만|죄송하지만|얘야|도대체|' +
-  '정확히|자세히|상세히|만약에?|제가|저는|내가|나는|(?:우리|저희) ?회사(?:는|의)?'
+  `정확히|자세히|상세히|만약에?|${PARTIES.join('|')}`
 const BECOMES =
   '(?:되나요|돼요?|됩니까|되죠|되지요?|되니|되는지요?|될까요?|되세요|되는 ?(?:건가요|거야|거죠))'
 const DOES = '(?:하나요|해요?|합니까|하죠|하지요?|하니|할까요?|하는지요?)'
@@ -73,6 +74,13 @@ export function inPlainWording(text: string): string {
     .replace(AFTERTHOUGHT, '$2 $1')
     .replace(COUNTED, (word) => `${NATIVE_NUMBERS.indexOf(word.trim()) + 1}`)
   return REWRITES.reduce((result, [from, to]) => result.replace(from, to), counted)
+}
+
+const PARTY_PATTERNS = PARTIES.map((party) => pattern(`‹(?:${party})›`))
+
+/** The asker and the company, which plain wording leaves out, as far as the text names them. */
+export function partiesIn(text: string): string[] {
+  return PARTY_PATTERNS.filter((party) => text.search(party) >= 0).map(({ source }) => source)
 }
 
 const COUNTED = pattern(`‹(?:${NATIVE_NUMBERS.join('|')}) ?(?=달|번|시간|명)`)

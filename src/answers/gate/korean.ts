@@ -1,5 +1,5 @@
 import { joinWords, splitAlike } from './korean-spacing.js'
-import { inPlainWording } from './korean-wording.js'
+import { inPlainWording, partiesIn } from './korean-wording.js'
 import { type Grammar, plainTerm, type Question, type Reading, type Term } from './terms.js'
 import { tokensOf } from './tokens.js'
 
@@ -31,10 +31,13 @@ const CHOICE_WORDS = /^(?:중(?:에서?|에는)?|아니면|둘|더|(?:쪽|곳|�
 export function readKorean(left: string, right: string): [Question, Question] {
   const [first = '', second = ''] = [left, right].map((text) => inPlainWording(text.toLowerCase()))
   const words = splitAlike(joinWords(tokensOf(first)), joinWords(tokensOf(second)))
-  return [questionOf(first, words[0]), questionOf(second, words[1])]
+  return [
+    questionOf(first, words[0], partiesIn(left)),
+    questionOf(second, words[1], partiesIn(right)),
+  ]
 }
 
-function questionOf(text: string, words: readonly Term[]): Question {
+function questionOf(text: string, words: readonly Term[], parties: readonly string[]): Question {
   const terms: Term[] = []
   let negation: Grammar | undefined
   for (const [at, word] of words.entries()) {
@@ -55,7 +58,7 @@ function questionOf(text: string, words: readonly Term[]): Question {
   const kept = terms.filter(({ text, asks }) =>
     isChoice ? !CHOICE_WORDS.test(text) : !(asksByNoun && asks === 'what'),
   )
-  return { terms: kept, isChoice, implies: impliedBy(kept) }
+  return { terms: kept, isChoice, implies: impliedBy(kept), parties }
 }
 
 function isUnqualified({ negated, modal }: Reading): boolean {

@@ -9,7 +9,9 @@ export function rearrangement(matches: readonly Match[], isChoice: boolean): str
   const pair = isChoice ? crossed(matches) : exchanged(matches)
   if (pair) return `${pair.map(({ text }) => `"${text}"`).join(' and ')} have changed places.`
   if (isChoice) return undefined
-  const odd = matches.find((match) => losesPreposition(match, matches) || endsEarly(match, matches))
+  const odd = matches.find((match) =>
+    [losesPreposition, endsEarly, mayBeLongerNoun].some((isOdd) => isOdd(match, matches)),
+  )
   if (odd) return `The questions differ in role at "${odd.text}".`
   return listAlike(matches) ? undefined : 'Only one question joins its words with "and".'
 }
@@ -26,6 +28,19 @@ function endsEarly(match: Match, matches: readonly Match[]): boolean {
   return (
     match.sides.some(({ link }) => !link) &&
     SIDES.some((side) => match.sides[side].link === 'main' && !isLast(side))
+  )
+}
+
+/** Before another noun, 조직도 and 판매가 need not be 조직 and 판매 with a particle. */
+function mayBeLongerNoun(match: Match, matches: readonly Match[]): boolean {
+  const isNoun = ({ role, link, stem }: Placed) => (role || !link) && /^[가-힣]{2,}$/.test(stem)
+  const next = matches.find((other) =>
+    SIDES.every((side) => at(other, side) === at(match, side) + 1),
+  )
+  return (
+    match.sides.some(({ mayBeWhole }) => mayBeWhole) &&
+    match.sides.some(({ role }) => !role || role === 'of') &&
+    Boolean(next?.sides.every(isNoun))
   )
 }
 

@@ -14,6 +14,8 @@ export interface Grammar {
   readonly negated?: true
   /** 만 and 마다. */
   readonly limit?: string
+  /** Its particle may be the end of another noun: 조직도, 판매가. */
+  readonly mayBeWhole?: true
 }
 
 /** One way to take a word. With no dictionary there are several, and the other question picks. */
@@ -37,6 +39,8 @@ export interface Question {
   readonly isChoice: boolean
   /** What a bare topic (한도는?) may be asking for; empty for any other question. */
   readonly implies: readonly string[]
+  /** Whom the words that are not terms name: 제가, 우리 회사는, my car. */
+  readonly parties: readonly string[]
 }
 
 /** A term of one question and its counterpart in the other, each as read and where it stands. */
