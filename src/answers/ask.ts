@@ -127,7 +127,8 @@ async function compose(draft: Draft, question: Question): Promise<Verdict> {
   const help = { hint: match, vector: question.query === question.text ? vector : undefined }
   const wasBusy = await isBusy(scope)
   const grounding = await answerFromDocuments(draft, question, help)
-  draft.isProvisional = wasBusy || (await isBusy(scope))
+  const wasGateBlind = vector !== undefined && !(await vector.catch(() => undefined))
+  draft.isProvisional = wasBusy || wasGateBlind || (await isBusy(scope))
   return { ...grounding, ...gate }
 }
 

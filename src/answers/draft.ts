@@ -15,7 +15,7 @@ export class Draft {
   readonly seen = new Map<string, ServedDocument>()
   /** Whether a generator was asked, which takes too long to do again unbidden. */
   isGenerated = false
-  /** Whether it searched an index that was being written, and so may have missed something. */
+  /** Whether it may have missed something: the index was being written, or the gate had no vector. */
   isProvisional = false
   /** The tenant's epoch at the last check. */
   checkedEpoch: string
@@ -37,6 +37,8 @@ export class Draft {
     for (const document of documents) {
       const known = this.seen.get(document.sourceKey)
       if (known && known.revisionId !== document.revisionId) throw new EvidenceChanged()
+      // It was read when the request began, and no check since then has covered it.
+      if (!known) this.checkedEpoch = this.scope.epoch
       this.seen.set(document.sourceKey, document)
     }
     this.#verified = verified

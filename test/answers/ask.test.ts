@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { enqueue } from '../../src/catalog/outbox.js'
 import { as, OPERATOR } from '../support/site.js'
-import { AMENDED, answeringSite, LEAVE, RULES, restricted } from './fixtures.js'
+import { AMENDED, answeringSite, jsonl, LEAVE, RULES, restricted } from './fixtures.js'
 
 const DAY_MS = 86_400_000
 
@@ -80,6 +80,17 @@ test('a degraded answer is not cached', async () => {
   expect(await site.ask(LEAVE.q)).toMatchObject({ answered: true, degraded: [{ part: 'vector' }] })
   site.embedder.failWhen = undefined
   expect(await site.ask(LEAVE.q)).toMatchObject({ path: 'gate_rag', degraded: [] })
+})
+
+test('an answer for which the gate had no vector is not cached', async () => {
+  const site = await answeringSite()
+  await site.qa.import(jsonl(LEAVE))
+  // Search embeds another text than the gate does, since it adds the official term.
+  const question = '월급은 언제 받나요?'
+  let requests = 0
+  site.embedder.failWhen = () => (requests++ === 0 ? 400 : undefined)
+  expect((await site.ask(question)).degraded).toEqual([])
+  expect((await site.ask(question)).path).toBe('gate_rag')
 })
 
 test('an answer from an index that is being written is not cached', async () => {

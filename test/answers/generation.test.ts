@@ -127,3 +127,20 @@ test('retiring the hint during generation stops the answer', async () => {
   site.chat.reply = { steps: [FIRST, () => site.qa.retire(id)] }
   expect((await site.ask(`직원 ${LEAVE.q}`)).reason).toBe('changed')
 })
+
+test('a revocation stops the quotation that follows a failed generation', async () => {
+  const site = await generatingSite('', {}, { llm: { tokensMax: 513, replyTokensMax: 1 } })
+  const { workspace, jeongbon } = await site.open({}, {})
+  const { read } = workspace.catalog
+  // After search has checked its hits, and before the first piece leaves.
+  workspace.surroundings.record = ({ kind }) => {
+    if (kind !== 'search') return
+    const revoked = site.amend(restricted(RULES))
+    workspace.catalog.read = (work) => revoked.then(() => read(work))
+  }
+  const { pieces, onSentence } = listener()
+  const question = `${LEAVE.q} ${'연차휴가 '.repeat(60)}`
+  const answer = await jeongbon.ask(question, { reader: as('kim'), onSentence })
+  expect(answer).toMatchObject({ answered: false, reason: 'changed' })
+  expect(pieces.join('')).not.toContain('15일')
+})
