@@ -26,7 +26,7 @@ export function cacheKeyOf(scope: Scope, question: Question, { rerank }: AskOpti
   const { workspace, engine, filters, today, signal: _, ...rest } = scope
   return hashOf(
     settingsKeyOf(workspace),
-    canonicalJson({
+    JSON.stringify({
       ...rest,
       generation: engine?.id,
       filters: filters.key,

@@ -1,4 +1,6 @@
-import { checkName, readTenant } from '../catalog/tenants.js'
+import { sql } from 'kysely'
+import type { GenerationRow, TenantRow } from '../catalog/tables.js'
+import { checkName } from '../catalog/tenants.js'
 import type { Database } from '../catalog/types.js'
 import { type CompiledFilters, compileFilters } from '../policy/filters.js'
 import { checkReader } from '../policy/readers.js'
@@ -6,7 +8,6 @@ import type { Filters, Reader } from '../policy/types.js'
 import { isChangeDue, promoteDue, timeZoneOf, todayOf } from '../sync/in-force.js'
 import { checkDay, refuseBeforeRetention } from '../time/as-of.js'
 import type { Engine } from '../workspace/engine.js'
-import { readServingGeneration } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 
 export interface ScopeOptions {
@@ -47,16 +48,12 @@ export async function openScope(workspace: Workspace, options: ScopeOptions): Pr
   const tenant = checkName('tenant', reader.tenant)
   const filters = compileFilters(options.filters, workspace.now())
   const asOf = options.asOf === undefined ? null : checkDay(options.asOf)
-  const readState = async (db: Database) => ({
-    row: await readTenant(db, tenant),
-    generation: await readServingGeneration(db, tenant),
-  })
 
-  let { row, generation } = await workspace.catalog.read(readState)
+  let { row, generation } = await workspace.catalog.read((db) => readState(db, tenant))
   if (isChangeDue(workspace, row)) {
     ;({ row, generation } = await workspace.catalog.write(tenant, async (db) => {
       await promoteDue(workspace, db, tenant)
-      return readState(db)
+      return readState(db, tenant)
     }))
   }
   const timeZone = timeZoneOf(workspace, row)
@@ -73,4 +70,20 @@ export async function openScope(workspace: Workspace, options: ScopeOptions): Pr
     asOf,
     engine: generation && workspace.engine(generation),
   }
+}
+
+/** One plain statement: building two queries took much of a cached answer's time. */
+async function readState(
+  db: Database,
+  tenant: string,
+): Promise<{ row?: TenantRow; generation?: GenerationRow }> {
+  const { rows } = await sql<TenantRow & GenerationRow>`
+    select generations.*, epoch, sequence, serving_generation, time_zone, next_change_day
+    from tenants left join generations
+      on generations.tenant = tenants.tenant and generations.id = serving_generation
+    where tenants.tenant = ${tenant}`.execute(db)
+  if (!rows[0]) return {}
+  const { epoch, sequence, serving_generation, time_zone, next_change_day, ...generation } = rows[0]
+  const row = { tenant, epoch, sequence, serving_generation, time_zone, next_change_day }
+  return generation.id ? { row, generation } : { row }
 }

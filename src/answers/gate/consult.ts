@@ -8,7 +8,7 @@ import { type Place, placeOf, readAnswers, type Stored, stateOf } from '../verif
 import { readGateStamp } from '../verified/vectors.js'
 import { type Decision, decide } from './decide.js'
 import { objection } from './guard.js'
-import { QuestionIndex } from './question-index.js'
+import { QuestionIndex, type VerifiedQuestion } from './question-index.js'
 import { readThresholds } from './stored-thresholds.js'
 import type { Thresholds } from './thresholds.js'
 
@@ -30,6 +30,8 @@ export interface Consultation extends Decision<Match> {
 
 interface Gate {
   readonly stamp: string
+  /** The latest under which the stamp was seen. A new stamp always comes with a new epoch. */
+  epoch: string
   readonly index: QuestionIndex
   readonly thresholds: Thresholds | undefined
 }
@@ -43,15 +45,7 @@ export async function consultGate(scope: Scope, asked: string): Promise<Consulta
   if (!engine) return NO_MATCH
   const visible = (keys: readonly string[]) =>
     workspace.catalog.read((db) => readVisible(db, scope, keys))
-  const { equal, gate } = await workspace.catalog.read(async (db) => {
-    const stamp = await readGateStamp(db, engine.tenant)
-    if (!stamp) return {}
-    const [key, kept] = [questionKeyOf(asked), gates.get(engine)]
-    if (kept?.stamp === stamp && !kept.index.questions.has(key)) return { gate: kept }
-    // Before the index, so that a one-shot command need not load it.
-    const [equal] = await readVisible(db, scope, [key])
-    return equal ? { equal } : { gate: await readGate(db, engine, stamp) }
-  })
+  const { equal, gate } = await openGate(scope, engine, questionKeyOf(asked))
   if (equal) return { path: 'gate_instant', match: equal, similarity: 1 }
   if (!gate || gate.index.questions.size === 0) return NO_MATCH
 
@@ -66,15 +60,25 @@ export async function consultGate(scope: Scope, asked: string): Promise<Consulta
   }
 
   const similarityOf = (key: string) => index.similarity(key, embedded) ?? -1
-  const decideAmong = async (keys: readonly string[]) => {
-    const candidates = (await visible(keys))
-      .map((match) => ({ ...match, similarity: similarityOf(match.question_key) }))
+  const decideOn = <T extends VerifiedQuestion>(questions: readonly T[]) => {
+    const candidates = questions
+      .map((one) => ({ ...one, similarity: similarityOf(one.question_key) }))
       .sort((left, right) => right.similarity - left.similarity)
     return decide(asked, candidates, thresholds)
   }
+  const decideAmong = async (keys: readonly string[]) => decideOn(await visible(keys))
+
+  // The guard needs no catalog, so an instant answer usually reads one candidate only.
+  const nearest = index.byVector(embedded, CANDIDATES)
+  const proposed = decideOn(nearest.flatMap((key) => index.questions.get(key) ?? []))
+  if (proposed.match && proposed.path === 'gate_instant') {
+    const [match] = await visible([proposed.match.question_key])
+    if (match) return { ...proposed, match, vector }
+  }
+
   let decision = NO_MATCH
   for (const depth of DEPTHS) {
-    const keys = index.byVector(embedded, depth)
+    const keys = depth === CANDIDATES ? nearest : index.byVector(embedded, depth)
     decision = await decideAmong(keys)
     if (decision.path === 'gate_instant' || keys.length < depth) break
     // Near misses can crowd out the question that was meant, which its words then find.
@@ -96,11 +100,30 @@ async function readVisible(db: Database, scope: Scope, keys: readonly string[]):
     }))
 }
 
-async function readGate(db: Database, engine: Engine, stamp: string): Promise<Gate> {
+/** The answer to an equal question, or else the gate; neither if nothing was ever verified. */
+async function openGate(
+  scope: Scope,
+  engine: Engine,
+  key: string,
+): Promise<{ equal?: Match; gate?: Gate }> {
+  const { workspace, epoch } = scope
+  const known = gates.get(engine)
+  if (known?.epoch === epoch && !known.index.questions.has(key)) return { gate: known }
+  return workspace.catalog.read(async (db) => {
+    const stamp = await readGateStamp(db, engine.tenant)
+    if (!stamp) return {}
+    // Before the index, so that a one-shot command need not load it.
+    const [equal] = await readVisible(db, scope, [key])
+    return equal ? { equal } : { gate: await readGate(db, engine, stamp, epoch) }
+  })
+}
+
+async function readGate(db: Database, engine: Engine, stamp: string, epoch: string): Promise<Gate> {
   const kept = gates.get(engine)
-  if (kept?.stamp === stamp) return kept
+  if (kept?.stamp === stamp) return Object.assign(kept, { epoch })
   const index = await QuestionIndex.read(db, engine, kept?.index)
-  const gate = { stamp, index, thresholds: await readThresholds(db, engine.generation) }
+  const thresholds = await readThresholds(db, engine.generation)
+  const gate = { stamp, epoch, index, thresholds }
   gates.set(engine, gate)
   return gate
 }

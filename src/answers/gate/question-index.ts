@@ -1,3 +1,4 @@
+import type { VerifiedAnswerRow } from '../../catalog/answer-tables.js'
 import type { Database } from '../../catalog/types.js'
 import {
   createScan,
@@ -11,6 +12,8 @@ import { dot, vectorFromBytes } from '../../support/vectors.js'
 import type { Engine } from '../../workspace/engine.js'
 
 const ROWS_PER_SCAN = 32_768
+
+export type VerifiedQuestion = Pick<VerifiedAnswerRow, 'question_key' | 'question'>
 
 interface Segment {
   readonly keys: readonly string[]
@@ -26,7 +29,7 @@ export class QuestionIndex {
 
   private constructor(
     readonly engine: Engine,
-    readonly questions: ReadonlyMap<string, { readonly question: string }>,
+    readonly questions: ReadonlyMap<string, VerifiedQuestion>,
     readonly vectors: ReadonlyMap<string, Float32Array>,
   ) {
     const stride = strideOf(engine.generation.dimensions ?? 0)
