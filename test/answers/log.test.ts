@@ -66,6 +66,14 @@ test("feedback finds another process's answer, but not another tenant's", async 
   expect(await answers.unanswered()).toMatchObject([{ disliked: 1 }])
 })
 
+test('closing writes the log first, so that the next command can rate the answer', async () => {
+  const site = await answeringSite()
+  const { jeongbon } = await site.open()
+  const { id } = await jeongbon.ask(LEAVE.q, { reader: OPERATOR })
+  await jeongbon.close()
+  expect(await rowsOf(site, 'answer_log')).toMatchObject([{ id }])
+})
+
 test('counts by day and path, and forgets after the retention', async () => {
   let now = Date.UTC(2026, 0, 1, 6)
   const site = await answeringSite(

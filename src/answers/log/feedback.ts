@@ -39,9 +39,11 @@ export async function giveFeedback(
   if (ANSWER_ID.test(id)) {
     await flushLog(workspace)
     if (await store()) return
-    // The process that gave the answer may not have written its log yet.
-    await workspace.surroundings.pause(2 * FLUSH_DELAY_MS)
-    if (await store()) return
+    // The process that gave the answer may be busy, or waiting for a sync's commit, with its log.
+    for (const delays of [2, 6]) {
+      await workspace.surroundings.pause(delays * FLUSH_DELAY_MS)
+      if (await store()) return
+    }
   }
   throw new JeongbonError('ANSWER_NOT_FOUND', 'The log has no answer with that id.', {
     hint: "Use an answer's id, within the days that answers.log.days keeps it.",
