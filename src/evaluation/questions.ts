@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
 import { UsageError } from '../errors.js'
+import { QUERY_CHARACTERS_MAX } from '../search/query.js'
 import { groupBy } from '../support/collections.js'
 import { readJsonLines } from '../support/lines.js'
 import { readLabels } from './qrels.js'
@@ -112,6 +113,9 @@ function parseQuestion(record: Record<string, unknown>, line: number): Question 
   const answer = identifier.safeParse(fields.answer).data
   if (!id) return 'an "id" that is text or a whole number'
   if (!question) return 'the question in "text"'
+  if (question.length > QUERY_CHARACTERS_MAX) {
+    return `a question of ${QUERY_CHARACTERS_MAX} characters at most`
+  }
   if (!relevant) return '"relevant": a list of document ids, or [] if none has the answer'
   return { id, text: question, relevant, ...(answer && { answer }) }
 }

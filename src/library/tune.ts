@@ -9,7 +9,6 @@ import { checkQuery } from '../search/query.js'
 import { retrieve } from '../search/retrieve.js'
 import { openScope, type Scope } from '../search/scope.js'
 import { unique } from '../support/collections.js'
-import type { Engine } from '../workspace/engine.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type EvaluateOptions, type Evaluation, prepareQuestions } from './evaluate.js'
 
@@ -27,11 +26,6 @@ export interface Tuning extends Pick<Evaluation, 'tenant' | 'problems'> {
   readonly vectorWeight: WeightFit | null
   /** For `answers.abstain`. Null with fewer than ten questions that have no answer. */
   readonly abstain: (ThresholdFit & Pick<EvidenceScore, 'signal'>) | null
-}
-
-interface Outcome {
-  readonly ndcg10: number
-  readonly evidence: EvidenceScore | null
 }
 
 export async function tune(
@@ -53,32 +47,43 @@ export async function tune(
   const scope = await openScope(workspace, { ...options, reader })
   const current = workspace.config.search.vectorWeight
   const weights = scope.engine?.hasVectors ? unique([current, ...WEIGHTS]) : [current]
-  const outcomes: Map<number, Outcome>[] = []
-  for (const question of questions) {
-    outcomes.push(await tryWeights(scope, question, weights, options))
-    const progress = { done: outcomes.length, total: questions.length, unit: 'questions' } as const
-    workspace.context.onProgress?.({ task: 'Tuning', ...progress })
-  }
-
-  const scores = outcomes
-    .filter((_, at) => isAnswerable[at])
-    .map((byWeight) => new Map(weights.map((at) => [at, (byWeight.get(at) as Outcome).ndcg10])))
-  const fit = fitWeight(scores, current)
-  const chosen = fit.gain.mean > 0 ? fit.tuned.value : current
-  const evidence = outcomes.map((byWeight) => byWeight.get(chosen)?.evidence)
   const unanswerable = questions.length - answerable
+  const trials = questions.map((question) => trialsOf(scope, question, options))
+  const judged = trials.filter((_, at) => isAnswerable[at])
+  const weighed = unanswerable < UNANSWERABLE_MIN ? [] : trials
+  const scores: Map<number, number>[] = []
+  const evidence: (EvidenceScore | null)[] = []
+  const showProgress = () =>
+    workspace.context.onProgress?.({
+      task: 'Tuning',
+      done: scores.length + evidence.length,
+      total: judged.length + weighed.length,
+      unit: 'questions',
+    })
+
+  for (const { ndcgAt } of judged) {
+    const byWeight = new Map<number, number>()
+    for (const weight of weights) byWeight.set(weight, await ndcgAt(weight))
+    scores.push(byWeight)
+    showProgress()
+  }
+  const fit = fitWeight(scores, current)
+  for (const { evidenceAt } of weighed) {
+    evidence.push(await evidenceAt(fit.gain.mean > 0 ? fit.tuned.value : current))
+    showProgress()
+  }
   return {
     tenant: reader.tenant,
     questions: answerable,
     unanswerable,
     vectorWeight: weights.length > 1 ? fit : null,
-    abstain: unanswerable < UNANSWERABLE_MIN ? null : fitAbstention(evidence, isAnswerable),
+    abstain: fitAbstention(evidence, isAnswerable),
     problems,
   }
 }
 
 function fitAbstention(
-  evidence: readonly (EvidenceScore | null | undefined)[],
+  evidence: readonly (EvidenceScore | null)[],
   isAnswerable: readonly boolean[],
 ): Tuning['abstain'] {
   const first = evidence.find(Boolean)
@@ -91,37 +96,34 @@ function fitAbstention(
   return { signal, ...fitThreshold(labelled, threshold) }
 }
 
-async function tryWeights(
-  scope: Scope,
-  { text, relevant }: Question,
-  weights: readonly number[],
-  { rerank }: TuneOptions,
-): Promise<Map<number, Outcome>> {
+/** Searches for one question under any vector weight. The models read each text once. */
+function trialsOf(scope: Scope, { text, relevant }: Question, { rerank }: TuneOptions) {
   const { engine, workspace } = scope
   const { passages, abstain } = workspace.config.answers
   const query = checkQuery(text)
   const known = { logits: new Map<string, number>(), vectors: new Map() }
-  const outcomes = new Map<number, Outcome>()
-  for (const vectorWeight of weights) {
-    const search = async (perDocument?: number) => {
-      const trial = { ...scope, trial: { vectorWeight, ...known } }
-      const { candidates, degraded } = await retrieve(trial, query, { rerank, perDocument })
-      if (!degraded[0]) return candidates
-      const hint = 'Mend that first: settings fitted without it would mislead.'
-      throw new JeongbonError(degraded[0].code, degraded[0].message, { hint })
-    }
-    const documents = (await search(1))
-      .flatMap(({ chunk, duplicates }) => [chunk, ...duplicates])
-      .map(({ document }) => document)
-    const weigh = async (engine: Engine) => {
-      const words = new QuestionWords(engine.analyser, query)
-      const signals = signalsOf(engine, (await search()).slice(0, passages), words)
-      return weighEvidence(signals, thresholdsFor(engine, abstain))
-    }
-    outcomes.set(vectorWeight, {
-      ndcg10: ndcg(unique(documents), relevant, 10),
-      evidence: engine ? await weigh(engine) : null,
-    })
+
+  async function search(vectorWeight: number, perDocument?: number) {
+    const trial = { ...scope, trial: { vectorWeight, ...known } }
+    const { candidates, degraded } = await retrieve(trial, query, { rerank, perDocument })
+    if (!degraded[0]) return candidates
+    const hint = 'Mend that first: settings fitted without it would mislead.'
+    throw new JeongbonError(degraded[0].code, degraded[0].message, { hint })
   }
-  return outcomes
+
+  return {
+    async ndcgAt(vectorWeight: number): Promise<number> {
+      const documents = (await search(vectorWeight, 1))
+        .flatMap(({ chunk, duplicates }) => [chunk, ...duplicates])
+        .map(({ document }) => document)
+      return ndcg(unique(documents), relevant, 10)
+    },
+
+    async evidenceAt(vectorWeight: number): Promise<EvidenceScore | null> {
+      if (!engine) return null
+      const words = new QuestionWords(engine.analyser, query)
+      const signals = signalsOf(engine, (await search(vectorWeight)).slice(0, passages), words)
+      return weighEvidence(signals, thresholdsFor(engine, abstain))
+    },
+  }
 }

@@ -47,6 +47,17 @@ test('a bad label is named and costs the others nothing', async () => {
   ])
 })
 
+test('a question too long to search for costs the others nothing', async () => {
+  const lines = ['연차는?', '가'.repeat(4_001)].map((text) =>
+    JSON.stringify({ text, relevant: [] }),
+  )
+  const folder = folderOf({ 'set.jsonl': lines.join('\n') })
+  expect(await loadQuestions(join(folder, 'set.jsonl'))).toMatchObject({
+    questions: [{ text: '연차는?' }],
+    problems: [{ line: 2, message: expect.stringContaining('4000 characters') }],
+  })
+})
+
 test('JSON Lines take one document, a list or grades, and name each bad line', async () => {
   const lines = [
     '{"Question":"가","relevant":"a.md","answer":15}',
