@@ -52,7 +52,7 @@ export type EmbeddingSettings = z.infer<typeof embeddingObject>
 export type RerankerSettings = z.infer<typeof rerankerObject>
 
 export const DEFAULT_EMBEDDING: EmbeddingSettings = { model: EMBEDDING_MODEL }
-export const DEFAULT_RERANKER: RerankerSettings = { depth: 20, budgetMs: 10_000 }
+export const DEFAULT_RERANKER: RerankerSettings = rerankerObject.parse({})
 
 /** The settings that decide which vector a text gets. A server's address is not among them. */
 export function vectorSettings(settings: EmbeddingSettings): Record<string, string | number> {
