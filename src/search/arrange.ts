@@ -1,3 +1,4 @@
+import { labelOf } from '../formats/labels.js'
 import { parseDay } from '../policy/dates.js'
 import { foldKey } from '../policy/fields.js'
 import type { ServedChunk } from './served.js'
@@ -12,7 +13,27 @@ const SOFT_CAP_FACTOR = 0.9
 const NEIGHBOURS_WITHIN_RANK = 20
 const JOINED_LENGTH_MAX = 1_500
 
+const SUPPLEMENT_FACTOR = 0.7
+const ABOUT_SUPPLEMENTS =
+  /부칙|시행|경과|적용례|특례|개정|종전|소급|폐지|부터|addend|supplementary|transition|effect|in force|amend/i
+
 const byScore = (left: Candidate, right: Candidate): number => right.score - left.score
+
+/** A 부칙 repeats an article's words to say when it began to apply, which few questions are about. */
+export function preferMainText(
+  candidates: readonly Candidate[],
+  query: string,
+): readonly Candidate[] {
+  if (ABOUT_SUPPLEMENTS.test(query)) return candidates
+  return candidates
+    .map((candidate) => {
+      const { chunk, score } = candidate
+      if (labelOf(chunk.clause ?? '')?.kind !== 'supplement') return candidate
+      const explanation = { ...candidate.explanation, supplementFactor: SUPPLEMENT_FACTOR }
+      return { ...candidate, score: score * SUPPLEMENT_FACTOR, explanation }
+    })
+    .sort(byScore)
+}
 
 export function preferRecent(
   candidates: readonly Candidate[],

@@ -1,7 +1,7 @@
 import { UsageError } from '../errors.js'
 import { type SearchedIndex, searchedIndex } from '../time/searched-index.js'
 import { isLost } from '../workspace/generations.js'
-import { capPerDocument, mergeNeighbours, preferRecent } from './arrange.js'
+import { capPerDocument, mergeNeighbours, preferMainText, preferRecent } from './arrange.js'
 import { mergeDuplicates } from './duplicates.js'
 import { fuse } from './fusion.js'
 import { Legs } from './legs.js'
@@ -57,11 +57,11 @@ export async function retrieve(
   const isReranked = options.rerank !== false
   // Loads beside the embedder; `rerank` asks again, and reports a failure.
   if (isReranked) workspace.reranker().catch(() => {})
-  const arrange = (candidates: readonly Candidate[]): Candidate[] =>
-    capPerDocument(
-      mergeNeighbours(preferRecent(candidates, workspace.config.search.recency, scope.today)),
-      perDocument,
-    ).slice(0, limit)
+  const arrange = (candidates: readonly Candidate[]): Candidate[] => {
+    const { recency } = workspace.config.search
+    const weighed = preferRecent(preferMainText(candidates, query), recency, scope.today)
+    return capPerDocument(mergeNeighbours(weighed), perDocument).slice(0, limit)
+  }
   const pool = await gather(scope, legs, index, limit, (found) => arrange(found).length === limit)
   const ranked = isReranked
     ? await rerank(scope, query, pool.candidates)

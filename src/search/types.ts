@@ -27,7 +27,8 @@ export interface Explanation {
   readonly fused: Standing
   /** The cross-encoder's logit. */
   readonly rerank?: Standing | undefined
-  /** What the score was multiplied by for the document's age, and for its earlier hits. */
+  /** What the score was multiplied by for being in a 부칙, for its age, and for earlier hits. */
+  readonly supplementFactor?: number | undefined
   readonly recencyFactor?: number | undefined
   readonly capFactor?: number | undefined
 }

@@ -247,3 +247,24 @@ test('a query is embedded together with the official terms for its everyday word
   await site.search('월급 언제 나와요')
   expect(site.embedder.texts).toEqual([expect.stringMatching(/^월급 언제 나와요 .*임금/)])
 })
+
+test('an article comes before the 부칙 that repeats its words, unless the query is about when it applies', async () => {
+  const site = await createSite({
+    'rules.md': [
+      '## 제7조(휴가)\n\n회사는 1년간 성실히 출근한 직원에게 15일의 연차 유급휴가를 준다.',
+      '## 제8조(복장)\n\n복장은 휴가 중이 아니면 단정해야 한다.',
+      '## 부칙\n\n### 제2조(연차 유급휴가)\n\n연차 유급휴가 규정은 3월부터 시행한다.',
+    ].join('\n\n'),
+  })
+  await site.sync()
+  const [main] = await site.search('연차 유급휴가 직원')
+  expect(main.clause).toBe('제7조')
+  const hits = await site.search('연차 유급휴가', { explain: true })
+  const factors = Object.fromEntries(
+    hits.map((hit) => [hit.clause, hit.explanation.supplementFactor]),
+  )
+  expect(factors).toMatchObject({ 제7조: undefined, '부칙 제2조': 0.7 })
+  const [supplement] = await site.search('연차 유급휴가 시행', { explain: true })
+  expect(supplement.clause).toBe('부칙 제2조')
+  expect(supplement.explanation.supplementFactor).toBeUndefined()
+})

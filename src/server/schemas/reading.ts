@@ -40,6 +40,7 @@ const hit = sourceSchema
         fused: standing,
         rerank: standing.optional(),
         recencyFactor: z.number().optional(),
+        supplementFactor: z.number().optional(),
         capFactor: z.number().optional(),
       })
       .optional(),
