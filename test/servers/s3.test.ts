@@ -11,6 +11,7 @@ import {
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { readLocation } from '../../src/connectors/open.js'
 import { batches } from '../../src/support/collections.js'
+import { answeringSite, LEAVE, SICK } from '../answers/fixtures.js'
 import { jsonLines, list } from '../connectors/fixtures.js'
 import { s3Credentials, urls } from './urls.js'
 import { useServer } from './use-server.js'
@@ -159,6 +160,16 @@ test('a JSONL object, a manifest and a single object are sources', async () => {
   expect((await listAt('one/b.md')).ids).toEqual(['b.md'])
   expect(Buffer.from(await readLocation(at('one/b.md'), { env })).toString()).toBe('b')
   await expect(readLocation(at('one/gone'), { env })).rejects.toThrow('no such object')
+})
+
+test('verified answers are imported from an object', async () => {
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  await put('qa/검증.jsonl', jsonLines(LEAVE, { ...SICK, a: '유급 병가는 60일입니다.' }))
+  const site = await answeringSite()
+  expect(await site.qa.import(at('qa/검증.jsonl'))).toMatchObject({ imported: 1, rejected: 1 })
+  expect(await site.ask(LEAVE.q)).toMatchObject({ path: 'gate_instant', answer: LEAVE.a })
+  await expect(site.qa.import(at('qa/gone.jsonl'))).rejects.toThrow('no such object')
 })
 
 test('a wrong secret or bucket is named, and no key is shown', async () => {
