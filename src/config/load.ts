@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { dirname, resolve } from 'node:path'
-import { parse } from 'yaml'
 import { checkName } from '../catalog/tenants.js'
 import { resolveLocation } from '../connectors/location.js'
 import { messageOf, UsageError } from '../errors.js'
@@ -27,6 +27,8 @@ function invalid(message: string): UsageError {
 }
 
 function readYaml(file: string): unknown {
+  // Loaded here, so that a command without a file starts sooner.
+  const { parse }: typeof import('yaml') = createRequire(import.meta.url)('yaml')
   try {
     if (statSync(file).size > FILE_BYTES_MAX) throw new Error('it is larger than 8 MiB')
     const text = decodeText(readFileSync(file))

@@ -1,6 +1,5 @@
 import { posix } from 'node:path'
 import { type Fault, JeongbonError } from '../errors.js'
-import { readFrontMatter } from '../formats/front-matter.js'
 import { textFormatOf } from '../formats/text/text-format.js'
 import { foldKey } from '../policy/fields.js'
 import type { Metadata } from '../policy/types.js'
@@ -103,6 +102,7 @@ function repeated(claims: readonly Claim[]): Fault {
 
 export async function frontMatterOf(entry: Entry, signal?: AbortSignal): Promise<Metadata> {
   if (!textFormatOf(entry.fileName)) return {}
+  const { readFrontMatter } = await import('../formats/front-matter.js')
   return readFrontMatter(await entry.read(signal), entry.fileName)
 }
 

@@ -7,8 +7,6 @@ import { listFiles } from './files.js'
 import { folderStore } from './folder-store.js'
 import { ListingDraft } from './listing.js'
 import { isManifestName, isS3, resolveLocation, sourceOf } from './location.js'
-import { listManifest } from './manifest.js'
-import { readManifest } from './manifest-rows.js'
 import { readLocation } from './read-location.js'
 import { selectionOf } from './selection.js'
 import type { ConnectorSettings } from './settings.js'
@@ -58,6 +56,8 @@ export async function openConnector(
       }
       return listFiles(inventory, { settings, selection }, draft, signal)
     }
+    const { listManifest } = await import('./manifest.js')
+    const { readManifest } = await import('./manifest-rows.js')
     const name = basename(manifest)
     try {
       const rows = readManifest(

@@ -1,12 +1,6 @@
-import { type Feedback, giveFeedback } from '../answers/log/feedback.js'
-import { DAY_MS, oldestKept } from '../answers/log/retention.js'
+import type { Feedback } from '../answers/log/feedback.js'
 import type { AnswerStatistics } from '../answers/log/statistics.js'
-import {
-  asEvaluationSet,
-  readUnanswered,
-  type UnansweredQuestion,
-} from '../answers/log/unanswered.js'
-import { flushLog } from '../answers/log/writer.js'
+import type { UnansweredQuestion } from '../answers/log/unanswered.js'
 import { checkCount } from '../search/query.js'
 import { openScope } from '../search/scope.js'
 import type { Workspace } from '../workspace/workspace.js'
@@ -39,11 +33,13 @@ export class Answers {
 
   /** Rates an answer by its `id`. A later rating replaces an earlier one. */
   async feedback(id: string, feedback: Feedback, options: TenantOptions = {}): Promise<void> {
+    const { giveFeedback } = await import('../answers/log/feedback.js')
     return giveFeedback(this.#workspace, tenantOf(options), id, feedback)
   }
 
   /** Unanswered and disliked questions, most frequent first. */
   async unanswered(options: UnansweredOptions = {}): Promise<UnansweredQuestion[]> {
+    const { readUnanswered } = await import('../answers/log/unanswered.js')
     const tenant = tenantOf(options)
     const limit = checkCount('The limit', options.limit ?? 100, QUESTIONS_MAX)
     const since = await this.#since(options)
@@ -52,6 +48,7 @@ export class Answers {
 
   /** The same questions as JSON Lines that `evaluate` reads, once `relevant` is filled in. */
   async exportUnanswered(options: UnansweredOptions = {}): Promise<string> {
+    const { asEvaluationSet } = await import('../answers/log/unanswered.js')
     return asEvaluationSet(await this.unanswered(options))
   }
 
@@ -71,6 +68,8 @@ export class Answers {
   }
 
   async #since({ days = 30 }: LogOptions): Promise<number> {
+    const { DAY_MS, oldestKept } = await import('../answers/log/retention.js')
+    const { flushLog } = await import('../answers/log/writer.js')
     const workspace = this.#workspace
     const from = workspace.now() - checkCount('The number of days', days, DAYS_MAX) * DAY_MS
     await flushLog(workspace)

@@ -1,12 +1,10 @@
-import type { Audit, AuditEntry, AuditOptions } from '../time/audit.js'
-import type { LikelyPair } from '../time/likely-pairs.js'
-import type { EditionList, Supersession } from '../time/listing.js'
-import type { InForce } from '../time/periods.js'
+import type { Audit, AuditOptions } from '../time/audit.js'
+import type { EditionList } from '../time/listing.js'
 import type { Workspace } from '../workspace/workspace.js'
 import type { DocumentOptions } from './documents.js'
 import { type TenantOptions, tenantOf } from './tenant.js'
 
-export type { Audit, AuditEntry, AuditOptions, EditionList, InForce, LikelyPair, Supersession }
+export type { Audit, EditionList }
 
 /** What replaced what, and who was told the old rule. No call here asks who may read. */
 export class Editions {

@@ -1,15 +1,15 @@
-import { loadQuestions, type Question } from '../evaluation/questions.js'
-import { type BuildReport, buildGeneration } from '../generations/build.js'
-import { named, previous, type Retained, upcoming } from '../generations/choose.js'
-import { type CompareOptions, type Comparison, compareGenerations } from '../generations/compare.js'
-import { type RetireReport, retireGeneration } from '../generations/retire.js'
-import { type GenerationSummary, summariseGeneration } from '../generations/summary.js'
-import { type SwitchReport, switchGeneration } from '../generations/switch.js'
+import type { Question } from '../evaluation/questions.js'
+import type { BuildReport } from '../generations/build.js'
+import type { Retained } from '../generations/choose.js'
+import type { CompareOptions, Comparison } from '../generations/compare.js'
+import type { RetireReport } from '../generations/retire.js'
+import type { GenerationSummary } from '../generations/summary.js'
+import type { SwitchReport } from '../generations/switch.js'
 import { readGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type TenantOptions, tenantOf } from './tenant.js'
 
-export type { BuildReport, Comparison, GenerationSummary, RetireReport, SwitchReport }
+export type { BuildReport, Comparison, GenerationSummary, SwitchReport }
 
 export interface SwitchOptions extends TenantOptions {
   /** A generation's id, or its start. By default, the one that the configuration asks for. */
@@ -28,6 +28,7 @@ export class Generations {
 
   /** Every retained generation, the serving one first. */
   async list(options: TenantOptions = {}): Promise<GenerationSummary[]> {
+    const { summariseGeneration } = await import('../generations/summary.js')
     const tenant = tenantOf(options)
     const { catalog, config } = this.#workspace
     return catalog.read(async (db) => {
@@ -41,6 +42,7 @@ export class Generations {
 
   /** Fills the generation that the configuration asks for. If it is cut short, call it again. */
   async build(options: TenantOptions = {}): Promise<BuildReport> {
+    const { buildGeneration } = await import('../generations/build.js')
     return buildGeneration(this.#workspace, tenantOf(options), options.signal)
   }
 
@@ -49,6 +51,8 @@ export class Generations {
     questions: string | readonly Question[],
     options: CompareOptions & TenantOptions = {},
   ): Promise<Comparison> {
+    const { loadQuestions } = await import('../evaluation/questions.js')
+    const { compareGenerations } = await import('../generations/compare.js')
     const set =
       typeof questions === 'string' ? await loadQuestions(questions) : { questions, problems: [] }
     for (const { message } of set.problems) this.#workspace.context.onNotice?.(message)
@@ -57,6 +61,8 @@ export class Generations {
 
   /** Makes a generation serve, in one transaction. */
   async switch(options: SwitchOptions = {}): Promise<SwitchReport> {
+    const { named, upcoming } = await import('../generations/choose.js')
+    const { switchGeneration } = await import('../generations/switch.js')
     const { generation, force = false, signal } = options
     const choose = (retained: Retained) =>
       generation === undefined
@@ -68,6 +74,8 @@ export class Generations {
 
   /** Switches back to the generation that served before, however it compared. */
   async rollback(options: Omit<SwitchOptions, 'generation'> = {}): Promise<SwitchReport> {
+    const { previous } = await import('../generations/choose.js')
+    const { switchGeneration } = await import('../generations/switch.js')
     const { force = false, signal } = options
     const rules = { allowIncomplete: force, allowWorse: true, signal }
     return switchGeneration(this.#workspace, tenantOf(options), previous, rules)
@@ -75,6 +83,7 @@ export class Generations {
 
   /** Removes a generation that does not serve, with its index and all that only it uses. */
   async retire(generation: string, options: TenantOptions = {}): Promise<RetireReport> {
+    const { retireGeneration } = await import('../generations/retire.js')
     return retireGeneration(this.#workspace, tenantOf(options), generation, options.signal)
   }
 }

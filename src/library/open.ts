@@ -6,7 +6,7 @@ import type { Activity } from '../workspace/activity.js'
 import { Workspace } from '../workspace/workspace.js'
 import { Jeongbon } from './jeongbon.js'
 
-export const DEFAULT_DATA_FOLDER = '.jeongbon'
+const DEFAULT_DATA_FOLDER = '.jeongbon'
 
 export interface OpenOptions extends Partial<Context> {
   /** The data folder; `.jeongbon` by default. */
@@ -22,6 +22,10 @@ export interface OpenOptions extends Partial<Context> {
 }
 
 export async function openJeongbon(options: OpenOptions = {}): Promise<Jeongbon> {
+  return new Jeongbon(await openWorkspace(options))
+}
+
+export async function openWorkspace(options: OpenOptions): Promise<Workspace> {
   const {
     data = DEFAULT_DATA_FOLDER,
     env = process.env,
@@ -30,12 +34,11 @@ export async function openJeongbon(options: OpenOptions = {}): Promise<Jeongbon>
     now,
     onActivity,
   } = options
-  const workspace = await Workspace.open({
+  return Workspace.open({
     folder: resolve(data),
     config: loadConfig(options.config, env),
     context: { env, onProgress, onNotice },
     create: options.create,
     surroundings: { ...(now && { now }), ...(onActivity && { record: onActivity }) },
   })
-  return new Jeongbon(workspace)
 }

@@ -1,16 +1,14 @@
 import { setTimeout } from 'node:timers/promises'
-import { watchLiveAnswers } from '../answers/verified/switched-off.js'
-import { watchConnector } from '../connectors/watch.js'
+import { readGateStamp } from '../answers/verified/vectors.js'
 import { JeongbonError, UsageError } from '../errors.js'
 import { type Binding, resolveBindings } from '../sync/binding.js'
-import { foreseeSync } from '../sync/dry-run.js'
 import type { Lister } from '../sync/look.js'
 import { addReports, emptyReport, type SyncReport } from '../sync/report.js'
 import { listerOf, syncConnector } from '../sync/sync.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type TenantOptions, tenantOf } from './tenant.js'
 
-export type { DocumentCounts, SyncFailure, SyncReport } from '../sync/report.js'
+export type { SyncFailure, SyncReport } from '../sync/report.js'
 
 export interface SyncOptions extends TenantOptions {
   /** A folder, a file or an `s3://` URL. Left out, the named connector, or every one. */
@@ -44,12 +42,19 @@ async function syncOne(
   list?: Lister,
 ): Promise<SyncReport> {
   const tenant = tenantOf(options)
-  const live = await watchLiveAnswers(workspace, tenant)
-  const report = options.dryRun
-    ? await foreseeSync(workspace, tenant, binding, options, live?.foresee)
-    : await syncConnector(workspace, tenant, binding, options, list)
-  const switchedOff = await (options.dryRun ? live?.foreseenOff() : live?.switchedOff())
-  return { ...report, switchedOff: switchedOff ?? [] }
+  const live = (await workspace.catalog.read((db) => readGateStamp(db, tenant)))
+    ? await (await import('../answers/verified/switched-off.js')).watchLiveAnswers(
+        workspace,
+        tenant,
+      )
+    : undefined
+  if (options.dryRun) {
+    const { foreseeSync } = await import('../sync/dry-run.js')
+    const report = await foreseeSync(workspace, tenant, binding, options, live?.foresee)
+    return { ...report, switchedOff: (await live?.foreseenOff()) ?? [] }
+  }
+  const report = await syncConnector(workspace, tenant, binding, options, list)
+  return { ...report, switchedOff: (await live?.switchedOff()) ?? [] }
 }
 
 /** Syncs now and after every change, until the signal aborts. */
@@ -72,6 +77,7 @@ async function watchOne(
   options: WatchOptions,
 ): Promise<void> {
   const { signal, onReport, onError } = options
+  const { watchConnector } = await import('../connectors/watch.js')
   const changes = watchConnector(binding.settings, { signal, skip: [workspace.folder] })[
     Symbol.asyncIterator
   ]()

@@ -16,21 +16,22 @@ export function replyInEvents(
   const { exchange } = c.var
   return new Promise((resolve, reject) => {
     let controller: ReadableStreamDefaultController<Uint8Array> | undefined
-    let isCancelled = false
+    let isOver = false
     const write = (text: string): void => {
+      if (isOver) return
       if (!controller) {
         const stream = new ReadableStream<Uint8Array>({
           start(opened) {
             controller = opened
           },
           cancel() {
-            isCancelled = true
+            isOver = true
           },
         })
         const type = 'text/event-stream; charset=utf-8'
         resolve(c.body(stream, 200, { 'content-type': type, 'x-accel-buffering': 'no' }))
       }
-      if (!isCancelled) controller?.enqueue(Buffer.from(text))
+      controller?.enqueue(Buffer.from(text))
     }
     const emit = (event: string | null, data: unknown): void =>
       write(`${event ? `event: ${event}\n` : ''}data: ${JSON.stringify(data)}\n\n`)
@@ -46,7 +47,9 @@ export function replyInEvents(
       })
       .finally(() => {
         clearInterval(heartbeat)
-        if (!isCancelled) controller?.close()
+        if (!isOver) controller?.close()
+        // A killed job's last messages can arrive after its exit.
+        isOver = true
       })
   })
 }

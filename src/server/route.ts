@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import type { Config } from '../config/schema.js'
 import type { Jeongbon } from '../library/jeongbon.js'
+import type { Overview } from '../workspace/overview.js'
 import type { Caller, Callers } from './callers.js'
 import type { Jobs } from './jobs/jobs.js'
 import type { Monitor } from './monitoring/monitor.js'
@@ -16,6 +17,8 @@ export interface Parts {
   readonly oidc: Oidc | undefined
   readonly jobs: Jobs
   readonly monitor: Monitor
+  /** Of all tenants, so no reply may hold it. */
+  readonly overview: () => Promise<Overview>
   readonly isReady: () => boolean
 }
 

@@ -3,14 +3,15 @@ import { createServer, type Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { getRequestListener } from '@hono/node-server'
 import { checkName, DEFAULT_TENANT } from '../catalog/tenants.js'
-import { loadConfig } from '../config/load.js'
 import { messageOf, UsageError } from '../errors.js'
-import { type OpenOptions, openJeongbon } from '../library/open.js'
+import { Jeongbon } from '../library/jeongbon.js'
+import { type OpenOptions, openWorkspace } from '../library/open.js'
+import { readOverview } from '../workspace/overview.js'
 import { createApp } from './app.js'
 import { Callers } from './callers.js'
 import { keepChecking, keepWatching, warmUp } from './jobs/background.js'
 import { Jobs } from './jobs/jobs.js'
-import { type WriteLine, writeToStandardError } from './monitoring/log.js'
+import { safePartOf, type WriteLine, writeToStandardError } from './monitoring/log.js'
 import { Monitor } from './monitoring/monitor.js'
 import { Oidc } from './oidc.js'
 import type { Parts } from './route.js'
@@ -45,20 +46,24 @@ export interface RunningServer {
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { data, env = process.env, log = writeToStandardError } = options
   const open = { data, config: options.config }
-  const config = loadConfig(options.config, env)
   const homeTenant = checkName('tenant', options.tenant ?? DEFAULT_TENANT)
   const monitor = await Monitor.open(env, log)
-  const jeongbon = await openJeongbon({
+  const workspace = await openWorkspace({
     ...open,
     env,
     onActivity: (activity) => monitor.record(activity),
-    onNotice: (message) => monitor.log('info', 'notice', { message }),
+    onNotice(notice) {
+      const message = safePartOf(notice)
+      if (message) monitor.log('info', 'notice', { message })
+    },
   })
+  const { config } = workspace
+  const jeongbon = new Jeongbon(workspace)
 
   const stop = new AbortController()
   const { signal } = stop
   let isWarm = false
-  const { catalogId, tenantsWithKeys } = await jeongbon.overview()
+  const { catalogId, tenantsWithKeys } = await readOverview(workspace)
   const oidc = config.server.oidc && new Oidc(config.server.oidc, homeTenant)
   const parts: Parts = {
     jeongbon,
@@ -68,6 +73,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     monitor,
     callers: new Callers(jeongbon, oidc, catalogId),
     jobs: new Jobs(open, monitor),
+    overview: () => readOverview(workspace),
     isReady: () => isWarm && !signal.aborted,
   }
   const http = createServer(

@@ -14,12 +14,10 @@ import {
   stateOf,
 } from './evidence.js'
 import type { SwitchedOff } from './types.js'
-import { readGateStamp } from './vectors.js'
 
 /** Tells which of the answers that are live now a sync switches off, or a dry run would. */
 export async function watchLiveAnswers(workspace: Workspace, tenant: string) {
   const { catalog } = workspace
-  if (!(await catalog.read((db) => readGateStamp(db, tenant)))) return undefined
   const scope = await operatorScope(workspace, tenant)
   const { answers, present } = await catalog.read((db) => readAnswers(db, scope))
   const live = answers.filter((answer) => stateOf(present, answer) === 'live')

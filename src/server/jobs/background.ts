@@ -6,8 +6,8 @@ import { targetsOf } from './targets.js'
 const RESTART_MS = 30_000
 const WARMED_TENANTS_MAX = 8
 
-async function tenantsOf({ jeongbon, homeTenant }: Parts): Promise<string[]> {
-  return [...new Set([homeTenant, ...(await jeongbon.overview()).tenantsWithKeys])]
+async function tenantsOf({ overview, homeTenant }: Parts): Promise<string[]> {
+  return [...new Set([homeTenant, ...(await overview()).tenantsWithKeys])]
 }
 
 /** Loads the models and indexes, so that the first reader does not wait for them. */

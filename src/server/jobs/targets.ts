@@ -11,11 +11,12 @@ export async function targetsOf(
 ): Promise<Target[]> {
   const { connectors } = await jeongbon.status({ tenant })
   const configured = new Map(Object.entries(config.connectors))
-  const stored = connectors
-    .filter(
-      ({ name, location }) => location && (configured.get(name)?.path ?? location) === location,
-    )
-    .map(({ name }) => name)
-  const names = new Set([...(tenant === homeTenant ? configured.keys() : []), ...stored])
-  return [...names].map((name) => ({ tenant, name }))
+  const own = tenant === homeTenant ? [...configured.keys()] : []
+  // With its path, since a job reads the configuration anew, where the name may now be another's.
+  const stored = connectors.flatMap(({ name, location: path }) =>
+    path && !own.includes(name) && (configured.get(name)?.path ?? path) === path
+      ? { tenant, name, ...(tenant !== homeTenant && { path }) }
+      : [],
+  )
+  return [...own.map((name) => ({ tenant, name })), ...stored]
 }

@@ -12,6 +12,7 @@ interface Tenant {
 
 export interface Target extends Tenant {
   readonly name: string
+  readonly path?: string
 }
 
 interface Surroundings {

@@ -8,7 +8,8 @@ const LOOPBACK = /^(?:localhost|(?:::ffff:)?127(?:\.\d+){3}|::1|\[::1\])(?::\d+)
 const PROXY_HEADERS = ['forwarded', 'x-forwarded-for', 'x-real-ip']
 
 /** Metrics span all tenants, so no tenant's key opens them. */
-export async function serveMetrics(c: Context, { jeongbon, monitor }: Parts): Promise<Response> {
+export async function serveMetrics(c: Context, parts: Parts): Promise<Response> {
+  const { monitor } = parts
   const token = monitor.env.JEONGBON_METRICS_TOKEN
   const isAllowed = token
     ? sha256(token) === sha256(bearerOf(c.req.header('authorization')) ?? '')
@@ -20,7 +21,7 @@ export async function serveMetrics(c: Context, { jeongbon, monitor }: Parts): Pr
   }
 
   const { registry, catalogUp, outboxRows, outboxLag } = monitor.metrics
-  const overview = await jeongbon.overview().catch(() => undefined)
+  const overview = await parts.overview().catch(() => undefined)
   catalogUp.set(overview ? 1 : 0)
   if (overview) {
     const { pending, failed, lagMs } = overview.outbox

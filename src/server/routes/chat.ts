@@ -94,7 +94,9 @@ export const CHAT_ROUTES = [
         ...asReader,
         history,
         asker: caller.id,
-        onSentence: emit && say,
+        // A piece without citations withdraws what came before it.
+        onSentence:
+          emit && ((text, { length }) => say(said && length === 0 ? `\n\n${text}` : text)),
       })
       if (!emit) say(answer.answer)
       if (answer.citations.length > 0) say(`\n\n${answer.citations.map(sourceLine).join('  \n')}`)

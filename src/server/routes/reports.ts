@@ -98,7 +98,7 @@ export const REPORT_ROUTES = [
     reply: z.object({ hours: z.array(z.object({ hour: time, made: z.int(), spared: z.int() })) }),
     csv: ({ hours }) => toCsv(hours, ['hour', 'made', 'spared']),
     handle: async ({ days }, { jeongbon, asOperator }) => ({
-      hours: await jeongbon.embeddingCounts({ days, ...asOperator }),
+      hours: await jeongbon.maintenance.embeddingCounts({ days, ...asOperator }),
     }),
   }),
   route({

@@ -24,10 +24,9 @@ export const SESSION_ROUTES = [
     access: 'public',
     input: z.object({}),
     reply: ok,
-    async handle(_, { jeongbon, isReady }) {
+    async handle(_, { overview, isReady }) {
       // The cause is not told, since anyone may ask.
-      if (isReady() && (await jeongbon.overview().catch(() => false)))
-        return { status: 'ok' as const }
+      if (isReady() && (await overview().catch(() => false))) return { status: 'ok' as const }
       throw new HttpError(
         503,
         'NOT_READY',
