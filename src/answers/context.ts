@@ -7,7 +7,7 @@ import type { ServedChunk } from '../search/served.js'
 import type { Candidate } from '../search/types.js'
 import { keyBy } from '../support/collections.js'
 import { type Passage, readPassages, readReferences, textOf } from './passages.js'
-import { estimateTokens, type PromptPassage } from './prompt.js'
+import { type PromptPassage, promptTokensOf } from './prompt.js'
 import { quoteFrom } from './quote.js'
 import type { QuestionWords } from './words.js'
 
@@ -29,7 +29,7 @@ export async function readContext(
   const placeOf = ({ article }: Passage) => article[0]?.chunkId
   const show = (passage: Passage): string => {
     const whole = textOf(passage.article)
-    const fits = estimateTokens(whole) <= shareTokens
+    const fits = promptTokensOf(whole) <= shareTokens
     const text = fits ? whole : quoteFrom(whole, textOf(passage.found), words)
     if (!shown.has(placeOf(passage))) shown.set(placeOf(passage), { chunk: passage.chunk, text })
     return text

@@ -44,12 +44,12 @@ export function buildPrompt({ question, passages, hint, tokensMax }: PromptReque
 } {
   const asked = section('question', inert(question))
   let tokensLeft =
-    tokensMax - TEMPLATE_TOKENS - estimateTokens(INSTRUCTIONS + section('evidence', '') + asked)
+    tokensMax - TEMPLATE_TOKENS - promptTokensOf(INSTRUCTIONS + section('evidence', '') + asked)
 
   const blocks: string[] = []
   for (const passage of passages) {
     const block = passageBlock(passage, blocks.length + 1)
-    const tokens = estimateTokens(block)
+    const tokens = promptTokensOf(block)
     if (tokens > tokensLeft) break
     tokensLeft -= tokens
     blocks.push(block)
@@ -61,7 +61,7 @@ export function buildPrompt({ question, passages, hint, tokensMax }: PromptReque
       'hint',
       `${HINT_WARNING}\nQ: ${line(hint.question)}\nA: ${line(hint.answer)}`,
     )
-    if (estimateTokens(block) <= tokensLeft) sections.push(block)
+    if (promptTokensOf(block) <= tokensLeft) sections.push(block)
   }
   return {
     messages: [
@@ -88,8 +88,11 @@ export function withoutCitations(text: string): string {
   return text.replace(CITATIONS, '')
 }
 
-/** Errs high, since the server's tokenizer is unknown: Hangul often costs over a token a syllable. */
-export function estimateTokens(text: string): number {
+/**
+ * Errs high, since the server's tokenizer is unknown. A chat model often spends over a token on a
+ * Hangul syllable, so the embedders' `estimateTokens` would overfill its window.
+ */
+export function promptTokensOf(text: string): number {
   let tokens = 0
   for (const character of text) {
     if (character > '\x7f') tokens += 1.5

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { maskPersonalData } from '../../src/answers/masking.js'
 import { normaliseQuestion } from '../../src/answers/normalise.js'
-import { buildPrompt, citedNumbers, estimateTokens } from '../../src/answers/prompt.js'
+import { buildPrompt, citedNumbers, promptTokensOf } from '../../src/answers/prompt.js'
 import { SentenceStream, splitSentences } from '../../src/answers/sentences.js'
 
 test('normalising folds typing and keeps numbers apart', () => {
@@ -70,7 +70,7 @@ describe('the prompt', () => {
     for (let tokensMax = 400; tokensMax < 1600; tokensMax += 20) {
       const { messages, included } = promptOf('연차는 15일이다. '.repeat(3), tokensMax)
       const text = messages.map(({ content }) => content).join('')
-      expect(estimateTokens(text)).toBeLessThanOrEqual(tokensMax)
+      expect(promptTokensOf(text)).toBeLessThanOrEqual(tokensMax)
       outcomes.add(`${included} ${messages[1].content.includes('<hint>')}`)
     }
     expect([...outcomes].slice(-2)).toEqual(['2 false', '2 true'])

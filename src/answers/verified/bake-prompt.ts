@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { ChatMessage } from '../../models/chat/generator.js'
-import { estimateTokens, inert, section } from '../prompt.js'
+import { inert, promptTokensOf, section } from '../prompt.js'
 import type { Task } from './bake-plan.js'
 
 const PAIRS_MAX = 3
@@ -34,7 +34,7 @@ export function bakePrompt(
   const content = Object.entries(sections)
     .flatMap(([name, body]) => (body ? section(name, inert(body)) : []))
     .join('\n\n')
-  if (estimateTokens(INSTRUCTIONS + content) + TEMPLATE_TOKENS > tokensMax) return undefined
+  if (promptTokensOf(INSTRUCTIONS + content) + TEMPLATE_TOKENS > tokensMax) return undefined
   return [
     { role: 'system', content: INSTRUCTIONS },
     { role: 'user', content },

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { type Fault, faultOf, JeongbonError } from '../../errors.js'
 import type { ChatGenerator } from '../../models/chat/generator.js'
-import { estimateTokens, inert, section } from '../prompt.js'
+import { inert, promptTokensOf, section } from '../prompt.js'
 import type { Support } from '../support.js'
 import { type Claim, evidenceTexts, supportOf } from './verify.js'
 
@@ -29,7 +29,7 @@ export class Judge {
       section('question', inert(claim.question)),
       section('answer', inert(claim.answer)),
     ].join('\n\n')
-    if (estimateTokens(INSTRUCTIONS + content) > generator.promptTokensMax) return support
+    if (promptTokensOf(INSTRUCTIONS + content) > generator.promptTokensMax) return support
     try {
       const messages = [
         { role: 'system', content: INSTRUCTIONS },
