@@ -87,7 +87,7 @@ export interface DocumentRow {
   lineage: string
   /** The reason for a legal hold. */
   legal_hold: string | null
-  /** The ids of its earlier editions, as the source last said and as last published. */
+  /** The ids of its earlier editions, as the source last said and, with their links, as published. */
   desired_supersedes: string | null
   supersedes: string | null
   superseded_by: string | null

@@ -6,6 +6,7 @@ import type { Fault } from '../errors.js'
 import { finishRetirements } from '../generations/retire.js'
 import { timeZoneOf } from '../sync/in-force.js'
 import { removeFromHistory } from '../time/history-index.js'
+import { catchUpEditions } from '../time/sync-editions.js'
 import { readGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { compactCatalog } from './compact.js'
@@ -52,11 +53,14 @@ export async function collectGarbage(
       return expiries
     }
     const expiries = await (dryRun ? catalog.read(collect) : catalog.write(tenant, collect))
-    const shortened = expiries.filter(({ horizonMs }) => horizonMs > 0)
-    const keys = shortened.map(({ document }) => document.source_key)
+    const shortened = expiries
+      .filter(({ isWhole, horizonMs }) => isWhole || horizonMs > 0)
+      .map(({ document }) => document)
+    const keys = shortened.map((document) => document.source_key)
     for (const generation of generations) {
       await removeFromHistory(workspace, workspace.engine(generation), keys, signal)
     }
+    if (!dryRun) await catchUpEditions(workspace, tenant, shortened, signal)
     counts.documents += expiries.filter(({ isWhole }) => isWhole).length
     counts.revisions += expiries.reduce((sum, { revisions }) => sum + revisions.length, 0)
   }

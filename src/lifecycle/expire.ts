@@ -5,6 +5,7 @@ import { renewEpoch } from '../catalog/tenants.js'
 import { readTimelines } from '../catalog/timeline.js'
 import type { Database } from '../catalog/types.js'
 import { groupBy } from '../support/collections.js'
+import { settleEditions } from '../time/editions.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { removeDocuments } from './erase/remove.js'
 import { raiseHistoryHorizon } from './horizon.js'
@@ -87,6 +88,10 @@ export async function expire(
     )
     .execute()
   if (shortened.length === 0) return
+  // An edition's first day is that of the first activation that it keeps.
+  if (shortened.some(({ document }) => document.supersedes)) {
+    await settleEditions(workspace, db, tenant)
+  }
   await raiseHistoryHorizon(db, tenant, Math.max(...shortened.map(({ horizonMs }) => horizonMs)))
   await renewEpoch(db, tenant)
 }

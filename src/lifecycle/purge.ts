@@ -2,9 +2,9 @@ import { flushLog } from '../answers/log/writer.js'
 import type { DocumentRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 import { JeongbonError } from '../errors.js'
-import { keyBy, unique } from '../support/collections.js'
+import { keyBy } from '../support/collections.js'
 import { readConnectors } from '../sync/binding.js'
-import { drain } from '../sync/drain.js'
+import { catchUpEditions } from '../time/sync-editions.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { finishPurges, type PurgedStore } from './erase/finish.js'
 import { beginPurge, isBeingPurged, readPurges } from './erase/record.js'
@@ -52,19 +52,6 @@ export async function purge(
     stores,
     isVerified: stores.every(({ failure }) => !failure),
     recheckAt: isoTime(left.reduce((last, row) => Math.max(last, row.recheck_at ?? 0), 0) || null),
-  }
-}
-
-/** As after a deletion, the edition that a purged one had superseded serves again. */
-async function catchUpEditions(
-  workspace: Workspace,
-  tenant: string,
-  documents: readonly DocumentRow[],
-  signal: AbortSignal | undefined,
-): Promise<void> {
-  const editions = documents.filter((row) => row.supersedes ?? row.superseded_by)
-  for (const connector of unique(editions.map((row) => row.connector))) {
-    await drain(workspace, { tenant, connector }, { wait: true, signal })
   }
 }
 

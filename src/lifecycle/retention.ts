@@ -43,7 +43,9 @@ export function planExpiry(life: Life, { history, deletedMs }: Cutoffs): Expiry 
   const livesOn = names.some((row) => row.listed)
   const endedAt = Math.max(...(livesOn ? [document] : names).map((row) => row.deleted_at ?? 0))
   if (!document.listed && endedAt <= ((livesOn ? history?.timeMs : deletedMs) ?? -1)) {
-    const horizonMs = timeline.length > 0 ? (document.deleted_at ?? 0) : 0
+    // No search as of a date shows a deleted document, but one between two editions ends the first.
+    const isHistory = livesOn || Boolean(document.supersedes && document.superseded_by)
+    const horizonMs = isHistory && timeline.length > 0 ? (document.deleted_at ?? 0) : 0
     return { ...nothing, isWhole: true, revisions: revisions.map(({ id }) => id), horizonMs }
   }
   if (!history) return nothing

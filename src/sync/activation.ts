@@ -5,9 +5,11 @@ import { readTenant, renewEpoch } from '../catalog/tenants.js'
 import { nextOrdinal, readTimelines } from '../catalog/timeline.js'
 import type { Database } from '../catalog/types.js'
 import { groupBy } from '../support/collections.js'
+import { claimToPublish } from '../time/claims.js'
 import { settleEditions } from '../time/editions.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { inForce, noteNextChange, todayOf } from './in-force.js'
+import { readUnparsed } from './queues.js'
 
 /**
  * Publishes each document's staged revision together with the readers that came with it.
@@ -23,16 +25,19 @@ export async function activate(
   const today = todayOf(workspace, await readTenant(db, tenant))
   const timelines = await readTimelines(db, tenant, sourceKeys)
   const activations: ActivationRow[] = []
-  const changes = (await readDocuments(db, tenant, sourceKeys)).flatMap((before) => {
+  const documents = await readDocuments(db, tenant, sourceKeys)
+  const unjudged = await readUnjudgedClaims(db, tenant, documents)
+  const changes = documents.flatMap((before) => {
     const revisionId = stagedRevision(before)
     if (!revisionId) return []
     const timeline = timelines.get(before.source_key) ?? []
     const activation = activationOf(before, revisionId, timeline, workspace.now())
     if (activation) activations.push(activation)
+    const keepsClaim = before.pinned_revision || unjudged.has(before.source_key)
     const after: DocumentRow = {
       ...before,
       ...inForce(activation ? [...timeline, activation] : timeline, today, before),
-      supersedes: before.pinned_revision ? before.supersedes : before.desired_supersedes,
+      supersedes: keepsClaim ? before.supersedes : claimToPublish(before),
       published_revision: revisionId,
       readers: before.desired_readers,
       staged: 0,
@@ -61,10 +66,28 @@ export async function activate(
     ({ after, isChanged }) => isChanged || hasNewReaders.has(after.source_key),
   )
   if (changed.length === 0) return []
-  await settleEditions(workspace, db, tenant)
+  const mayRevive = changed.some(
+    ({ before, after }) => before.supersedes && before.supersedes !== after.supersedes,
+  )
+  await settleEditions(workspace, db, tenant, { mayRevive })
   await noteNextChange(db, tenant)
   await renewEpoch(db, tenant)
   return changed.filter(({ before }) => isLive(before)).map(({ before }) => before.source_key)
+}
+
+/** The end of a rollback stages a revision while newer bytes, and their claim, may wait or fail. */
+async function readUnjudgedClaims(
+  db: Database,
+  tenant: string,
+  documents: readonly DocumentRow[],
+): Promise<Set<string>> {
+  const claiming = documents.filter((row) => row.desired_supersedes !== row.supersedes)
+  if (claiming.length === 0) return new Set()
+  return readUnparsed(
+    db,
+    tenant,
+    claiming.map((row) => row.source_key),
+  )
 }
 
 /** Undefined where the timeline ends with this revision and date already. */

@@ -5,11 +5,14 @@ import { faultOf } from '../errors.js'
 import type { Content } from '../formats/types.js'
 import { sourceKeyOf } from '../identity/ids.js'
 import { batches, keyBy } from '../support/collections.js'
+import { type Claim, refuseClaims } from '../time/claims.js'
+import { readUnknownEditions } from '../time/sync-editions.js'
 import { settingsOfFirstGeneration } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import type { Binding } from './binding.js'
 import { planDeletions, readListed } from './deletions.js'
 import { failuresOf } from './look.js'
+import { readUnparsed } from './queues.js'
 import { emptyReport, type SyncReport } from './report.js'
 import { draftRevision, parse } from './revision.js'
 import { sight } from './sighting.js'
@@ -22,6 +25,12 @@ const DOCUMENTS_PER_READ = 500
 export interface Foreseen {
   readonly sourceKey: string
   readonly content: Content | null
+}
+
+interface Outcome {
+  readonly count: 'added' | 'changed' | 'unchanged'
+  readonly change: Foreseen | undefined
+  readonly claim: Claim
 }
 
 /** What a sync would report. It parses what changed, loads no model and writes nothing. */
@@ -38,21 +47,27 @@ export async function foreseeSync(
   const hints = hintsUnder(binding)
   const keyOf = (entry: Entry): string => sourceKeyOf(tenant, name, entry.id)
 
-  async function outcomeOf(
-    entry: Entry,
-    known: DocumentRow | undefined,
-  ): Promise<'added' | 'changed' | 'unchanged'> {
+  async function outcomeOf(entry: Entry, known: DocumentRow | undefined): Promise<Outcome> {
     const live = known && isLive(known) ? known : undefined
     const sighting = await sight(entry, settings, signal)
     if ('error' in sighting) throw sighting.error
     const { bytes, job, readers } = sighting
     const draft = draftRevision(keyOf(entry), await parse(workspace, bytes, job, signal), job)
     const standing = live?.pinned_revision ? live.desired_revision : live?.published_revision
-    if (draft.id !== standing) await onChange?.({ sourceKey: keyOf(entry), content: draft.content })
-    if (!live) return 'added'
-    return draft.id === standing && storedReaders(readers) === live.readers
-      ? 'unchanged'
-      : 'changed'
+    const isSame = draft.id === standing
+    const count = isSame && storedReaders(readers) === live?.readers ? 'unchanged' : 'changed'
+    return {
+      count: live ? count : 'added',
+      change: isSame ? undefined : { sourceKey: keyOf(entry), content: draft.content },
+      claim: {
+        tenant,
+        connector: name,
+        document_id: entry.id,
+        source_key: keyOf(entry),
+        desired_supersedes: job.supersedes ?? null,
+        supersedes: known?.supersedes ?? null,
+      },
+    }
   }
 
   return listerOf(
@@ -70,6 +85,12 @@ export async function foreseeSync(
       await onChange?.({ sourceKey: source_key, content: null })
     }
 
+    const accept = async ({ count, change }: Outcome): Promise<void> => {
+      if (change) await onChange?.(change)
+      report.documents[count]++
+    }
+    // A claim can be judged only once all the others are known.
+    const claiming: Outcome[] = []
     for (const entries of batches(listing.entries, DOCUMENTS_PER_READ)) {
       const { known, unsettled } = await readState(workspace, tenant, entries.map(keyOf))
       for (const entry of entries) {
@@ -80,13 +101,28 @@ export async function foreseeSync(
           !document.staged &&
           !unsettled.has(document.source_key)
         try {
-          report.documents[isSettled ? 'unchanged' : await outcomeOf(entry, document)]++
+          const outcome = isSettled ? undefined : await outcomeOf(entry, document)
+          if (!outcome) report.documents.unchanged++
+          else if (outcome.claim.desired_supersedes ?? document?.desired_supersedes) {
+            claiming.push(outcome)
+          } else await accept(outcome)
         } catch (error) {
           signal?.throwIfAborted()
           failures.push({ document: entry.id, ...faultOf(error) })
         }
       }
     }
+
+    const left = new Set([...listed.map((row) => row.source_key), ...listing.entries.map(keyOf)])
+    for (const { source_key } of gone) left.delete(source_key)
+    const claims = claiming.map(({ claim }) => claim)
+    const refusals = await catalog.read((db) => refuseClaims(db, tenant, claims, left))
+    for (const outcome of claiming) {
+      const refused = refusals.get(outcome.claim.source_key)
+      if (refused) failures.push({ document: outcome.claim.document_id, ...faultOf(refused) })
+      else await accept(outcome)
+    }
+    failures.push(...(await catalog.read((db) => readUnknownEditions(db, tenant, binding, left))))
     report.documents.failed = new Set(failures.map((failure) => failure.document)).size
     const { unsupported } = listing
     return {
@@ -99,16 +135,8 @@ export async function foreseeSync(
 }
 
 function readState({ catalog }: Workspace, tenant: string, sourceKeys: readonly string[]) {
-  return catalog.read(async (db) => {
-    const intake = await db
-      .selectFrom('intake')
-      .select('source_key')
-      .where('tenant', '=', tenant)
-      .where('source_key', 'in', sourceKeys)
-      .execute()
-    return {
-      known: keyBy(await readDocuments(db, tenant, sourceKeys), (row) => row.source_key),
-      unsettled: new Set(intake.map((row) => row.source_key)),
-    }
-  })
+  return catalog.read(async (db) => ({
+    known: keyBy(await readDocuments(db, tenant, sourceKeys), (row) => row.source_key),
+    unsettled: await readUnparsed(db, tenant, sourceKeys),
+  }))
 }

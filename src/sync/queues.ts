@@ -93,3 +93,18 @@ export function throwIfFatal(error: unknown, signal: AbortSignal | undefined): v
     throw error
   }
 }
+
+/** Those of these documents whose latest bytes wait to be parsed, or have failed to be. */
+export async function readUnparsed(
+  db: Database,
+  tenant: string,
+  sourceKeys: readonly string[],
+): Promise<Set<string>> {
+  const rows = await db
+    .selectFrom('intake')
+    .select('source_key')
+    .where('tenant', '=', tenant)
+    .where('source_key', 'in', sourceKeys)
+    .execute()
+  return new Set(rows.map((row) => row.source_key))
+}

@@ -24,6 +24,8 @@ export interface Change {
 export interface Amendments {
   readonly document: DocumentRow
   readonly names: readonly DocumentRow[]
+  /** The revisions whose text is still kept. */
+  readonly kept: ReadonlySet<string>
   /** What became of the clause at an offset of a revision, if it no longer reads as on that day. */
   changeOf(revisionId: string, offset: number, day: string): Promise<Change | undefined>
 }
@@ -82,7 +84,7 @@ export async function readAmendments(
     const texts = { oldText: clause.text, newText: heir?.text ?? null }
     return { clause: clause.name, start: starts[at] ?? 0, ...texts, changedOn }
   }
-  return { document, names, changeOf }
+  return { document, names, kept: new Set(past.revisions.map(({ id }) => id)), changeOf }
 }
 
 interface Step {

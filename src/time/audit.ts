@@ -62,16 +62,17 @@ export async function audit(
   return workspace.catalog.read(async (db) => {
     const timeZone = timeZoneOf(workspace, await readTenant(db, name.tenant))
     const amendments = await readAmendments(db, name, options.revision, { today, timeZone })
-    const entries = await readEntries(db, name.tenant, amendments, since, limit + 1)
+    const entries = await readEntries(workspace, db, name.tenant, amendments, since, limit + 1)
     const { connector, document_id: document } = amendments.document
     return { connector, document, entries: entries.slice(0, limit), isCut: entries.length > limit }
   })
 }
 
 async function readEntries(
+  { context }: Workspace,
   db: Database,
   tenant: string,
-  { names, changeOf }: Amendments,
+  { names, kept, changeOf }: Amendments,
   since: string,
   limit: number,
 ): Promise<AuditEntry[]> {
@@ -89,10 +90,18 @@ async function readEntries(
     .orderBy('ordinal')
     .execute()
 
+  const lost = unique(cited.flatMap((row) => (kept.has(row.revision_id) ? [] : row.answer_id)))
+  if (lost.length > 0) {
+    context.onNotice?.(
+      `Answers left out, since the revisions that they cited are no longer kept: ${lost.length}.`,
+    )
+  }
+
   const outdated = new Map<string, Omit<AuditEntry, 'asker' | 'question' | 'answer'>>()
   const ids = new Map(names.map((row) => [row.source_key, row.document_id]))
   for (const row of cited) {
     if (outdated.size === limit) break
+    if (!kept.has(row.revision_id)) continue
     const change = await changeOf(row.revision_id, row.section_start, row.day)
     if (!change) continue
     const { start, ...wording } = change

@@ -5,9 +5,17 @@ import type { ConnectorSettings } from '../connectors/settings.js'
 import { JeongbonError } from '../errors.js'
 import { sourceKeyOf } from '../identity/ids.js'
 import type { Metadata } from '../policy/types.js'
-import { keyBy, unique } from '../support/collections.js'
+import { unique } from '../support/collections.js'
 
 type Claimant = Pick<DocumentRow, 'tenant' | 'connector' | 'document_id'>
+
+export type Claim = Claimant & Pick<DocumentRow, 'source_key' | 'desired_supersedes' | 'supersedes'>
+
+/** What a written id led to, through a document that a purge or retention has since removed. */
+export interface Link {
+  readonly id: string
+  readonly sourceKey: string
+}
 
 /** The ids that a document says it supersedes, as `documents.supersedes` holds them. */
 export function claimOf(
@@ -34,8 +42,27 @@ export function configuredPairs({ supersedes = {} }: ConnectorSettings): [string
   ])
 }
 
-export function idsIn(claim: string | null): string[] {
+function partsOf(claim: string | null): (string | Link)[] {
   return claim === null ? [] : JSON.parse(claim)
+}
+
+export function idsIn(claim: string | null): string[] {
+  return partsOf(claim).filter((part) => typeof part === 'string')
+}
+
+export function inheritedIn(claim: string | null): Link[] {
+  return partsOf(claim).filter((part) => typeof part !== 'string')
+}
+
+/** A claim keeps what it inherited through an id for as long as it names that id. */
+export function withInherited(claim: string | null, links: readonly Link[]): string | null {
+  const ids = idsIn(claim)
+  return claim && JSON.stringify([...ids, ...links.filter(({ id }) => ids.includes(id))])
+}
+
+/** What `supersedes` becomes when the desired claim is published. */
+export function claimToPublish({ desired_supersedes, supersedes }: Claim): string | null {
+  return withInherited(desired_supersedes, inheritedIn(supersedes))
 }
 
 /** What a written id may mean, in order: that id, or a path from the claimant's own folder. */
@@ -46,25 +73,30 @@ export function meaningsOf({ tenant, connector, document_id }: Claimant, id: str
   return unique(ids).map((one) => sourceKeyOf(tenant, connector, one))
 }
 
-/** Why each of these documents, where it makes a new claim, may not be published. */
+/**
+ * Why each of these documents, where it makes a new claim, may not be published. A dry run, which
+ * has stored nothing, also gives the source keys that its sync would leave listed.
+ */
 export async function refuseClaims(
   db: Database,
   tenant: string,
-  documents: readonly DocumentRow[],
+  documents: readonly Claim[],
+  listed?: ReadonlySet<string>,
 ): Promise<Map<string, JeongbonError>> {
   const refusals = new Map<string, JeongbonError>()
   const fresh = documents.filter(
-    (row) => (row.desired_supersedes ?? row.supersedes) !== row.supersedes,
+    (row) => row.desired_supersedes && claimToPublish(row) !== row.supersedes,
   )
   if (fresh.length === 0) return refusals
 
-  const claimants = await db
+  const stored = await db
     .selectFrom('documents')
     .select(['tenant', 'source_key', 'connector', 'document_id', 'desired_supersedes'])
     .where('tenant', '=', tenant)
     .where('desired_supersedes', 'is not', null)
     .where('listed', '=', 1)
     .execute()
+  const claimants = [...stored.filter((row) => listed?.has(row.source_key) ?? true), ...documents]
   const meant = claimants.flatMap((row) =>
     idsIn(row.desired_supersedes).flatMap((id) => meaningsOf(row, id)),
   )
@@ -74,9 +106,9 @@ export async function refuseClaims(
     .where('tenant', '=', tenant)
     .where('source_key', 'in', meant)
     .execute()
-  const known = new Set(found.map((row) => row.source_key))
+  const known = new Set([...found.map((row) => row.source_key), ...(listed ?? [])])
   const resolve = (row: Claimant, id: string) => meaningsOf(row, id).find((key) => known.has(key))
-  const byKey = keyBy(claimants, (row) => row.source_key)
+  const byKey = new Map(claimants.map((row) => [row.source_key, row]))
   const earlierOf = (key: string): string[] => {
     const row = byKey.get(key)
     return row ? idsIn(row.desired_supersedes).flatMap((id) => resolve(row, id) ?? []) : []

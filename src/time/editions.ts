@@ -8,7 +8,14 @@ import { groupBy, unique } from '../support/collections.js'
 import { readConnectors } from '../sync/binding.js'
 import { inForce, noteNextChange, timeZoneOf, todayOf } from '../sync/in-force.js'
 import type { Workspace } from '../workspace/workspace.js'
-import { configuredPairs, idsIn, meaningsOf, reachedFrom } from './claims.js'
+import {
+  configuredPairs,
+  idsIn,
+  inheritedIn,
+  type Link,
+  meaningsOf,
+  reachedFrom,
+} from './claims.js'
 import { type Life, readLives } from './lives.js'
 import { earliest, periodsOf } from './periods.js'
 
@@ -24,19 +31,42 @@ export function editionRows(db: Database, tenant: string) {
     )
 }
 
+/** The lives of all editions, and of all that they name. */
+export async function readEditionLives(db: Database, tenant: string): Promise<Map<string, Life>> {
+  const rows = await editionRows(db, tenant).selectAll().execute()
+  if (rows.length === 0) return new Map()
+  const meant = rows.flatMap((row) => [
+    ...idsIn(row.supersedes).flatMap((id) => meaningsOf(row, id)),
+    ...inheritedIn(row.supersedes).map(({ sourceKey }) => sourceKey),
+  ])
+  return readLives(db, tenant, [...rows.map((row) => row.source_key), ...meant])
+}
+
+/** What a document's published claim leads to. A live document outranks what its id handed on. */
+export function linksOf(document: DocumentRow, lives: ReadonlyMap<string, Life>): Link[] {
+  const inherited = inheritedIn(document.supersedes)
+  return idsIn(document.supersedes).flatMap((id) => {
+    const sourceKey = meaningsOf(document, id).find((key) => lives.has(key))
+    const own = sourceKey ? [{ id, sourceKey }] : []
+    const named = lives.get(sourceKey ?? '')
+    if (named && isLive(named.document)) return own
+    return [...own, ...inherited.filter((link) => link.id === id)]
+  })
+}
+
 /**
  * Derives from the published claims on which days each edition serves. It belongs in the
- * transaction that activates a claim, so that two editions never answer together.
+ * transaction that activates a claim, so that two editions never answer together. Without
+ * `mayRevive` a retired edition stays so, since its later one may be halfway through a move.
  */
 export async function settleEditions(
   workspace: Workspace,
   db: Database,
   tenant: string,
+  { mayRevive = true } = {},
 ): Promise<void> {
-  const rows = await editionRows(db, tenant).selectAll().execute()
-  if (rows.length === 0) return
-  const meant = rows.flatMap((row) => idsIn(row.supersedes).flatMap((id) => meaningsOf(row, id)))
-  const lives = await readLives(db, tenant, [...rows.map((row) => row.source_key), ...meant])
+  const lives = await readEditionLives(db, tenant)
+  if (lives.size === 0) return
   const tenantRow = await readTenant(db, tenant)
   const tenures = tenuresOf(lives, timeZoneOf(workspace, tenantRow))
   const configured = await readConfigured(db, tenant)
@@ -47,7 +77,7 @@ export async function settleEditions(
       ([key, day]) => document[key as 'serves_from'] === day,
     )
     const isRevived = document.superseded_by !== null && tenure.superseded_by === null
-    if (isSame || (isRevived && configured.has(document.source_key))) return []
+    if (isSame || (isRevived && (!mayRevive || configured.has(document.source_key)))) return []
     const own = timeline.filter((row) => row.source_key === document.source_key)
     return [{ ...document, ...tenure, ...inForce(own, today, tenure) }]
   })
@@ -66,8 +96,8 @@ export async function settleEditions(
 function tenuresOf(lives: ReadonlyMap<string, Life>, timeZone: string | null): Map<Life, Tenure> {
   const all = unique(lives.values())
   const links = all.flatMap((later) =>
-    idsIn(later.document.supersedes).flatMap((id) => {
-      const named = meaningsOf(later.document, id).flatMap((key) => lives.get(key) ?? [])[0]
+    linksOf(later.document, lives).flatMap(({ sourceKey }) => {
+      const named = lives.get(sourceKey)
       return named && named !== later ? { later, earlier: named } : []
     }),
   )

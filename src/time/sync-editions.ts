@@ -1,8 +1,9 @@
 import { readDocuments } from '../catalog/documents.js'
+import type { DocumentRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 import { faultOf } from '../errors.js'
 import { sourceKeyOf } from '../identity/ids.js'
-import { keyBy } from '../support/collections.js'
+import { keyBy, unique } from '../support/collections.js'
 import type { Binding } from '../sync/binding.js'
 import { type DrainOptions, drain } from '../sync/drain.js'
 import type { WorkScope } from '../sync/queues.js'
@@ -38,22 +39,38 @@ export async function drainWithEditions(
   await drain(workspace, { tenant, connector }, options)
 }
 
-/** The later editions in a connector's settings that its source does not have. */
+/** Brings the indexes up to the editions whose days changed because these documents were removed. */
+export async function catchUpEditions(
+  workspace: Workspace,
+  tenant: string,
+  documents: readonly DocumentRow[],
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  const editions = documents.filter((row) => row.supersedes ?? row.superseded_by)
+  for (const connector of unique(editions.map((row) => row.connector))) {
+    await drain(workspace, { tenant, connector }, { wait: true, signal })
+  }
+}
+
+/**
+ * The later editions in a connector's settings that its source does not have. A dry run gives the
+ * source keys that its sync would leave listed.
+ */
 export async function readUnknownEditions(
   db: Database,
   tenant: string,
   { name, settings }: Binding,
+  listed?: ReadonlySet<string>,
 ): Promise<SyncFailure[]> {
   const pairs = configuredPairs(settings)
   if (pairs.length === 0) return []
   const keys = pairs.flat().map((id) => sourceKeyOf(tenant, name, id))
   const known = keyBy(await readDocuments(db, tenant, keys), (row) => row.document_id)
+  const isListed = (id: string): boolean =>
+    listed?.has(sourceKeyOf(tenant, name, id)) ?? Boolean(known.get(id)?.listed)
   // A pair that has been deleted whole is only history.
   return pairs
-    .filter(
-      ([later, earlier]) =>
-        !known.get(later)?.listed && (!known.has(later) || known.get(earlier)?.listed),
-    )
+    .filter(([later, earlier]) => !isListed(later) && (!known.has(later) || isListed(earlier)))
     .map(([later]) => ({ connector: name, document: later, ...faultOf(namesNothing(later, name)) }))
 }
 

@@ -57,6 +57,12 @@ describe('gc', () => {
     expect(await problemsOf(site)).toEqual({})
   })
 
+  test('removing a deleted document leaves the past of the others searchable', async () => {
+    const site = await agedSite({ retention: { deletedDays: 90 } })
+    expect(await site.gcAfter(91)).toMatchObject({ documents: 1 })
+    expect((await site.texts('연차휴가', { asOf: '2026-03-05' })).join()).toContain('15일')
+  })
+
   test('passes over documents under a legal hold', async () => {
     const site = await agedSite()
     for (const id of ['휴가.md', 'pay.md']) await site.jeongbon.documents.hold(id, 'audit')

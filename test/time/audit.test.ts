@@ -73,6 +73,17 @@ test('follows editions, moves and deletions', async () => {
   await expect(site.audit('c.md')).rejects.toMatchObject({ code: 'DOCUMENT_NOT_FOUND' })
 })
 
+test('passes over answers whose revision retention has removed', async () => {
+  const site = await askedSite()
+  await site.publish({ 'a.md': rules(20) })
+  site.setClock('2025-09-01')
+  await site.ask(LEAVE, { asker: 'u4' })
+  await site.publish({ 'a.md': rules(25) })
+  const { maintenance } = (await site.configured({}, { retention: { historyDays: 30 } })).jeongbon
+  expect(await maintenance.gc()).toMatchObject({ revisions: 1 })
+  expect((await site.audit()).entries).toMatchObject([{ asker: 'u4' }])
+})
+
 test('its CSV keeps Hangul, quotes and lines, and holds no live formula', async () => {
   const site = await askedSite()
   await site.ask(`="${LEAVE}"`, { asker: '@u5' })

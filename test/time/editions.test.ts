@@ -8,6 +8,7 @@ const later = (more = {}) => rules(15, { 시행일: '2025-01-01', ...more })
 
 async function twoEditions(more = {}) {
   const site = await datedSite({ [OLD]: old(), [NEW]: later({ supersedes: OLD, ...more }) })
+  expect(await site.sync({ dryRun: true })).toMatchObject({ failures: [], documents: { added: 2 } })
   expect(await site.sync()).toMatchObject({ failures: [], warnings: [] })
   return site
 }
@@ -64,15 +65,69 @@ test('the earlier edition stays retired through renames, and while any later one
   expect(await site.days()).toEqual([10])
 })
 
+test('it stays retired while its later one is being renamed among other changes', async () => {
+  const site = await twoEditions()
+  const seen = new Set()
+  const crashPoint = async () => {
+    for (const days of await site.days()) seen.add(days)
+  }
+  const syncing = await site.open(
+    { connectors: { rules: { path: site.root, effective: '시행일' } } },
+    { ...site.workspace.surroundings, crashPoint },
+  )
+  site.move(NEW, 'renamed.md')
+  site.write(Object.fromEntries(Array.from({ length: 150 }, (_, n) => [`${n}.md`, `Note ${n}.`])))
+  await syncing.sync()
+  expect([...seen]).toEqual([15])
+})
+
+test('it stays retired when gc forgets the name by which it is superseded', async () => {
+  const site = await twoEditions()
+  site.move(OLD, '보관/2024.md')
+  await site.sync()
+  site.setClock('2025-09-01')
+  const { maintenance } = (await site.configured({}, { retention: { historyDays: 30 } })).jeongbon
+  expect(await maintenance.gc()).toMatchObject({ documents: 1 })
+  expect((await maintenance.check()).problems).toEqual([])
+  await site.publish({ [NEW]: later({ supersedes: OLD, owner: 'kim' }) })
+  expect(await site.days()).toEqual([15])
+  await site.publish({ [NEW]: later() })
+  expect(await site.days()).toEqual([10, 15])
+})
+
+test.each(['purge', 'gc'])('it stays retired when %s removes the one between', async (way) => {
+  const site = await twoEditions()
+  const last = (days) => ({ 'last.md': rules(days, { 시행일: '2025-03-01', supersedes: NEW }) })
+  site.remove(NEW)
+  await site.publish(last(20))
+  const { jeongbon } = await site.configured({}, { retention: { deletedDays: 0 } })
+  await (way === 'gc' ? jeongbon.maintenance.gc() : jeongbon.documents.purge(NEW))
+  await expect(jeongbon.documents.history(NEW)).rejects.toThrow('No document')
+  expect((await jeongbon.maintenance.check()).problems).toEqual([])
+  expect((await site.publish(last(25))).failures).toEqual([])
+  expect(await site.days()).toEqual([25])
+})
+
+test('the end of a rollback does not publish a claim that was refused', async () => {
+  const site = await twoEditions()
+  await site.publish({ [NEW]: rules(20, { supersedes: OLD }) })
+  await site.jeongbon.documents.rollback(NEW)
+  await site.publish({ [NEW]: rules(25, { supersedes: '2042.md' }) })
+  await site.jeongbon.documents.releaseRollback(NEW)
+  expect(await site.days()).toEqual([20])
+})
+
 test('the configuration, a manifest and a pushed document can say it too', async () => {
   const site = await datedSite({ [OLD]: old(), [NEW]: later() })
   await site.sync()
   await (await site.configured({ supersedes: { [NEW]: OLD } })).sync()
   expect(await site.days()).toEqual([15])
   const mistyped = await site.configured({ supersedes: { '2025.md': OLD } })
-  expect((await mistyped.sync()).failures).toMatchObject([
-    { document: '2025.md', code: 'SUPERSEDES_UNKNOWN' },
-  ])
+  for (const dryRun of [true, false]) {
+    expect((await mistyped.sync({ dryRun })).failures).toMatchObject([
+      { document: '2025.md', code: 'SUPERSEDES_UNKNOWN' },
+    ])
+  }
   expect(await site.days()).toEqual([15])
 
   const listed = await datedSite({ [OLD]: old(), [NEW]: later() })
@@ -97,8 +152,11 @@ test.each([
   ['no id', { [NEW]: later({ supersedes: { id: 1 } }) }, NEW, 'SUPERSEDES_INVALID'],
 ])('%s is reported by every sync, and changes nothing', async (_, files, document, code) => {
   const site = await twoEditions()
-  for (const report of [await site.publish(files), await site.sync()]) {
+  site.write(files)
+  for (const dryRun of [true, false, false, true]) {
+    const report = await site.sync({ dryRun })
     expect(report.failures).toMatchObject([{ document, code }])
+    expect(report.documents).toMatchObject({ added: 0, changed: 0, failed: 1 })
     expect(await site.days()).toEqual([15])
   }
 })

@@ -1,9 +1,9 @@
-import { readDocuments, saveDocuments } from '../../catalog/documents.js'
+import { saveDocuments } from '../../catalog/documents.js'
 import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import { keyBy, unique } from '../../support/collections.js'
-import { idsIn } from '../../time/claims.js'
-import { editionRows, settleEditions } from '../../time/editions.js'
+import { inheritedIn, reachedFrom, withInherited } from '../../time/claims.js'
+import { linksOf, readEditionLives, settleEditions } from '../../time/editions.js'
 import type { Workspace } from '../../workspace/workspace.js'
 
 /** Deletes documents' rows, and with them all that refers to them. */
@@ -14,34 +14,41 @@ export async function removeDocuments(
   documents: readonly DocumentRow[],
 ): Promise<void> {
   if (documents.length === 0) return
-  const leaving = keyBy(documents, (row) => row.source_key)
+  const leaving = new Set(documents.map((row) => row.source_key))
   await handOnClaims(db, tenant, leaving)
   await db
     .deleteFrom('documents')
     .where('tenant', '=', tenant)
-    .where('source_key', 'in', [...leaving.keys()])
+    .where('source_key', 'in', [...leaving])
     .execute()
   await settleEditions(workspace, db, tenant)
 }
 
-/** Without the edition between them, an old one would answer again beside the newest. */
+/**
+ * Without the edition between them, or the name by which it was called before a move, an old
+ * edition would answer again beside the newest.
+ */
 async function handOnClaims(
   db: Database,
   tenant: string,
-  leaving: ReadonlyMap<string, DocumentRow>,
+  leaving: ReadonlySet<string>,
 ): Promise<void> {
-  const earlier = await editionRows(db, tenant)
-    .select(['document_id', 'superseded_by'])
-    .where('superseded_by', 'in', [...leaving.keys()])
-    .execute()
-  for (const { document_id, superseded_by } of earlier) {
-    let key = superseded_by
-    for (let steps = leaving.size; key && leaving.has(key) && steps > 0; steps--) {
-      key = leaving.get(key)?.superseded_by ?? null
-    }
-    const [heir] = await readDocuments(db, tenant, key ? [key] : [])
-    if (!heir) continue
-    const supersedes = JSON.stringify(unique([...idsIn(heir.supersedes), document_id]))
-    await saveDocuments(db, [{ ...heir, supersedes }])
+  const lives = await readEditionLives(db, tenant)
+  const behind = (key: string): string[] => {
+    const document = leaving.has(key) ? lives.get(key)?.document : undefined
+    if (!document) return []
+    if (document.source_key !== key) return [document.source_key]
+    return linksOf(document, lives).map(({ sourceKey }) => sourceKey)
   }
+  const heirs = unique(lives.values()).flatMap(({ document }) => {
+    const had = inheritedIn(document.supersedes)
+    const handed = linksOf(document, lives).flatMap(({ id, sourceKey: key }) =>
+      Array.from(reachedFrom(key, behind), (sourceKey) => ({ id, sourceKey })),
+    )
+    const links = [...had, ...handed].filter(({ sourceKey }) => !leaving.has(sourceKey))
+    const distinct = keyBy(links, ({ id, sourceKey }) => sourceKey + id)
+    const supersedes = withInherited(document.supersedes, [...distinct.values()])
+    return supersedes === document.supersedes ? [] : { ...document, supersedes }
+  })
+  await saveDocuments(db, heirs)
 }
