@@ -57,7 +57,7 @@ export async function openLanceDb(
   await filled.createIndex('text', {
     config: lancedb.Index.fts({ baseTokenizer: 'whitespace', maxTokenLength: 400, ...words }),
   })
-  await filled.createIndex('level', { config: lancedb.Index.bitmap() })
+  await filled.createIndex('level', { config: lancedb.Index.btree() })
   if (approximate) {
     const numPartitions = Math.round(Math.sqrt(passages.length))
     await filled.createIndex('vector', {
