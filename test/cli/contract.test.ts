@@ -141,6 +141,21 @@ test.each([
   })
 })
 
+test('a search and a sync with no change load only what they use', async () => {
+  const { folder, run } = project({ ...KEYWORDS_ONLY, 'rules/a.md': '연차는 15일이다.' })
+  await run('sync', 'rules')
+  const loadedBy = async (...args: string[]) => {
+    const { stderr } = await runCli(folder, args, { NODE_DEBUG: 'esm' })
+    return [...new Set(stderr.match(/(?<=file:\/\/)[^\s'"]+\.[cm]?js/g))].join('\n')
+  }
+  const unused =
+    /dist\/(?:server\/app|answers\/(?:ask|log)|lifecycle\/(?:check|diff|purge)|services|evaluation|formats\/text\/markdown)|node_modules\/(?:hono|markdown-it|csv-parse|diff)\//
+  const [search, sync] = [await loadedBy('search', '연차'), await loadedBy('sync')]
+  expect(sync).toContain('dist/sync/sync.js')
+  expect(search).not.toContain('dist/sync/sync.js')
+  expect(search + sync).not.toMatch(unused)
+})
+
 test('reading and a dry run leave no data folder behind', async () => {
   const { folder, run } = project({ 'rules/a.md': '연차' })
   expect((await run('search', '연차', '--json')).json()).toEqual({ hits: [], degraded: [] })

@@ -1,9 +1,14 @@
+import { generateKeyPair, SignJWT, UnsecuredJWT } from 'jose'
 import { expect, test } from 'vitest'
 import { ROUTES } from '../../src/server/routes/index.js'
+import { shared } from '../support/cleanup.js'
 import { runCli } from '../support/cli.js'
 import { clientOf, serveSite } from '../support/server.js'
 import { writeFiles } from '../support/site.js'
+import { startIdentityProvider } from './identity-provider.js'
 import { LEAVE, leave, PAY, pay, serveRules } from './rules.js'
+
+const rules = shared(() => serveRules())
 
 const SECRET = /73퍼센트|임원보수규정|보상팀|보수\.md/
 const OPEN = ['health', 'readiness', 'signInSettings']
@@ -143,7 +148,7 @@ test('every route, through no key, another tenant, a reader without access and a
 })
 
 test('a forbidden citation looks like a missing one', async () => {
-  const { signIn } = await serveRules()
+  const { signIn } = await rules()
   const [hr, sales] = [await signIn({ principals: ['hr'] }), await signIn({ admin: true })]
   const [{ chunkId }] = (await hr.post('/v1/search', { query: PAY })).json.hits
   const forbidden = await sales.get(`/v1/citations/${chunkId}`)
@@ -153,7 +158,7 @@ test('a forbidden citation looks like a missing one', async () => {
 })
 
 test('only a key made for it acts for a user, and then never as an admin', async () => {
-  const { url, signIn } = await serveRules()
+  const { url, signIn } = await rules()
   const acting = (key: string, names: string) =>
     clientOf(url, key, { 'Jeongbon-Principals': names })
   const backEnd = await signIn({ actsForUsers: true })
@@ -175,7 +180,7 @@ test('only a key made for it acts for a user, and then never as an admin', async
 })
 
 test("another tenant's admin cannot sync the configured connectors", async () => {
-  const { site } = await serveRules()
+  const { site } = await rules()
   writeFiles(site.folder, { 'theirs/notice.md': '# 공지\n\n다른 회사의 공지이다.' })
   await site.jeongbon.sync({ tenant: 'other', path: `${site.folder}/theirs`, name: 'rules' })
   const config = { ...site.settings, connectors: { rules: { path: site.root } } }
@@ -187,6 +192,13 @@ test("another tenant's admin cannot sync the configured connectors", async () =>
     expect((await stranger.post('/v1/sync', body)).json.code).toBe('CONNECTOR_UNKNOWN')
   }
   expect((await stranger.post('/v1/sync', { path: site.root })).status).toBe(400)
+
+  // Nor one that the file names only after the server has read it.
+  const file = `${site.folder}/edited.yaml`
+  writeFiles(site.folder, { 'edited.yaml': JSON.stringify(site.settings) })
+  const early = clientOf((await serveSite(site, { config: file })).url, stranger.key)
+  writeFiles(site.folder, { 'edited.yaml': JSON.stringify(config) })
+  expect((await early.post('/v1/sync')).json.documents).toMatchObject({ added: 0, unchanged: 1 })
 })
 
 test("another process's sync, narrowing and revocation hold from the next request", async () => {
@@ -211,7 +223,7 @@ test("another process's sync, narrowing and revocation hold from the next reques
 })
 
 test('a key expires, and only its hash is stored', async () => {
-  const { site, url } = await serveRules()
+  const { site, url } = await rules()
   const past = await site.open({}, { now: () => Date.now() - 2 * 86_400_000 })
   const expired = await past.jeongbon.keys.create({ expiresInDays: 1 })
   const lasting = await past.jeongbon.keys.create({ expiresInDays: 3 })
@@ -220,6 +232,69 @@ test('a key expires, and only its hash is stored', async () => {
   const rows = await site.workspace.catalog.read((db) =>
     db.selectFrom('api_keys').selectAll().execute(),
   )
-  expect(rows).toHaveLength(2)
+  expect(rows.map(({ id }) => id)).toContain(lasting.id)
   expect(JSON.stringify(rows)).not.toContain(lasting.key.slice(3))
+})
+
+async function serveWithOidc(settings = {}) {
+  const provider = await startIdentityProvider()
+  const oidc = { issuer: provider.issuer, audience: 'jeongbon', ...settings }
+  const { site } = await rules()
+  const { url } = await serveSite(site, { config: { ...site.settings, server: { oidc } } })
+  return { provider, url, as: async (claims) => clientOf(url, await provider.sign(claims)) }
+}
+
+test('claims decide the tenant, the principals and who is an admin', async () => {
+  const { as, url, provider } = await serveWithOidc({
+    tenantClaim: 'org',
+    principals: { groups: '', sub: 'user:', 'realm_access.roles': 'role:' },
+    admins: ['role:owner'],
+    clientId: 'console',
+  })
+  const kim = await as({ org: 'default', groups: ['hr'], name: '김철수' })
+  const expected = { via: 'oidc', name: '김철수', principals: ['hr', 'user:kim'], admin: false }
+  expect((await kim.get('/v1/me')).json).toMatchObject(expected)
+  expect((await kim.post('/v1/ask', { question: PAY })).json.answer).toContain('73')
+  expect((await kim.get('/v1/status')).status).toBe(403)
+
+  const owner = await as({ org: 'default', sub: 'hr', realm_access: { roles: ['owner'] } })
+  expect((await owner.post('/v1/ask', { question: PAY })).text).not.toContain('73퍼센트')
+  expect((await owner.get('/v1/status')).json.documents).toBe(2)
+  const outsider = await as({ org: 'empty', groups: 'hr' })
+  expect((await outsider.post('/v1/search', { query: PAY })).json.hits).toEqual([])
+  expect((await (await as({ groups: ['hr'] })).get('/v1/me')).status).toBe(401)
+  expect((await clientOf(url).get('/v1/sign-in')).json.oidc).toMatchObject({
+    clientId: 'console',
+    tokenEndpoint: `${provider.issuer}/token`,
+  })
+})
+
+test('a token that is not exactly right is refused', async () => {
+  const { provider, url } = await serveWithOidc()
+  const claims = { iss: provider.issuer, aud: 'jeongbon', sub: 'kim', exp: Date.now() / 1000 + 600 }
+  const tokens = {
+    expired: await provider.sign({ exp: Date.now() / 1000 - 120 }),
+    endless: await provider.sign({ exp: undefined }),
+    audience: await provider.sign({ aud: 'another' }),
+    issuer: await provider.sign({ iss: 'https://elsewhere.example' }),
+    otherKey: await provider.sign({}, (await generateKeyPair('ES256')).privateKey),
+    unsigned: new UnsecuredJWT(claims).encode(),
+    symmetric: await new SignJWT(claims)
+      .setProtectedHeader({ alg: 'HS256' })
+      .sign(new Uint8Array(32)),
+    garbled: 'a.b.c',
+  }
+  for (const [fault, token] of Object.entries(tokens)) {
+    expect((await clientOf(url, token).get('/v1/me')).status, fault).toBe(401)
+  }
+  expect((await clientOf(url, await provider.sign()).get('/v1/me')).status).toBe(200)
+})
+
+test('a provider that is down is no fault of the user, and is asked again', async () => {
+  const { provider, as } = await serveWithOidc()
+  const kim = await as({})
+  provider.isDown = true
+  expect((await kim.get('/v1/me')).json).toMatchObject({ status: 503, code: 'OIDC_UNREACHABLE' })
+  provider.isDown = false
+  expect((await kim.get('/v1/me')).status).toBe(200)
 })

@@ -1,6 +1,11 @@
-import { expect, test } from 'vitest'
-import { eventsIn } from '../support/server.js'
-import { LEAVE, leave, serveRules } from './rules.js'
+import { once } from 'node:events'
+import { createInterface } from 'node:readline'
+import { text } from 'node:stream/consumers'
+import { expect, onTestFinished, test } from 'vitest'
+import { runCli, startCli } from '../support/cli.js'
+import { clientOf, eventsIn } from '../support/server.js'
+import { createSite, writeFiles } from '../support/site.js'
+import { LEAVE, leave, PAY, pay, serveRules } from './rules.js'
 
 test('an amendment, from the answer through its review to the audit', async () => {
   const { site, signIn } = await serveRules()
@@ -16,6 +21,8 @@ test('an amendment, from the answer through its review to the audit', async () =
   expect(opened.content.text).toContain('병가')
   expect(opened.section.text).not.toContain('병가')
   const [sick] = (await reader.post('/v1/search', { query: '병가' })).json.hits
+  const longAgo = await reader.post('/v1/search', { query: LEAVE, asOf: '2001-01-01' })
+  expect(longAgo.json.hits).toEqual([])
   await reader.post(`/v1/answers/${answer.id}/feedback`, { helpful: false, comment: '=1+1' })
   expect((await admin.get('/v1/reports/unanswered', { format: 'csv' })).text).toContain(`"'=1+1"`)
   const draft = { question: LEAVE, answer: '연차휴가는 1년에 15일이다.', evidence: [{ chunkId }] }
@@ -86,19 +93,39 @@ test('documents are put, uploaded, listed in pages and deleted', async () => {
   expect(await found('주차장')).toEqual([])
 })
 
-test('a day before the first revision finds nothing', async () => {
-  const reader = await (await serveRules()).signIn()
-  const { hits } = (await reader.post('/v1/search', { query: LEAVE, asOf: '2001-01-01' })).json
-  expect(hits).toEqual([])
-})
-
 test('the server watches its connectors and checks on a schedule', async () => {
   const { site, signIn, metrics } = await serveRules({}, { watch: true, checkEveryMinutes: 60 })
   const reader = await signIn()
   site.write({ '취업규칙.md': leave(25) })
   const answer = async () => (await reader.post('/v1/ask', { question: LEAVE })).json.answer
-  await expect.poll(answer, { timeout: 90_000, interval: 300 }).toContain('25일')
+  await expect.poll(answer, { timeout: 90_000, interval: 1_000 }).toContain('25일')
   await expect
-    .poll(metrics, { timeout: 90_000, interval: 300 })
+    .poll(metrics, { timeout: 90_000, interval: 1_000 })
     .toMatch(/^jeongbon_checks_total 1/m)
+})
+
+test('serve says how to get a key, takes one without a restart, and stops cleanly', async () => {
+  const site = await createSite({ '보수.md': pay() })
+  await site.sync({ tenant: 'acme' })
+  writeFiles(site.folder, { 'jeongbon.yaml': JSON.stringify(site.settings) })
+  const flags = ['--json', '--data', site.data]
+  const run = (...args: string[]) => runCli(site.folder, [...args, ...flags])
+  const server = startCli(site.folder, ['serve', '--port', '0', ...flags])
+  onTestFinished(() => void server.kill('SIGKILL'))
+  const stderr = text(server.stderr)
+  const { url } = JSON.parse((await once(createInterface(server.stdout), 'line'))[0])
+  expect(url).toMatch(/^http:\/\/127\.0\.0\.1:/)
+
+  const { id, key } = (await run('keys', 'create', '--as', 'hr', '--tenant', 'acme')).json()
+  const ask = () => clientOf(url, key).post('/v1/ask', { question: PAY })
+  expect((await ask()).json.answer).toContain('73')
+  expect((await run('keys', 'revoke', id, '--tenant', 'default')).status).toBe(1)
+  expect((await run('keys', 'revoke', id)).json().state).toBe('revoked')
+  expect((await ask()).status).toBe(401)
+  const taken = await run('serve', '--port', new URL(url).port)
+  expect([taken.status, taken.json().error.code]).toEqual([2, 'CANNOT_LISTEN'])
+
+  server.kill('SIGTERM')
+  expect(await once(server, 'exit')).toEqual([0, null])
+  expect(await stderr).toContain('jeongbon keys create --admin')
 })

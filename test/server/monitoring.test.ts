@@ -5,11 +5,15 @@ import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
 import { enqueue } from '../../src/catalog/outbox.js'
 import { framesOf } from '../../src/server/exchange.js'
+import { safePartOf } from '../../src/server/monitoring/log.js'
 import { packageFile } from '../../src/support/package-file.js'
 import { startChatServer } from '../support/chat-server.js'
+import { shared } from '../support/cleanup.js'
 import { clientOf, serveSite } from '../support/server.js'
 import { createSite } from '../support/site.js'
 import { serveRules } from './rules.js'
+
+const rules = shared(() => serveRules())
 
 async function startCollector() {
   const bodies: string[] = []
@@ -108,8 +112,13 @@ test("an unexpected error's message stays out of the log", () => {
   expect(frames.join()).not.toContain('planted')
 })
 
+test("a notice is logged without a service's own words", () => {
+  expect(safePartOf('2 answers were not logged: planted')).toBe('2 answers were not logged')
+  expect(safePartOf('The embedder refused "planted".')).toBeUndefined()
+})
+
 test('the outbox lags while index work waits, and every alert names a metric that exists', async () => {
-  const { site, metrics } = await serveRules()
+  const { site, metrics } = await rules()
   expect(await metrics()).toMatch(/^jeongbon_outbox_lag_seconds 0$/m)
   await site.workspace.catalog.write('default', (db) => enqueue(db, 'default', 'all'))
   await expect.poll(metrics).toMatch(/^jeongbon_outbox_lag_seconds (?!0$)/m)
@@ -122,7 +131,7 @@ test('the outbox lags while index work waits, and every alert names a metric tha
 })
 
 test('metrics are for this machine, or for whoever has their token', async () => {
-  const { site, url, signIn } = await serveRules()
+  const { site, url, signIn } = await rules()
   expect((await clientOf(url, '', { 'x-forwarded-for': '192.0.2.1' }).get('/metrics')).status).toBe(
     401,
   )

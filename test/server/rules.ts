@@ -30,9 +30,14 @@ department: 보상팀
 export const LEAVE = '연차휴가는 1년에 며칠인가요?'
 export const PAY = '임원 성과급은 연봉의 몇 퍼센트인가요?'
 
-/** A server of two documents, one of which only `hr` may read. */
-export async function serveRules(settings: Settings = {}, options = {}) {
+/** Two documents, one of which only `hr` may read. */
+export async function syncRules(settings: Settings = {}) {
   const site = await createSite({ '취업규칙.md': leave(15), '인사/보수.md': pay() }, settings)
   await site.sync()
+  return site
+}
+
+export async function serveRules(settings: Settings = {}, options = {}) {
+  const site = await syncRules(settings)
   return { site, ...(await serveSite(site, options)) }
 }

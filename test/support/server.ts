@@ -1,6 +1,7 @@
-import { expect, onTestFinished } from 'vitest'
+import { expect } from 'vitest'
 import { ROUTES } from '../../src/server/routes/index.js'
 import { type ServerOptions, startServer } from '../../src/server/server.js'
+import { onFinished } from './cleanup.js'
 import type { Site } from './site.js'
 
 /** Calls a server, and holds every JSON reply to its route's schema, with no field left out of it. */
@@ -53,7 +54,7 @@ export async function serveSite(site: Site, options: Partial<ServerOptions> = {}
     closed ??= server.close()
     return closed
   }
-  onTestFinished(close)
+  onFinished(close)
   const { url } = server
   await expect
     .poll(async () => (await fetch(`${url}/readyz`)).status, { timeout: 60_000 })

@@ -1,7 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { onTestFinished } from 'vitest'
 import { loadConfig } from '../../src/config/load.js'
 import type { Settings } from '../../src/config/schema.js'
 import { Jeongbon } from '../../src/library/jeongbon.js'
@@ -9,6 +8,7 @@ import type { SyncOptions } from '../../src/library/sync.js'
 import type { SearchOptions } from '../../src/search/search.js'
 import { type Surroundings, Workspace } from '../../src/workspace/workspace.js'
 import { backEndSettings } from './back-ends.js'
+import { onFinished } from './cleanup.js'
 import { startEmbeddingServer } from './embedding-server.js'
 
 export const OPERATOR = { tenant: 'default', operator: true } as const
@@ -17,7 +17,7 @@ export const as = (...principals: string[]) => ({ tenant: 'default', principals 
 
 export function scratchFolder() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'jeongbon-test-')))
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  onFinished(() => rmSync(folder, { recursive: true, force: true }))
   return folder
 }
 
@@ -43,7 +43,7 @@ export async function createSite(
   mkdirSync(root)
   writeFiles(root, files)
   const embedder = await startEmbeddingServer()
-  onTestFinished(() => embedder.close())
+  onFinished(() => embedder.close())
   const base: Settings = {
     embedding: { model: 'bigrams', url: embedder.url },
     reranker: 'none',
@@ -56,7 +56,7 @@ export async function createSite(
     const context = { env: process.env }
     const config = loadConfig({ ...base, ...changes }, context.env)
     const workspace = await Workspace.open({ folder: data, config, context, surroundings: own })
-    onTestFinished(() => workspace.close())
+    onFinished(() => workspace.close())
     const jeongbon = new Jeongbon(workspace)
     const search = async (query: string, options: Partial<SearchOptions> = {}) =>
       (await jeongbon.search(query, { reader: OPERATOR, ...options })).hits
