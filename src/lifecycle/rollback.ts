@@ -6,6 +6,7 @@ import type { Database } from '../catalog/types.js'
 import { JeongbonError } from '../errors.js'
 import { revisionIdOf, shortId } from '../identity/ids.js'
 import { drain } from '../sync/drain.js'
+import { catchUpEditions } from '../time/sync-editions.js'
 import type { Workspace } from '../workspace/workspace.js'
 import type { DocumentName } from './lineage.js'
 import { type DocumentSummary, summarise } from './listing.js'
@@ -25,14 +26,14 @@ export async function rollBack(
   signal: AbortSignal | undefined,
 ): Promise<RollbackReport> {
   await catchUpWithToday(workspace, name.tenant)
-  const sourceKey = await workspace.catalog.write(name.tenant, async (db) => {
+  const before = await workspace.catalog.write(name.tenant, async (db) => {
     const past = await readPast(db, name, 'own edition')
     const { document } = past
     const revisionId = await adopt(db, past, chooseRevision(past, to))
     await stage(db, document, revisionId === document.desired_revision ? null : revisionId)
-    return document.source_key
+    return document
   })
-  return finish(workspace, name, sourceKey, signal)
+  return finish(workspace, name, before, signal)
 }
 
 /** Serves what the source last said again. Without a rollback, it changes nothing. */
@@ -41,12 +42,12 @@ export async function releaseRollback(
   name: DocumentName,
   signal: AbortSignal | undefined,
 ): Promise<RollbackReport> {
-  const sourceKey = await workspace.catalog.write(name.tenant, async (db) => {
+  const before = await workspace.catalog.write(name.tenant, async (db) => {
     const document = await findDocument(db, name.tenant, name.id, name.connector)
     if (document.pinned_revision) await stage(db, document, null)
-    return document.source_key
+    return document
   })
-  return finish(workspace, name, sourceKey, signal)
+  return finish(workspace, name, before, signal)
 }
 
 function chooseRevision(past: Past, to: string | undefined): string {
@@ -105,14 +106,15 @@ async function stage(db: Database, document: DocumentRow, pinned: string | null)
 async function finish(
   workspace: Workspace,
   { tenant, id, connector }: DocumentName,
-  sourceKey: string,
+  before: DocumentRow,
   signal: AbortSignal | undefined,
 ): Promise<RollbackReport> {
   const { embedded } = await drain(
     workspace,
-    { tenant, sourceKeys: [sourceKey] },
+    { tenant, sourceKeys: [before.source_key] },
     { wait: true, signal },
   )
+  await catchUpEditions(workspace, tenant, [before], signal)
   const [summary] = await workspace.catalog.read(async (db) =>
     summarise(db, tenant, [await findDocument(db, tenant, id, connector)]),
   )

@@ -39,14 +39,16 @@ export async function drainWithEditions(
   await drain(workspace, { tenant, connector }, options)
 }
 
-/** Brings the indexes up to the editions whose days changed because these documents were removed. */
+/** Brings the indexes up to the editions whose days changed with these documents. */
 export async function catchUpEditions(
   workspace: Workspace,
   tenant: string,
   documents: readonly DocumentRow[],
   signal: AbortSignal | undefined,
 ): Promise<void> {
-  const editions = documents.filter((row) => row.supersedes ?? row.superseded_by)
+  const editions = documents.filter(
+    (row) => row.supersedes ?? row.desired_supersedes ?? row.superseded_by,
+  )
   for (const connector of unique(editions.map((row) => row.connector))) {
     await drain(workspace, { tenant, connector }, { wait: true, signal })
   }

@@ -115,6 +115,19 @@ test('the end of a rollback does not publish a claim that was refused', async ()
   await site.publish({ [NEW]: rules(25, { supersedes: '2042.md' }) })
   await site.jeongbon.documents.releaseRollback(NEW)
   expect(await site.days()).toEqual([20])
+  expect((await site.jeongbon.editions.list()).superseded).toMatchObject([{ earlier: OLD }])
+})
+
+test('the end of a rollback brings back an edition whose claim went meanwhile', async () => {
+  const site = await datedSite({ [OLD]: old(), [NEW]: later() })
+  const claiming = await site.configured({ supersedes: { [NEW]: OLD } })
+  await claiming.sync()
+  site.write({ [NEW]: rules(20) })
+  await claiming.sync()
+  await site.jeongbon.documents.rollback(NEW)
+  await site.sync()
+  await site.jeongbon.documents.releaseRollback(NEW)
+  expect(await site.days()).toEqual([10, 20])
 })
 
 test('the configuration, a manifest and a pushed document can say it too', async () => {
