@@ -81,6 +81,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     getRequestListener(createApp(parts).fetch as never, { overrideGlobalObjects: false }),
   )
   http.maxConnections = CONNECTIONS_MAX
+  const drain = drainerOf(http)
   const url = await listen(http, options).catch(async (error: unknown) => {
     await jeongbon.close()
     throw error
@@ -99,7 +100,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     hasCredentials: tenantsWithKeys.length > 0 || oidc !== undefined,
     async close() {
       stop.abort()
-      await drain(http)
+      await drain()
       await Promise.all(background)
       await parts.jobs.close()
       await jeongbon.close()
@@ -125,11 +126,19 @@ async function listen(http: Server, { host, port }: ServerOptions): Promise<stri
   return `http://${host.includes(':') ? `[${host}]` : host}:${(http.address() as AddressInfo).port}`
 }
 
-async function drain(http: Server): Promise<void> {
-  // A kept connection becomes idle only when its request ends.
-  const sweep = setInterval(() => http.closeIdleConnections(), 50)
-  const deadline = setTimeout(() => http.closeAllConnections(), DRAIN_MS)
-  await new Promise((resolve) => http.close(resolve))
-  clearInterval(sweep)
-  clearTimeout(deadline)
+function drainerOf(http: Server): () => Promise<void> {
+  let underWay = 0
+  http.on('request', (_, response) => {
+    underWay++
+    response.once('close', () => underWay--)
+  })
+  // To Node, a connection that has yet to send a request, as a browser keeps ready, is not idle.
+  const sweep = () => (underWay > 0 ? http.closeIdleConnections() : http.closeAllConnections())
+  return async () => {
+    const sweeps = setInterval(sweep, 50)
+    const deadline = setTimeout(() => http.closeAllConnections(), DRAIN_MS)
+    await new Promise((resolve) => http.close(resolve))
+    clearInterval(sweeps)
+    clearTimeout(deadline)
+  }
 }

@@ -1,17 +1,30 @@
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { connect } from 'node:net'
 import { expect, onTestFinished, test } from 'vitest'
 import { startChatServer } from '../support/chat-server.js'
-import { clientOf, eventsIn } from '../support/server.js'
-import { LEAVE, leave, serveRules } from './rules.js'
+import { shared } from '../support/cleanup.js'
+import { clientOf, eventsIn, serveSite } from '../support/server.js'
+import { LEAVE, leave, syncRules } from './rules.js'
+
+const rules = shared(() => syncRules())
+
+async function serveWith(settings, site = rules()) {
+  const config = { ...(await site).settings, ...settings }
+  return { site: await site, ...(await serveSite(await site, { config })) }
+}
 
 /** A server whose model says one sentence, then waits to be released. */
-async function serveSlowly(limits = {}) {
+async function serveSlowly(limits = {}, site = rules()) {
   let release: (value?: unknown) => void
   const held = new Promise((resolve) => {
     release = resolve
   })
   const steps = ['연차휴가는 1년에 15일이다. [1]\n연차', () => held, '휴가는 1년에 15일이다. [1]']
   const chat = await startChatServer({ steps })
-  const server = await serveRules({ llm: { model: 'scripted', url: chat.url }, server: { limits } })
+  // A name of its own, so that no other test's answer comes from the cache.
+  const llm = { model: randomUUID(), url: chat.url }
+  const server = await serveWith({ llm, server: { limits } }, site)
   onTestFinished(() => chat.close())
   const reader = await server.signIn()
   const stream = (signal?: AbortSignal) =>
@@ -25,7 +38,7 @@ async function serveSlowly(limits = {}) {
 }
 
 test('bad input is refused with a problem that names the cause', async () => {
-  const { url, signIn } = await serveRules({ server: { limits: { bodyBytes: 20_000 } } })
+  const { url, signIn } = await serveWith({ server: { limits: { bodyBytes: 20_000 } } })
   const admin = await signIn({ admin: true })
   const cases = [
     ['POST', '/v1/search', '{"query": ', 400, 'REQUEST_INVALID'],
@@ -66,7 +79,7 @@ test('bad input is refused with a problem that names the cause', async () => {
 })
 
 test('each key has its own rate', async () => {
-  const { signIn } = await serveRules({ server: { limits: { requestsPerMinute: 2 } } })
+  const { signIn } = await serveWith({ server: { limits: { requestsPerMinute: 2 } } })
   const [one, other] = [await signIn(), await signIn()]
   const replies = [await one.get('/v1/me'), await one.get('/v1/me'), await one.get('/v1/me')]
   expect(replies.map(({ status }) => status)).toEqual([200, 200, 429])
@@ -106,7 +119,7 @@ test('a client that hangs up cancels the model and frees its place', async () =>
 })
 
 test('a stream withdraws its answer when the document is amended under it', async () => {
-  const { site, stream, release } = await serveSlowly()
+  const { site, stream, release } = await serveSlowly({}, syncRules())
   const response = await stream()
   site.write({ '취업규칙.md': leave(20) })
   await site.sync()
@@ -117,12 +130,15 @@ test('a stream withdraws its answer when the document is amended under it', asyn
   expect(JSON.stringify(after)).not.toContain('15일')
 })
 
-test('a shutdown lets a request finish and takes no more', async () => {
+test('a shutdown lets a request finish, takes no more, and waits for no silent connection', async () => {
   const { url, stream, release, close } = await serveSlowly()
+  const silent = connect(Number(new URL(url).port), '127.0.0.1').resume()
+  await once(silent, 'connect')
   const response = await stream()
   const closed = close()
   await expect(fetch(`${url}/healthz`)).rejects.toThrow()
   release()
   expect(eventsIn(await response.text()).at(-1).data.answered).toBe(true)
+  await expect.poll(() => silent.destroyed, { timeout: 15_000 }).toBe(true)
   await closed
 })
