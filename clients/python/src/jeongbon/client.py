@@ -119,7 +119,8 @@ class Client:
             body = json.dumps(given, allow_nan=False).encode()
             request = Request(self._url + path, body, {"Content-Type": "application/json"})
         else:
-            request = Request(f"{self._url}{path}?{urlencode(given)}")
+            query = {k: json.dumps(v) if isinstance(v, bool) else v for k, v in given.items()}
+            request = Request(f"{self._url}{path}?{urlencode(query)}")
         request.method = method
         for name, value in self._headers.items():
             # A redirect must not carry the key to another host.
