@@ -1,7 +1,6 @@
 import { type ConnectorSettings, converterFor } from '../connectors/settings.js'
 import type { Entry } from '../connectors/types.js'
 import { JeongbonError } from '../errors.js'
-import { readFrontMatter } from '../formats/front-matter.js'
 import { parserPolicy } from '../formats/registry.js'
 import { canonicalJson, hashOf, sha256 } from '../identity/hash.js'
 import { parseDay } from '../policy/dates.js'
@@ -44,11 +43,16 @@ export function hintOf(entry: Entry, settings: ConnectorSettings, rules: string)
   return hashOf(entry.hint, parser ?? '', JSON.stringify(entry.fields), entry.path, rules)
 }
 
+/** Loads on first use, since a sync with no change reads no file. */
+let frontMatters: Promise<typeof import('../formats/front-matter.js')> | undefined
+
 export async function sight(
   entry: Entry,
   settings: ConnectorSettings,
   signal: AbortSignal | undefined,
 ): Promise<Sighting> {
+  frontMatters ??= import('../formats/front-matter.js')
+  const { readFrontMatter } = await frontMatters
   let readers = ruleReaders(settings, entry.path)
   try {
     readers = allOf(readers, ownReaders(entry.fields))
