@@ -41,7 +41,7 @@ function wrapsOf(paragraphs: readonly string[], width: number) {
 }
 
 /** Logistic regression by AdaGrad, on excerpts from a few paragraphs to a whole long file. */
-function fit(): Map<string, number> {
+function fitWeights(): Map<string, number> {
   const examples = [3, 10, 40, 200, 2000].flatMap((length, round) =>
     documents.flatMap((paragraphs) =>
       [...batches(paragraphs, length)]
@@ -72,7 +72,7 @@ function fit(): Map<string, number> {
 }
 
 if (flag === '--fit') {
-  const kept = [...fit()].filter(([, weight]) => Math.abs(weight) >= 0.3)
+  const kept = [...fitWeights()].filter(([, weight]) => Math.abs(weight) >= 0.3)
   const lines = [...groupBy(kept, ([, weight]) => Number(weight.toFixed(1)))]
     .sort(([one], [other]) => one - other)
     .map(

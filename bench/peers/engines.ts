@@ -1,8 +1,12 @@
 // LanceDB and Orama as hybrid search engines. Both are given our analyser's terms, which serve
 // Korean far better than their own tokenizers, and the same vectors as ours.
-import * as lancedb from '@lancedb/lancedb'
+import type { Table } from '@lancedb/lancedb'
 import * as orama from '@orama/orama'
 import { batches } from '../../src/support/collections.js'
+
+// It warns of a deprecation at every search, and reads this as it loads.
+process.env.LANCEDB_LOG = 'error'
+const lancedb = await import('@lancedb/lancedb')
 
 const CANDIDATES = 100
 
@@ -40,7 +44,7 @@ export async function openLanceDb(
   { approximate = false } = {},
 ): Promise<Peer> {
   const connection = await lancedb.connect(folder)
-  let table: lancedb.Table | undefined
+  let table: Table | undefined
   for (const batch of batches(passages, 10_000)) {
     const rows = batch.map(({ id, terms, vector, level }) => ({
       id,
@@ -51,7 +55,7 @@ export async function openLanceDb(
     if (table) await table.add(rows)
     else table = await connection.createTable('passages', rows, { mode: 'overwrite' })
   }
-  const filled = table as lancedb.Table
+  const filled = table as Table
   await filled.optimize()
   const words = { withPosition: false, stem: false, removeStopWords: false, asciiFolding: false }
   await filled.createIndex('text', {
@@ -93,7 +97,7 @@ export async function openOrama(passages: readonly PeerPassage[]): Promise<Peer>
     },
   })
   for (const { id, terms, vector, level } of passages) {
-    orama.insert(db, { id, level, text: spell(terms), vector })
+    orama.insert(db, { id, level, text: spell(terms), vector: Array.from(vector) })
   }
   const search = async (mode: 'hybrid' | 'vector', { terms, vector, limit, within }: PeerQuery) => {
     const { hits } = await orama.search(db, {

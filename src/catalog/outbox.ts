@@ -62,13 +62,11 @@ export async function enqueue(
     .onConflict((conflict) =>
       background
         ? conflict.doNothing()
-        : conflict
-            .columns(['tenant', 'source_key', 'generation'])
-            .doUpdateSet({
-              ...UNTRIED,
-              version: sql`outbox.version + 1`,
-              queued_at: sql`coalesce(case when outbox.state = 'pending' then outbox.queued_at end, excluded.queued_at)`,
-            }),
+        : conflict.columns(['tenant', 'source_key', 'generation']).doUpdateSet({
+            ...UNTRIED,
+            version: sql`outbox.version + 1`,
+            queued_at: sql`coalesce(case when outbox.state = 'pending' then outbox.queued_at end, excluded.queued_at)`,
+          }),
     )
     .execute()
 }

@@ -48,14 +48,17 @@ class GrowingTable {
     const isSplit = this.#isSplitRow(firstRow)
     const offset = this.#rowCount - repeated - Number(isSplit)
     const firstFilled = firstRow.findIndex((cell) => cell.lines.length > 0)
-    cells.forEach((cell, at) => {
+    for (const [at, cell] of cells.entries()) {
       // Empty cells that open the first row are the rest of merged labels.
       const goesOn = cell.row === repeated && (isSplit || at < firstFilled)
       const above = goesOn ? this.#lowest.get(cell.column) : undefined
-      if (!above) return this.#add(cell, cell.row + offset)
+      if (!above) {
+        this.#add(cell, cell.row + offset)
+        continue
+      }
       append(above.lines, cell.lines)
       above.rowSpan = cell.row + offset + cell.rowSpan - above.row
-    })
+    }
     return true
   }
 
