@@ -11,7 +11,7 @@ export const answersSchema = z.strictObject({
   abstain: z
     .strictObject({
       /** The reranker's logit, with the coverage and the default embedder's cosine weighed in. */
-      combined: z.number().default(-1.2),
+      combined: z.number().default(-1.4),
       /** Cosines belong to one embedder, so only the default one has a default. */
       cosine: z.number().min(-1).max(1).optional(),
       /** The share of the question's words that the passage has. */
