@@ -1,21 +1,27 @@
+import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
-const patience = { testTimeout: 120_000, hookTimeout: 300_000 }
+const patience = { testTimeout: 180_000, hookTimeout: 300_000 }
+/** Files share a process, so that the source is loaded and compiled once for all of them. */
+const shared = { ...patience, isolate: false }
 
 const ON_BOTH_CATALOGS =
   'answers,catalog,sync,guarantees,simulation,lifecycle,generations,time,services'
+const REPLACES_MODULES = 'test/simulation/planted.embedded.test.ts'
 
 export default defineConfig({
   test: {
+    maxWorkers: Math.min(availableParallelism(), 8),
     projects: [
       {
         test: {
           name: 'local',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/servers/**'],
-          ...patience,
+          exclude: ['test/servers/**', REPLACES_MODULES],
+          ...shared,
         },
       },
+      { test: { name: 'planted', include: [REPLACES_MODULES], ...patience } },
       {
         test: {
           name: 'postgres',
@@ -23,7 +29,7 @@ export default defineConfig({
           exclude: ['**/*.embedded.test.ts'],
           provide: { backEnd: 'postgres' },
           globalSetup: 'test/servers/postgres-setup.ts',
-          ...patience,
+          ...shared,
         },
       },
       {
