@@ -36,9 +36,7 @@ export default defineConfig({
         test: {
           name: 'servers',
           include: ['test/servers/**/*.test.ts'],
-          // Last and one file at a time, since these tests kill servers and start JVMs.
-          sequence: { groupOrder: 1 },
-          fileParallelism: false,
+          setupFiles: 'test/servers/own-slot.ts',
           ...patience,
         },
       },

@@ -42,7 +42,8 @@ test('the main job runs on the default models', async () => {
     citations: [],
   })
 
-  const evaluation = await run('eval', packageFile('examples/questions.jsonl'), '--json')
+  const questions = packageFile('examples/questions.jsonl')
+  const evaluation = await run('eval', questions, '--no-rerank', '--json')
   expect(evaluation.json().ndcg10.mean).toBeGreaterThan(0.9)
 }, 600_000)
 

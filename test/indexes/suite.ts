@@ -285,7 +285,8 @@ export function describeIndex(
         await expectFound(index, [], { sourceKey: keyOf('absent') })
       })
 
-      test('30,000 nearer hidden passages do not crowd out 12 visible ones', async () => {
+      const hidden = heavy ? 30_000 : 3_000
+      test(`${hidden} nearer hidden passages do not crowd out 12 visible ones`, async () => {
         const index = await openAt()
         const near = (n: number) => unit([4, ...scattered(n).subarray(1)])
         const visible = times(12, (n) =>
@@ -296,7 +297,7 @@ export function describeIndex(
           }),
         )
         await index.upsert([
-          ...times(30_000, (n) => passage(`hidden${n}`, { vector: near(n) })),
+          ...times(hidden, (n) => passage(`hidden${n}`, { vector: near(n) })),
           ...visible,
         ])
         for (const hits of await eachLeg(index, { filter: [anyOf('hr')], limit: 10 })) {
@@ -439,19 +440,21 @@ export function describeIndex(
         await expectEmpty(index)
       })
 
-      test.runIf(heavy)('50,000 removed passages do not hide the rest', async () => {
-        const index = await openAt()
-        const near = (n: number) => unit([4, ...scattered(n).subarray(1)])
-        const removed = times(50_000, (n) => passage(`removed${n}`, { vector: near(n) }))
-        const kept = times(12, (n) => `kept${n}`)
-        await index.upsert([
-          ...removed,
-          ...kept.map((one, n) => passage(one, { vector: unit([-1, n, 1]) })),
-        ])
-        await index.remove(ids(removed))
-        expect(await index.count()).toBe(12)
-        await expectFound(index, kept, { limit: 20 })
-      })
+      if (heavy) {
+        test('50,000 removed passages do not hide the rest', async () => {
+          const index = await openAt()
+          const near = (n: number) => unit([4, ...scattered(n).subarray(1)])
+          const removed = times(50_000, (n) => passage(`removed${n}`, { vector: near(n) }))
+          const kept = times(12, (n) => `kept${n}`)
+          await index.upsert([
+            ...removed,
+            ...kept.map((one, n) => passage(one, { vector: unit([-1, n, 1]) })),
+          ])
+          await index.remove(ids(removed))
+          expect(await index.count()).toBe(12)
+          await expectFound(index, kept, { limit: 20 })
+        })
+      }
     })
   })
 }

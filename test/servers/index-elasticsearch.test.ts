@@ -2,6 +2,7 @@ import { serverIndex } from './index-fixtures.js'
 import { describeHttpIndex } from './index-http-suite.js'
 import { describeLuceneIndex } from './index-lucene-suite.js'
 import { describeServerIndex } from './index-suite.js'
+import { testAsOf } from './site-on-index.js'
 import { useServer } from './use-server.js'
 
 const server = serverIndex('elasticsearch')
@@ -9,3 +10,4 @@ useServer('elasticsearch')
 describeHttpIndex(server)
 describeLuceneIndex(server)
 describeServerIndex(server)
+testAsOf('elasticsearch')

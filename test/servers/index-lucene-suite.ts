@@ -84,19 +84,21 @@ export function describeLuceneIndex({ type, open, openForTest, probe }) {
       expect(await find()).toEqual([])
     })
 
-    test.runIf(isLongRun)('compacting erases what was removed a while ago', async () => {
-      const address = uniqueAddress()
-      const index = await openForTest({}, address)
-      await index.upsert(times(50, (n) => passage(`${n}`)))
-      await index.remove([idOf('0')])
-      const compacted = async () => {
-        await index.compact()
-        return (await ask('GET', `/${address.name}/_stats/docs`))._all.primaries.docs
-      }
-      await expect
-        .poll(compacted, { interval: 5000, timeout: 100_000 })
-        .toMatchObject({ count: 49, deleted: 0 })
-    })
+    if (isLongRun) {
+      test('compacting erases what was removed a while ago', async () => {
+        const address = uniqueAddress()
+        const index = await openForTest({}, address)
+        await index.upsert(times(50, (n) => passage(`${n}`)))
+        await index.remove([idOf('0')])
+        const compacted = async () => {
+          await index.compact()
+          return (await ask('GET', `/${address.name}/_stats/docs`))._all.primaries.docs
+        }
+        await expect
+          .poll(compacted, { interval: 5000, timeout: 100_000 })
+          .toMatchObject({ count: 49, deleted: 0 })
+      })
+    }
 
     test('search goes to another URL when one is down', async () => {
       const front = await httpFront(urls[type], { answer: () => ({ status: 503, body: '{}' }) })

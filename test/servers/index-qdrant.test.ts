@@ -6,6 +6,7 @@ import { faultFrom, place, serverIndex } from './index-fixtures.js'
 import { describeHttpIndex } from './index-http-suite.js'
 import { describeServerIndex } from './index-suite.js'
 import { testOutage } from './outage-suite.js'
+import { testAsOf } from './site-on-index.js'
 import { isControlled, urls } from './urls.js'
 import { useServer } from './use-server.js'
 
@@ -13,6 +14,7 @@ const server = serverIndex('qdrant')
 useServer('qdrant')
 describeHttpIndex(server)
 describeServerIndex(server)
+testAsOf('qdrant')
 testOutage('qdrant', 'outbox:indexed', async () => ({
   index: { type: 'qdrant', url: urls.qdrant },
 }))

@@ -19,7 +19,7 @@ const everything = { filter: [], limit: 10 }
 
 /** The shared suite, and what any index on a server must also survive. */
 export function describeServerIndex({ type, open, openForTest, probe }) {
-  // Filling a graph with 50,000 vectors takes a minute or more on each server.
+  // Filling a graph with 30,000 vectors takes a minute or more on each server.
   describeIndex(type, open, { heavy: isLongRun })
 
   describe(`${type} as a server`, () => {
