@@ -26,7 +26,7 @@ export default defineConfig({
         test: {
           name: 'postgres',
           include: [`test/{${ON_BOTH_CATALOGS}}/**/*.test.ts`],
-          exclude: ['**/*.embedded.test.ts'],
+          exclude: ['**/*.embedded.test.ts', 'test/answers/generation.test.ts'],
           provide: { backEnd: 'postgres' },
           globalSetup: 'test/servers/postgres-setup.ts',
           ...shared,

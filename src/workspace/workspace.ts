@@ -79,6 +79,7 @@ export class Workspace {
   readonly parsers: Parsers
   readonly #engines = new Map<string, Engine>()
   readonly #resources = new Map<string, Lazy<Resource>>()
+  #closing: Promise<void> | undefined
 
   private constructor(
     readonly catalog: Catalog,
@@ -150,7 +151,12 @@ export class Workspace {
     )
   }
 
-  async close(): Promise<void> {
+  close(): Promise<void> {
+    this.#closing ??= this.#closeAll()
+    return this.#closing
+  }
+
+  async #closeAll(): Promise<void> {
     const resources = [this.parsers, ...new Set(this.#resources.values())]
     await Promise.allSettled(resources.map((resource) => resource.close()))
     await this.catalog.close()

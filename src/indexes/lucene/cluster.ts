@@ -97,7 +97,8 @@ async function openSearchTransport(endpoint: Endpoint): Promise<Transport> {
     close: () => client.close(),
     async request({ timeoutMs: requestTimeout = endpoint.timeoutMs, ...request }, signal) {
       const pending = client.transport.request(request, { requestTimeout })
-      const abort = () => pending.abort()
+      // `abort` returns the request, whose rejection Node would rethrow if a listener returned it.
+      const abort = () => void pending.abort()
       signal?.addEventListener('abort', abort)
       try {
         const { statusCode, body } = await pending
