@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { JeongbonError } from '../../../errors.js'
 import type { Context } from '../../../support/context.js'
 import type { ParsedDocument } from '../../types.js'
@@ -83,6 +84,8 @@ export class OfficeParsers {
         },
       }
       this.#waiting.add(waiter)
+      // A whole batch of files waits on one signal.
+      if (signal) setMaxListeners(0, signal)
       signal?.addEventListener('abort', abort)
     })
   }
