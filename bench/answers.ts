@@ -1,7 +1,6 @@
 // The two fast paths in a warm process, with the default embedder and many verified answers.
 // Usage: npx tsx bench/answers.ts [VERIFIED_ANSWERS]
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { loadConfig } from '../src/config/load.js'
 import { percentile } from '../src/evaluation/metrics.js'
@@ -9,6 +8,7 @@ import { Jeongbon } from '../src/library/jeongbon.js'
 import { embedQuery } from '../src/search/legs.js'
 import { openScope } from '../src/search/scope.js'
 import { Workspace } from '../src/workspace/workspace.js'
+import { scratchFolder, timed } from './support/measure.js'
 
 const WARM_UP = 100
 const SAMPLES = 300
@@ -17,7 +17,7 @@ const SITES = '서울 부산 대구 인천 광주 대전 울산 세종 수원 �
 const COSTS = '식대 교통비 숙박비 교육비 통신비 경조금 학자금 의료비 도서비 회식비'.split(' ')
 
 const count = Number(process.argv[2] ?? 10_000)
-const folder = mkdtempSync(join(tmpdir(), 'jeongbon-bench-'))
+const folder = scratchFolder()
 mkdirSync(join(folder, 'rules'))
 const clause = (site: string, cost: string) => `${site} 사업장의 ${cost} 한도는 월 30만원으로 한다.`
 for (const site of SITES) {
@@ -40,7 +40,7 @@ try {
   const jeongbon = new Jeongbon(workspace)
   await jeongbon.sync({ path: join(folder, 'rules') })
   const file = Buffer.from(rows.map((row) => JSON.stringify(row)).join('\n'))
-  const [report, importMs] = await timed(() => jeongbon.qa.import(file))
+  const { result: report, ms: importMs } = await timed(() => jeongbon.qa.import(file))
   console.log(`Imported ${report.imported} answers in ${(importMs / 1000).toFixed(0)} s.`)
 
   const reader = { tenant: 'default', principals: ['kim'] }
@@ -50,13 +50,13 @@ try {
   for (let n = 0; n < WARM_UP + SAMPLES; n++) {
     const row = rows[(n * 7919) % count] as (typeof rows)[number]
     const reworded = `${row.subject} 얼마예요?`
-    const [, embeddingMs] = await timed(() => embedQuery(engine, reworded, undefined))
+    const { ms: embeddingMs } = await timed(() => embedQuery(engine, reworded, undefined))
     const first = await timed(() => jeongbon.ask(reworded, { reader }))
     const second = await timed(() => jeongbon.ask(reworded, { reader }))
-    if (first[0].answer !== row.a) throw new Error(`"${reworded}" took ${first[0].path}.`)
+    if (first.result.answer !== row.a) throw new Error(`"${reworded}" took ${first.result.path}.`)
     if (n < WARM_UP) continue
     times.embedding?.push(embeddingMs)
-    for (const [{ path }, ms] of [first, second]) times[path]?.push(ms)
+    for (const { result, ms } of [first, second]) times[result.path]?.push(ms)
   }
   const median = (name: string) => percentile(times[name] ?? [], 0.5)
   for (const [name, values] of Object.entries(times)) {
@@ -68,10 +68,4 @@ try {
   )
 } finally {
   await workspace.close()
-  rmSync(folder, { recursive: true })
-}
-
-async function timed<T>(work: () => Promise<T>): Promise<[T, number]> {
-  const started = performance.now()
-  return [await work(), performance.now() - started]
 }

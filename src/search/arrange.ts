@@ -19,6 +19,15 @@ const ABOUT_SUPPLEMENTS =
 
 const byScore = (left: Candidate, right: Candidate): number => right.score - left.score
 
+function scaled(
+  candidate: Candidate,
+  name: 'supplementFactor' | 'recencyFactor' | 'capFactor',
+  factor: number,
+): Candidate {
+  const explanation = { ...candidate.explanation, [name]: factor }
+  return { ...candidate, score: candidate.score * factor, explanation }
+}
+
 /** A 부칙 repeats an article's words to say when it began to apply, which few questions are about. */
 export function preferMainText(
   candidates: readonly Candidate[],
@@ -27,10 +36,8 @@ export function preferMainText(
   if (ABOUT_SUPPLEMENTS.test(query)) return candidates
   return candidates
     .map((candidate) => {
-      const { chunk, score } = candidate
-      if (labelOf(chunk.clause ?? '')?.kind !== 'supplement') return candidate
-      const explanation = { ...candidate.explanation, supplementFactor: SUPPLEMENT_FACTOR }
-      return { ...candidate, score: score * SUPPLEMENT_FACTOR, explanation }
+      if (labelOf(candidate.chunk.clause ?? '')?.kind !== 'supplement') return candidate
+      return scaled(candidate, 'supplementFactor', SUPPLEMENT_FACTOR)
     })
     .sort(byScore)
 }
@@ -50,8 +57,7 @@ export function preferRecent(
       const day = parseDay(written?.[1])
       const ageDays = day ? Math.max(0, Date.parse(today) - Date.parse(day)) / DAY_MS : Infinity
       const recencyFactor = 1 - recency.weight * (1 - 2 ** (-ageDays / recency.halfLifeDays))
-      const explanation = { ...candidate.explanation, recencyFactor }
-      return { ...candidate, score: candidate.score * recencyFactor, explanation }
+      return scaled(candidate, 'recencyFactor', recencyFactor)
     })
     .sort(byScore)
 }
@@ -111,8 +117,7 @@ export function capPerDocument(
       counts.set(candidate.chunk.sourceKey, count)
       if (hardCap !== undefined) return count <= hardCap ? candidate : []
       if (count <= FREE_HITS_PER_DOCUMENT) return candidate
-      const explanation = { ...candidate.explanation, capFactor: SOFT_CAP_FACTOR }
-      return { ...candidate, score: candidate.score * SOFT_CAP_FACTOR, explanation }
+      return scaled(candidate, 'capFactor', SOFT_CAP_FACTOR)
     })
     .sort(byScore)
 }
