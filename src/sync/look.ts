@@ -1,3 +1,4 @@
+import { takeSequence } from '../catalog/tenants.js'
 import type { Listing, ListingFailure } from '../connectors/types.js'
 import type { Workspace } from '../workspace/workspace.js'
 import type { Binding } from './binding.js'
@@ -6,7 +7,7 @@ import { planDeletions, presentIn, readListed } from './deletions.js'
 import type { SyncFailure } from './report.js'
 import { survey } from './survey.js'
 import { tombstone } from './tombstones.js'
-import { beginTurn, isOvertaken, type Turn } from './turn.js'
+import { areRulesStored, beginTurn, isOvertaken, type Turn } from './turn.js'
 
 /** Whatever contests a second look was read after the first began, so more are only a courtesy. */
 const LOOKS_MAX = 4
@@ -20,7 +21,7 @@ interface Look {
   readonly listingFailures: readonly SyncFailure[]
 }
 
-/** Takes the connector's listing into the catalog, and again if a racing sync saw it otherwise. */
+/** Takes the connector's listing into the catalog, and again if a racing sync may know better. */
 export async function look(
   workspace: Workspace,
   tenant: string,
@@ -74,7 +75,8 @@ async function applyListing(
   const failures = failuresOf(name, [...listing.failures, refusal])
   await catalog.write(tenant, async (db) => {
     if (await isOvertaken(db, turn)) {
-      turn.isContested = false
+      // Another look under replaced rules would bring them back.
+      turn.isContested = await areRulesStored(db, turn)
       return
     }
     const isWhole = listing.complete && !refusal
@@ -84,12 +86,14 @@ async function applyListing(
       const marked = await readListed(db, tenant, name, sequence)
       turn.isContested ||= marked.some((row) => !present.has(row.document_id))
     }
+    // A new number, because a turn that began later may still have read the source earlier.
+    const floor = isWhole && !turn.isContested && (await takeSequence(db, tenant))
     await db
       .updateTable('connectors')
       .set({
         synced_at: workspace.now(),
         failures: JSON.stringify(failures),
-        ...(isWhole && !turn.isContested && { floor_sequence: sequence }),
+        ...(floor && { floor_sequence: floor }),
       })
       .where('tenant', '=', tenant)
       .where('name', '=', name)

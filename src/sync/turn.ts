@@ -17,7 +17,7 @@ export interface Turn extends Binding {
   readonly tenant: string
   readonly sequence: number
   readonly signal?: AbortSignal | undefined
-  /** It disagrees with what a racing turn committed, and only another look can tell who is right. */
+  /** A racing turn may have read the source later, and only another look can tell who is right. */
   isContested: boolean
 }
 
@@ -80,7 +80,11 @@ function connectorOf(db: Database, { tenant, name }: Pick<Turn, 'tenant' | 'name
     .executeTakeFirst()
 }
 
-/** Whether a later turn has seen the whole connector, or changed its rules. */
+export async function areRulesStored(db: Database, turn: Turn): Promise<boolean> {
+  return (await connectorOf(db, turn))?.settings === canonicalJson(turn.settings)
+}
+
+/** Whether, since the turn began, another has finished a whole listing or changed the rules. */
 export async function isOvertaken(db: Database, turn: Turn): Promise<boolean> {
   return ((await connectorOf(db, turn))?.floor_sequence ?? 0) > turn.sequence
 }

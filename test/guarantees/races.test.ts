@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { resolveBindings } from '../../src/sync/binding.js'
 import { LEASE_MS } from '../../src/sync/leases.js'
@@ -84,6 +86,27 @@ test('a later sync looks again when an earlier one commits old text under it', a
   begun.resume()
   await later
   expect(await servedTexts(site)).toEqual(['연차는 20일'])
+})
+
+test.each([
+  ['changed', (site) => site.write({ 'a.md': '연차는 20일' })],
+  ['deleted', (site) => site.remove('a.md')],
+  ['added', (site) => site.write({ 'c.md': '연차는 유급' })],
+])('a file that was briefly %s stays as the sync that returned found it', async (_, change) => {
+  const files = { 'a.md': '연차는 15일', 'b.md': '병가' }
+  const site = await createSite(files)
+  await site.sync()
+  const begun = barrier()
+  const earlier = (await site.open({}, begun.at('sync:begun'))).sync()
+  await begun.arrived
+  change(site)
+  const finishStale = await stallAfterReading(site)
+  rmSync(join(site.root, 'c.md'), { force: true })
+  site.write(files)
+  begun.resume()
+  await earlier
+  await finishStale()
+  expect(await site.texts('연차', { mode: 'keyword' })).toEqual(['연차는 15일'])
 })
 
 test('a revision that was withdrawn while it was embedded is never activated', async () => {
