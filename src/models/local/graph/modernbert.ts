@@ -5,6 +5,12 @@ import { type Head, Layers, type Norm, type Precision } from './layers.js'
 import { absorb, type Linear, readingRotated, rotation, writingRotated } from './linear.js'
 import { ELEMENT_TYPES, type Graph } from './onnx.js'
 
+/**
+ * It leaves a token no weight that a float can add to the others. Any lower, and that weight is a
+ * subnormal number, which slows attention down to half its speed on Intel CPUs.
+ */
+const HIDDEN_BIAS = -64
+
 export async function modernBertGraph(
   config: ModelConfig,
   weights: Safetensors,
@@ -112,7 +118,8 @@ function positionEncoder(graph: Graph, column: string, theta: number, headWidth:
 /** Added to attention scores, it hides the tokens that are more than `reach` places away. */
 function windowBias(graph: Graph, positions: string, column: string, reach: number): string {
   const distance = graph.op('Abs', [graph.op('Sub', [column, positions])])
-  const excess = graph.op('Relu', [graph.op('Sub', [distance, graph.scalar(reach)])])
-  const bias = graph.op('Mul', [excess, graph.scalar(-1e4)])
+  const excess = graph.op('Sub', [distance, graph.scalar(reach)])
+  const isOutside = graph.op('Clip', [excess, graph.scalar(0), graph.scalar(1)])
+  const bias = graph.op('Mul', [isOutside, graph.scalar(HIDDEN_BIAS)])
   return graph.op('Unsqueeze', [bias, graph.integers(0, 1)])
 }
