@@ -9,6 +9,7 @@ import { openReranker } from '../src/models/reranker.js'
 import { DEFAULT_EMBEDDING, DEFAULT_RERANKER, RERANKER_MODEL } from '../src/models/settings.js'
 import { dot } from '../src/support/vectors.js'
 import { sentenceTransformers } from './peers/sentence-transformers.js'
+import { timed } from './support/measure.js'
 
 const PASSAGE_CHARACTERS = 500
 const TEXTS_PER_SEARCH = 10
@@ -26,12 +27,11 @@ const recordsOf = <T>(file: string): T[] =>
     .map((line) => JSON.parse(line))
 const spread = <T>(items: T[], count: number) =>
   Array.from({ length: count }, (_, at) => items[Math.floor((at * items.length) / count)] as T)
-const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length
-
-async function timed<T>(work: () => Promise<T>) {
-  const start = performance.now()
-  return { outputs: await work(), seconds: (performance.now() - start) / 1000 }
+async function run<T>(work: () => Promise<T>) {
+  const { result, ms } = await timed(work)
+  return { outputs: result, seconds: ms / 1000 }
 }
+const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length
 
 const articles = recordsOf<{ _id: string; title: string; text: string }>(
   'kr-law-issues/corpus.jsonl',
@@ -44,7 +44,7 @@ async function benchEmbedder() {
   const texts = spread(articles, Number(searchCount) * TEXTS_PER_SEARCH).map(({ text }) => text)
   const embedder = await openEmbedder(DEFAULT_EMBEDDING, context)
   await embedder.embed(texts.slice(0, 32), 'passage')
-  const ours = await timed(() => embedder.embed(texts, 'passage'))
+  const ours = await run(() => embedder.embed(texts, 'passage'))
   const memoryMb = process.memoryUsage.rss() / 1e6
   await embedder.close()
   const theirs = sentenceTransformers({ model: DEFAULT_EMBEDDING.model, texts })
@@ -78,7 +78,7 @@ async function benchReranker() {
     return logits
   }
   await scoreAll(searches.slice(0, 1))
-  const ours = await timed(() => scoreAll(searches))
+  const ours = await run(() => scoreAll(searches))
   await reranker.close()
   const theirs = sentenceTransformers({ model: RERANKER_MODEL, searches })
 

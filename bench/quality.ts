@@ -9,7 +9,6 @@ import { loadQuestions } from '../src/evaluation/questions.js'
 import { evaluateRetrieval, type RetrievalReport } from '../src/evaluation/retrieval.js'
 import { hashOf } from '../src/identity/hash.js'
 import { Jeongbon } from '../src/library/jeongbon.js'
-import { openEmbedder } from '../src/models/embedder.js'
 import { openReranker } from '../src/models/reranker.js'
 import { embedQuery } from '../src/search/legs.js'
 import { openScope } from '../src/search/scope.js'
@@ -19,6 +18,7 @@ import { type Surroundings, Workspace } from '../src/workspace/workspace.js'
 import { openLanceDb, openOrama } from './peers/engines.js'
 import { printTable, scratchFolder, withInterval } from './support/measure.js'
 import { plotIntervals } from './support/plot.js'
+import { openRememberingEmbedder } from './support/remembering.js'
 
 /** Each set of questions, and the set whose documents it asks about. */
 const SETS = {
@@ -35,21 +35,9 @@ if (!corpora || !data) throw new Error('Give the folder of the corpora, and one 
 const logitsFile = join(data, 'logits.tsv')
 const logitLines = existsSync(logitsFile) ? readFileSync(logitsFile, 'utf8').split('\n') : []
 const logits = new Map(logitLines.map((line) => line.split('\t') as [string, string]))
-const vectors = new Map<string, Promise<Float32Array[]>>()
 
 const remembering: Partial<Surroundings> = {
-  async openEmbedder(...args) {
-    const embedder = await openEmbedder(...args)
-    const embedOnce = (query: string) => {
-      if (!vectors.has(query)) vectors.set(query, embedder.embed([query], 'query'))
-      return vectors.get(query) as Promise<Float32Array[]>
-    }
-    return {
-      ...embedder,
-      embed: (texts, role) =>
-        role === 'query' && texts.length === 1 ? embedOnce(texts[0]) : embedder.embed(texts, role),
-    }
-  },
+  openEmbedder: openRememberingEmbedder,
   async openReranker(...args) {
     const reranker = await openReranker(...args)
     async function score(query: string, passages: readonly string[]) {
