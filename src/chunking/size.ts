@@ -12,7 +12,7 @@ export interface Range {
   readonly end: number
 }
 
-export function sizeAt(text: string, offset: number): number {
+function sizeAt(text: string, offset: number): number {
   return text.charCodeAt(offset) >= FIRST_WIDE_CODE ? WIDE : NARROW
 }
 

@@ -13,8 +13,6 @@ import type { ConnectorSettings } from './settings.js'
 import { manifestChanged, pathsBeingSaved, type Snapshot } from './snapshot.js'
 import type { Connector, Listing } from './types.js'
 
-export { readLocation, resolveLocation }
-
 interface OpenOptions {
   /** Absolute paths to leave out. */
   readonly skip?: readonly string[] | undefined

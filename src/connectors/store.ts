@@ -29,9 +29,9 @@ export interface Store {
   close(): void
 }
 
-export function checkSize(name: string, sizeBytes: number): void {
+function checkSize(name: string, sizeBytes: number): void {
   if (sizeBytes <= FILE_BYTES_MAX) return
-  const limit = `${Math.round(FILE_BYTES_MAX / 2 ** 20)} MiB`
+  const limit = `${FILE_BYTES_MAX / 2 ** 20} MiB`
   throw new JeongbonError('FILE_TOO_LARGE', `${name} is over the limit of ${limit}.`, {
     hint: 'Split it, or leave it out with the exclude setting.',
   })

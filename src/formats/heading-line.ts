@@ -19,7 +19,7 @@ const CONTENTS_ENTRY = /(?:[.·…‥ㆍ_-] ?){3} ?\d{1,4}$|…\s?\d{1,4}$|\t\d{
  * article's first sentence, or 0 where the line only refers to that label.
  */
 export function headingLength(line: string, label: Label, isNextArticle: boolean): number {
-  if (CONTENTS_ENTRY.test(line.slice(-20))) return 0
+  if (isContentsEntry(line)) return 0
   const rest = foldWidth(line.slice(label.length, label.length + HEADING_LENGTH_MAX))
   const isShort = line.length <= HEADING_LENGTH_MAX
   const words = rest.replace(NOTES, '').trim()
@@ -44,6 +44,10 @@ export function headingLength(line: string, label: Label, isNextArticle: boolean
   const runIn = /^[.:] (?:[A-Z][\w,'-]*(?: [\w,'-]+){0,4}[.:](?= |$))?/.exec(rest)?.[0]
   if (runIn) return label.length + runIn.length
   return isNextArticle ? label.length : 0
+}
+
+export function isContentsEntry(line: string): boolean {
+  return CONTENTS_ENTRY.test(line.slice(-20))
 }
 
 function isTitle(words: string, label: Label): boolean {

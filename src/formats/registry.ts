@@ -1,14 +1,15 @@
 import { JeongbonError } from '../errors.js'
 import type { Context } from '../support/context.js'
 import { OfficeParsers, officePolicy } from './office/index.js'
+import { MEGABYTE } from './office/limits.js'
 import type { ParserSettings } from './settings.js'
 import { textFormatOf } from './text/text-format.js'
 import type { ParsedDocument } from './types.js'
 
-export const FILE_BYTES_MAX = 100 * 2 ** 20
+export const FILE_BYTES_MAX = 100 * MEGABYTE
 
 interface ParseOptions {
-  /** A command that prints the file as Markdown. It replaces the format's own parser. */
+  /** A command that turns the file into Markdown or another format that is read here. */
   readonly converter?: readonly string[]
 }
 
@@ -24,10 +25,10 @@ export class Parsers {
   constructor(context: Context, settings: ParserSettings = {}) {
     const { timeoutMs, memoryMegabytes, unpackedMegabytes, processes } = settings
     this.#office = new OfficeParsers(context, {
-      ...(timeoutMs && { timeoutMs }),
-      ...(memoryMegabytes && { memoryBytesMax: memoryMegabytes * 2 ** 20 }),
-      ...(unpackedMegabytes && { unpackedBytesMax: unpackedMegabytes * 2 ** 20 }),
-      ...(processes && { processesMax: processes }),
+      timeoutMs,
+      memoryBytesMax: memoryMegabytes && memoryMegabytes * MEGABYTE,
+      unpackedBytesMax: unpackedMegabytes && unpackedMegabytes * MEGABYTE,
+      processesMax: processes,
     })
   }
 
@@ -41,7 +42,7 @@ export class Parsers {
     if (bytes.byteLength > FILE_BYTES_MAX) {
       throw new JeongbonError(
         'FILE_TOO_LARGE',
-        `${fileName} is larger than ${FILE_BYTES_MAX / 2 ** 20} MiB.`,
+        `${fileName} is larger than ${FILE_BYTES_MAX / MEGABYTE} MiB.`,
         { hint: 'Split it into smaller files.' },
       )
     }

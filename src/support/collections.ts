@@ -22,3 +22,8 @@ export function keyBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T
 export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)]
 }
+
+/** Like `push(...more)`, which overflows the stack on long arrays. */
+export function append<T>(items: T[], more: Iterable<T>): void {
+  for (const item of more) items.push(item)
+}

@@ -16,10 +16,7 @@ import {
   zip,
 } from '../support/office-files.js'
 
-const parsers = new OfficeParsers(
-  { env: process.env },
-  { unpackedBytesMax: 1 << 20, fileBytesMax: 1 << 20 },
-)
+const parsers = new OfficeParsers({ env: process.env }, { unpackedBytesMax: 1 << 20 })
 afterAll(() => parsers.close())
 
 const NOISE = createHash('shake256', { outputLength: 4096 }).update('noise').digest()
@@ -74,7 +71,7 @@ test.each<[string, string, Buffer | string]>([
   ['FILE_EMPTY', 'saving.csv', ''],
   ['FILE_EMPTY', 'blank.docx', docx([' '])],
   ['FILE_EMPTY', 'app.html', '<script>render()</script>'],
-  ['FILE_TOO_LARGE', 'large.csv', 'a,b\n'.repeat(300_000)],
+  ['FILE_TOO_LARGE', 'large.csv', 'a,b\n'.repeat(500_001)],
   ['FILE_UNPACKS_TOO_LARGE', 'packed.docx', docx(['a'.repeat(2 << 20)])],
   ['FILE_UNPACKS_TOO_LARGE', 'packed.hwp', hwp(['a'.repeat(2 << 20)])],
   ['FILE_TOO_COMPLEX', 'deep.html', '<div>'.repeat(5000)],

@@ -62,7 +62,9 @@ test.each([
   ['CONVERTER_NOT_STARTED', /ENOENT/, { converter: ['jeongbon-no-such-program'] }],
   ['FILE_TOO_LARGE', /wrote more/, script(`console.log('a'.repeat(1e6))`)],
 ])('%s names its cause', async (code, message, options) => {
-  await expect(open({ fileBytesMax: 1e5 }).parse(FILE, 'a.pdf', options)).rejects.toMatchObject({
+  await expect(
+    open({ convertedBytesMax: 1e5 }).parse(FILE, 'a.pdf', options),
+  ).rejects.toMatchObject({
     code,
     message: expect.stringMatching(message),
   })

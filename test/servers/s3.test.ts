@@ -9,7 +9,7 @@ import {
   S3Client,
 } from '@aws-sdk/client-s3'
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
-import { readLocation } from '../../src/connectors/open.js'
+import { readLocation } from '../../src/connectors/read-location.js'
 import { batches } from '../../src/support/collections.js'
 import { answeringSite, LEAVE, SICK } from '../answers/fixtures.js'
 import { jsonLines, list } from '../connectors/fixtures.js'

@@ -67,12 +67,6 @@ export function noText(): JeongbonError {
   })
 }
 
-export function fileTooLarge(bytesMax: number): JeongbonError {
-  return new JeongbonError('FILE_TOO_LARGE', `is larger than ${megabytes(bytesMax)}.`, {
-    hint: 'Split it into smaller files.',
-  })
-}
-
 export function unpacksTooLarge(bytesMax: number): JeongbonError {
   return new JeongbonError(
     'FILE_UNPACKS_TOO_LARGE',

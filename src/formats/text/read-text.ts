@@ -19,8 +19,7 @@ export function readText(bytes: Uint8Array, fileName: string): string {
       hint: 'Give it the extension of its real format, or save it as UTF-8 text.',
     })
   }
-  const undecodedAt = text.indexOf('\uFFFD')
-  if (undecodedAt >= 0 && !isUtf8(bytes)) {
+  if (text.includes('\uFFFD') && !isUtf8(bytes)) {
     throw new JeongbonError(
       'FILE_NOT_TEXT',
       `${fileName} has bytes that are not UTF-8, UTF-16 or CP949 text.`,

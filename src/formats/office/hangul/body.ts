@@ -1,14 +1,14 @@
+import { append } from '../../../support/collections.js'
 import {
-  append,
   type Draft,
   type DraftDocument,
-  Runs,
   textOfDrafts,
   withTrustedPages,
 } from '../structure/draft.js'
 import { cellOf } from '../structure/grid.js'
 import { endsSentence } from '../structure/markers.js'
 import { bullet, Counter } from '../structure/numbering.js'
+import { Runs } from '../structure/runs.js'
 import { tableDrafts } from '../structure/table.js'
 import { numberLevel } from './number-level.js'
 import { Pages } from './pages.js'

@@ -1,4 +1,4 @@
-import { append } from '../structure/draft.js'
+import { append } from '../../../support/collections.js'
 import { type HwpRecord, stringAt, Tag } from './records.js'
 import type { Item, Paragraph, TableCell } from './types.js'
 

@@ -9,7 +9,7 @@ import {
   parseXml,
   textOf,
 } from '../containers/xml.js'
-import { damaged, passwordProtected } from '../faults.js'
+import { passwordProtected } from '../faults.js'
 import type { DraftDocument } from '../structure/draft.js'
 import { Body } from './body.js'
 import { ParagraphReader } from './hwpx-paragraph.js'
@@ -29,7 +29,6 @@ export async function readHwpx(archive: Archive): Promise<DraftDocument> {
   const header = await archive.xml('Contents/header.xml')
   const numberOf = (path: string) => Number(SECTION.exec(path)?.[1])
   const sections = archive.paths.filter((path) => SECTION.test(path))
-  if (sections.length === 0) throw damaged('it has no section')
 
   const body = new Body(definitionsOf(header))
   const reader = new ParagraphReader()

@@ -1,3 +1,4 @@
+import { append } from '../../../support/collections.js'
 import {
   children,
   descendants,
@@ -6,9 +7,10 @@ import {
   parseHtml,
   textOf,
 } from '../containers/xml.js'
-import { append, type Draft, type DraftDocument, Runs, textOfDrafts } from '../structure/draft.js'
+import { type Draft, type DraftDocument, textOfDrafts } from '../structure/draft.js'
 import { type Cell, cellOf, checkSlots } from '../structure/grid.js'
 import { bullet, formatNumber, type NumberStyle } from '../structure/numbering.js'
+import { Runs } from '../structure/runs.js'
 import { tableDrafts } from '../structure/table.js'
 import { contentOf } from './furniture.js'
 

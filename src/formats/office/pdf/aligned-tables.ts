@@ -1,5 +1,6 @@
+import { append } from '../../../support/collections.js'
 import { cleanText } from '../structure/clean.js'
-import { append, type Draft } from '../structure/draft.js'
+import type { Draft } from '../structure/draft.js'
 import type { Cell } from '../structure/grid.js'
 import { markerOf, openedLabel } from '../structure/markers.js'
 import { tableDrafts } from '../structure/table.js'

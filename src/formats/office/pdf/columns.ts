@@ -1,5 +1,4 @@
-import { groupBy } from '../../../support/collections.js'
-import { append } from '../structure/draft.js'
+import { append, groupBy } from '../../../support/collections.js'
 import { linesOf, quantile, rowsOf } from './lines.js'
 import type { Box, Glyph, Item, RuledTable } from './types.js'
 

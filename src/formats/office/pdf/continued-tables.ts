@@ -1,5 +1,4 @@
-import { groupBy } from '../../../support/collections.js'
-import { append } from '../structure/draft.js'
+import { append, groupBy } from '../../../support/collections.js'
 import { openedLabel } from '../structure/markers.js'
 import type { Item, Line, RuledCell, RuledTable } from './types.js'
 import { isClosed, isFull } from './wrapping.js'

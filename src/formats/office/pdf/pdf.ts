@@ -1,6 +1,6 @@
-import { groupBy } from '../../../support/collections.js'
+import { append, groupBy } from '../../../support/collections.js'
 import { damaged, scanned, unmappedText } from '../faults.js'
-import { append, type Draft, type DraftDocument } from '../structure/draft.js'
+import type { Draft, DraftDocument } from '../structure/draft.js'
 import { cellOf } from '../structure/grid.js'
 import { tableDrafts } from '../structure/table.js'
 import { textDrafts } from './aligned-tables.js'

@@ -1,3 +1,4 @@
+import { isContentsEntry } from '../../heading-line.js'
 import { labelOf } from '../../labels.js'
 import { endsSentence, markerOf, openedLabel } from '../structure/markers.js'
 import { quantile } from './lines.js'
@@ -7,7 +8,6 @@ import type { Line } from './types.js'
 const SYLLABLES = '가나다라마바사아자차카타파하'
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}、。]/u
 const HANGUL = /[가-힣]/
-const CONTENTS_ENTRY = /(?:[.·…‥ㆍ_-] ?){3} ?\d{1,4}$|\t\d{1,4}$/
 /** A note of amendment, such as `<개정 2021. 1. 5.>`, closes a sentence too. */
 const NOTE_END = /\d\. ?[>\]]$/
 const PITCH_EMS_MAX = 2.6
@@ -52,7 +52,7 @@ export class Wrapping {
    */
   continues(opening: Line, line: Line, next: Line, lastMarker: string | undefined): boolean {
     if (Math.abs(line.size - next.size) > line.size * 0.15 || !isFull(line, next)) return false
-    if (CONTENTS_ENTRY.test(line.text.slice(-20))) return false
+    if (isContentsEntry(line.text)) return false
     if (pitchEms(line, next) > Math.min(PITCH_EMS_MAX, Math.max(this.#pitchEms * 1.5, 2)))
       return false
     const label = openedLabel(next.text)

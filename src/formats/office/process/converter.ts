@@ -15,6 +15,7 @@ export async function convert(
   argv: readonly string[],
   { scratchFolder, limits }: Setup,
 ): Promise<Buffer> {
+  const bytesMax = limits.convertedBytesMax
   const uses = (name: string) => argv.some((argument) => argument.includes(`{${name}}`))
   // The document's own name never reaches the command, where it could pass for an option.
   const input = join(scratchFolder, `input${/^\.\w{1,16}$/.exec(extname(fileName))?.[0] ?? ''}`)
@@ -26,9 +27,9 @@ export async function convert(
   await mkdir(outdir, { recursive: true, mode: 0o700 })
   try {
     if (uses('input')) await writeFile(input, bytes)
-    const printed = await run(program, rest, uses('input') ? undefined : bytes, limits.fileBytesMax)
+    const printed = await run(program, rest, uses('input') ? undefined : bytes, bytesMax)
     const toFile = uses('output') || uses('outdir')
-    const output = toFile ? await onlyFile(outdir, program, limits.fileBytesMax) : printed
+    const output = toFile ? await onlyFile(outdir, program, bytesMax) : printed
     if (output.length === 0) throw failed(program, 'wrote nothing')
     return output
   } finally {

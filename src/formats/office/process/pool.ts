@@ -2,7 +2,6 @@ import { setMaxListeners } from 'node:events'
 import { JeongbonError } from '../../../errors.js'
 import type { Context } from '../../../support/context.js'
 import type { ParsedDocument } from '../../types.js'
-import { fileTooLarge } from '../faults.js'
 import { type OfficeLimits, withDefaultLimits } from '../limits.js'
 import type { Job } from './messages.js'
 import { ParserProcess } from './parser-process.js'
@@ -30,7 +29,6 @@ export class OfficeParsers {
     signal?: AbortSignal,
   ): Promise<ParsedDocument> {
     try {
-      if (bytes.length > this.#limits.fileBytesMax) throw fileTooLarge(this.#limits.fileBytesMax)
       return await this.#run({ bytes, fileName, converter }, signal)
     } catch (error) {
       if (!(error instanceof JeongbonError) || error === signal?.reason) throw error

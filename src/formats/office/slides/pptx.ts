@@ -1,4 +1,4 @@
-import { keyBy } from '../../../support/collections.js'
+import { append, keyBy } from '../../../support/collections.js'
 import { type Archive, pathsOf } from '../containers/archive.js'
 import {
   attribute,
@@ -10,9 +10,9 @@ import {
   numberAt,
   parseXml,
 } from '../containers/xml.js'
+import { chartDrafts, drawnTableDrafts, textDrafts } from '../drawingml.js'
 import { damaged } from '../faults.js'
-import { append, type Draft, type DraftDocument, textOfDrafts } from '../structure/draft.js'
-import { chartDrafts, drawnTableDrafts, textDrafts } from './drawing.js'
+import { type Draft, type DraftDocument, textOfDrafts } from '../structure/draft.js'
 
 const TITLE_LENGTH_MAX = 80
 /** Shapes whose tops are within a quarter of an inch are read from left to right. */

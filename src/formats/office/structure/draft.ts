@@ -18,39 +18,6 @@ export interface DraftDocument {
   readonly title?: string | undefined
 }
 
-/** Collects the runs of one paragraph. */
-export class Runs {
-  text = ''
-  #size = 0
-  #longest = 0
-  #bold = true
-  #struck = false
-
-  /** Struck text is marked as in Markdown, or a withdrawn rule would read as one in force. */
-  add(text: string, look?: Look, struck = false): void {
-    const length = text.trim().length
-    if (length > 0 && struck !== this.#struck) {
-      this.text += '~~'
-      this.#struck = struck
-    }
-    this.text += text
-    if (length === 0 || !look) return
-    this.#bold &&= look.bold
-    if (length > this.#longest) [this.#longest, this.#size] = [length, look.size]
-  }
-
-  /** Nothing for a paragraph without text, whose marker then marks nothing. */
-  toDrafts(options: { page?: number | undefined; marker?: string; level?: number }): Draft[] {
-    const { page, marker, level } = options
-    const written = this.#struck ? `${this.text}~~` : this.text
-    if (!written.trim()) return []
-    const text = marker ? marker + written.trimStart() : written
-    if (level) return [{ kind: 'heading', level, text, page }]
-    const look = this.#size ? { size: this.#size, bold: this.#bold } : undefined
-    return [{ kind: marker?.startsWith(' ') ? 'list' : 'paragraph', text, page, look }]
-  }
-}
-
 export function textOfDrafts(drafts: readonly Draft[]): string {
   return drafts
     .map((draft) => {
@@ -59,11 +26,6 @@ export function textOfDrafts(drafts: readonly Draft[]): string {
       return rows.map((row) => row.filter(Boolean).join(', ')).join(';\n')
     })
     .join('\n')
-}
-
-/** Like `push(...more)`, which overflows the stack on long arrays. */
-export function append<T>(items: T[], more: Iterable<T>): void {
-  for (const item of more) items.push(item)
 }
 
 /** Pages come from marks that a word processor may not have written, or only for the first few. */

@@ -1,4 +1,5 @@
-import { append, type Draft } from './draft.js'
+import { append } from '../../../support/collections.js'
+import type { Draft } from './draft.js'
 import { type Cell, distinctCells, type GridRow, gridOf } from './grid.js'
 import { endsSentence, openedLabel } from './markers.js'
 import { columnNames, headerDepth } from './table-header.js'

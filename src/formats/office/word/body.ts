@@ -1,3 +1,4 @@
+import { append } from '../../../support/collections.js'
 import {
   attribute,
   child,
@@ -7,8 +8,9 @@ import {
   numberAt,
   textOf,
 } from '../containers/xml.js'
-import { append, type Draft, Runs } from '../structure/draft.js'
+import type { Draft } from '../structure/draft.js'
 import { type Cell, cellOf } from '../structure/grid.js'
+import { Runs } from '../structure/runs.js'
 import { tableDrafts } from '../structure/table.js'
 import type { Lists } from './lists.js'
 import { Pages } from './pages.js'

@@ -1,7 +1,7 @@
+import { append } from '../../../support/collections.js'
 import { type Archive, pathsOf } from '../containers/archive.js'
 import { attribute, children, type Element, parseXml } from '../containers/xml.js'
 import {
-  append,
   type Draft,
   type DraftDocument,
   textOfDrafts,

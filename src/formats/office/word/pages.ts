@@ -22,18 +22,16 @@ export class Pages {
   }
 
   /** Each cell of a row starts on the row's page, and marks the same break again. */
-  sideBySide<T, R>(cells: readonly T[], read: (cell: T) => R): R[] {
+  sideBySide<T>(cells: readonly T[], read: (cell: T) => void): void {
     const [first, hadText] = [this.current, this.#hasText]
     let last = first
-    const results = cells.map((cell) => {
+    for (const cell of cells) {
       this.current = first
       this.#hasText = hadText
-      const result = read(cell)
+      read(cell)
       last = Math.max(last, this.current)
-      return result
-    })
+    }
     this.current = last
     this.#hasText = true
-    return results
   }
 }

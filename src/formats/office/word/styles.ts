@@ -26,18 +26,18 @@ export class Styles {
 
   /** The elements whose `pPr` and `rPr` apply to a paragraph, nearest first. */
   ofParagraph(paragraph: Element): Element[] {
-    return [paragraph, ...this.chain(this.idOf(paragraph)), ...this.#defaults]
+    return [paragraph, ...this.#chain(this.idOf(paragraph)), ...this.#defaults]
   }
 
   ofRun(run: Element, paragraphSources: readonly Element[]): Element[] {
     const id = settingOf(child(run, 'rPr', 'rStyle'))
-    return [run, ...(id ? this.chain(id) : []), ...paragraphSources]
+    return [run, ...(id ? this.#chain(id) : []), ...paragraphSources]
   }
 
   /** 0 for the Title style; undefined for body text. */
   headingLevel(paragraph: Element): number | undefined {
     const id = this.idOf(paragraph)
-    for (const source of [paragraph, ...this.chain(id)]) {
+    for (const source of [paragraph, ...this.#chain(id)]) {
       const name = settingOf(child(source, 'name')) ?? ''
       if (/^(?:title|제목)$/i.test(name)) return 0
       const outline = child(source, 'pPr', 'outlineLvl')
@@ -47,7 +47,7 @@ export class Styles {
     return Number(HEADING_NAME.exec(id ?? '')?.[1]) || undefined
   }
 
-  chain(id: string | undefined): Element[] {
+  #chain(id: string | undefined): Element[] {
     let chain = this.#chains.get(id)
     if (chain) return chain
     chain = []

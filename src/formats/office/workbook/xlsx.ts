@@ -1,8 +1,9 @@
+import { append } from '../../../support/collections.js'
 import { type Archive, pathsOf } from '../containers/archive.js'
 import { attribute, child, children, descendants, isSet, parseXml } from '../containers/xml.js'
+import { textDrafts } from '../drawingml.js'
 import { damaged } from '../faults.js'
-import { textDrafts } from '../slides/drawing.js'
-import { append, type Draft, type DraftDocument } from '../structure/draft.js'
+import type { Draft, DraftDocument } from '../structure/draft.js'
 import { sheetDrafts } from './sheet.js'
 import { stringOf, Values } from './values.js'
 

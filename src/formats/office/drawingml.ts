@@ -8,11 +8,12 @@ import {
   isSet,
   numberAt,
   textOf,
-} from '../containers/xml.js'
-import { type Draft, Runs } from '../structure/draft.js'
-import { type Cell, cellOf } from '../structure/grid.js'
-import { bullet, formatNumber, type NumberStyle } from '../structure/numbering.js'
-import { tableDrafts } from '../structure/table.js'
+} from './containers/xml.js'
+import type { Draft } from './structure/draft.js'
+import { type Cell, cellOf } from './structure/grid.js'
+import { bullet, formatNumber, type NumberStyle } from './structure/numbering.js'
+import { Runs } from './structure/runs.js'
+import { tableDrafts } from './structure/table.js'
 
 const NUMBER_STYLES: readonly (readonly [string, NumberStyle])[] = [
   ['alphaLc', 'lowerLetter'],
