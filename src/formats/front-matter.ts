@@ -39,7 +39,7 @@ export function splitFrontMatter(
   const rest = text.slice(opened.length)
   const closing = CLOSING.exec(rest)
   const yaml = rest.slice(0, closing?.index)
-  const holdsReaders = [...yaml.matchAll(KEY)].some(([, key = '']) => isReadersKey(key))
+  const holdsReaders = namesReaders(yaml)
 
   if (holdsReaders && (leading || fence !== '---')) {
     throw unreadable(fileName, line, 'it must open with --- on the very first line')
@@ -58,6 +58,12 @@ export function splitFrontMatter(
     if (isIntended) throw error
     return absent
   }
+}
+
+/** One match at a time: without a closing line, this is the whole file. */
+function namesReaders(yaml: string): boolean {
+  for (const [, key = ''] of yaml.matchAll(KEY)) if (isReadersKey(key)) return true
+  return false
 }
 
 /** `yaml` starts with the line end of the opening line, so its line numbers are the file's. */

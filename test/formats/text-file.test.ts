@@ -45,12 +45,22 @@ test.each([
   ['deep lists', `${'- '.repeat(10_000)}a`, 'NESTING_TOO_DEEP'],
   ['deep tables', '<table><tr><td>'.repeat(10_000), 'NESTING_TOO_DEEP'],
   ['a huge merged cell', '<table><tr><td colspan=999999999>a</table>', 'TABLE_TOO_LARGE'],
+  [
+    'merged cells that add up',
+    `<table><tr><td colspan=40>${'a'.repeat(450_000)}</table>\n`.repeat(2),
+    'TABLE_TOO_LARGE',
+  ],
 ])('%s is refused', (_, file, code) => {
   expect(() => contentOf(file).text).toThrow(withCode(code))
 })
 
 test('a pile of combining marks is cut short before it is normalised', () => {
   expect(contentOf(`가${'\u0301\u0323'.repeat(50_000)}나`).text).toHaveLength(66)
+})
+
+test('a megabyte of backticks that close nothing is read, and so is the code after it', () => {
+  const unclosed = Array.from({ length: 1400 }, (_, at) => `a${'`'.repeat(1402 - at)}`).join('')
+  expect(contentOf(`${unclosed} \`<br>\` <b>끝</b>`).text).toBe(`${unclosed} <br> 끝`)
 })
 
 test('any mix of marks gives canonical text that its spans tile, or a named refusal', () => {

@@ -20,6 +20,7 @@ interface Cell {
 export function pipeTableAt(
   source: string,
   start: number,
+  lengthMax: number,
   toLine: (html: string) => string,
 ): { markdown: string; end: number } {
   const rows: Cell[][] = []
@@ -58,7 +59,9 @@ export function pipeTableAt(
     }
   }
 
-  const lines = gridOf(rows, (end - start) * GROWTH_MAX).map((row) => `| ${row.join(' | ')} |`)
+  const lines = gridOf(rows, Math.min(lengthMax, (end - start) * GROWTH_MAX)).map(
+    (row) => `| ${row.join(' | ')} |`,
+  )
   const header = rows[0]?.every((first) => first.isHeader) ? lines.shift() : undefined
   const table = [header ?? '| |', '|-|'].concat(lines).join('\n')
   return { markdown: `\n\n${outside.join(' ')}\n\n${table}\n\n`, end }
@@ -81,8 +84,8 @@ function gridOf(rows: readonly Cell[][], lengthMax: number): string[][] {
         if (length > lengthMax) {
           throw new JeongbonError(
             'TABLE_TOO_LARGE',
-            `The merged cells of an HTML table make it over ${GROWTH_MAX} times larger.`,
-            { hint: 'Correct its rowspan and colspan attributes.' },
+            `Merged cells make an HTML table over ${GROWTH_MAX} times larger, or the text too long.`,
+            { hint: 'Correct its rowspan and colspan attributes, or split the document.' },
           )
         }
         for (let column = left; column < left + cell.columns; column++) {

@@ -1,6 +1,6 @@
 import { JeongbonError } from '../../errors.js'
 
-const BYTES_MAX = 32 * 2 ** 20
+export const BYTES_MAX = 32 * 2 ** 20
 const LINES_MAX = 500_000
 /** Of a Markdown text's blocks, or of one paragraph's marks. Each costs about 200 bytes. */
 const TOKENS_MAX = 1_000_000

@@ -1,4 +1,6 @@
+import { CodeSpans } from './code-spans.js'
 import { pipeTableAt } from './html-table.js'
+import { BYTES_MAX } from './limits.js'
 import { matchAt, type Tag, TagReader } from './tags.js'
 
 /** A line break that does not end a table row or a heading. */
@@ -34,6 +36,9 @@ class MarkupRemover {
   readonly #source: string
   readonly #isCell: boolean
   readonly #tags: TagReader
+  readonly #codeSpans: CodeSpans
+  /** Repeated cells may make a text no longer than a file could be. */
+  #tableLengthLeft = BYTES_MAX
   readonly #closedNames = new Set<string>()
   /** For each open HTML list, the next number, or undefined for bullets. */
   readonly #lists: (number | undefined)[] = []
@@ -43,6 +48,7 @@ class MarkupRemover {
     this.#source = source
     this.#isCell = isCell
     this.#tags = new TagReader(source)
+    this.#codeSpans = new CodeSpans(source)
     for (const [, name = ''] of source.matchAll(/<\/([\w.:-]{0,64})\s?>/g)) {
       this.#closedNames.add(name.toLowerCase())
     }
@@ -72,8 +78,7 @@ class MarkupRemover {
       return matchAt(closing, this.#source, after) ? closing.lastIndex : this.#source.length
     }
     if (found[0] !== '`') return after
-    const end = this.#tags.endOf(found, after)
-    return end && !this.#source.slice(after, end).includes('\n\n') ? end : after
+    return this.#codeSpans.endOf(found.length, after) ?? after
   }
 
   #replacementOf({ 0: found, index }: RegExpExecArray): Replacement | undefined {
@@ -109,9 +114,10 @@ class MarkupRemover {
       return { markdown: `\n\n~~~~~~~~ html-pre\n${code}\n~~~~~~~~\n\n`, end }
     }
     if (tag.kind === 'open' && name === 'table' && !isInline) {
-      const table = pipeTableAt(this.#source, start, (html) =>
+      const table = pipeTableAt(this.#source, start, this.#tableLengthLeft, (html) =>
         new MarkupRemover(html, true).run().replace(/\s+/g, ' ').trim(),
       )
+      this.#tableLengthLeft -= table.markdown.length
       if (table.end > start) return table
     }
 
