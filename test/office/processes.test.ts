@@ -42,6 +42,21 @@ test('a converter works through its streams or through files, and may write any 
   ])
 })
 
+test("a converter's Markdown may open with a comment, and its HTML with one too", async () => {
+  const parsers = open()
+  for (const output of [
+    '<!-- image -->\n\n# 제목\n\n본문',
+    '<!-- saved --><html><nav>메뉴</nav><h1>제목</h1>본문',
+  ]) {
+    const { blocks } = await parsers.parse(
+      Buffer.from(output),
+      'a.pdf',
+      script('process.stdin.pipe(process.stdout)'),
+    )
+    expect(blocks).toEqual([{ kind: 'heading', level: 1, text: '제목' }, ...BLOCKS])
+  }
+})
+
 test('a converter gets its arguments as they are, and never the name of the file', async () => {
   const echo = script(
     'console.log(process.argv[1], path.basename(process.argv[2]))',

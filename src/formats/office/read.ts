@@ -61,8 +61,8 @@ export async function readOfficeFile(
 /** A converter may write any format that is read here, or Markdown. */
 export async function readConverted(bytes: Buffer, limits: OfficeLimits): Promise<ParsedDocument> {
   const signature = signatureOf(bytes)
-  if (signature === 'html') return readPage(bytes)
-  if (signature) return finish(await read(signature, bytes, limits))
+  if (signature === 'html' && isWholePage(bytes)) return readPage(bytes)
+  if (signature !== 'html' && signature) return finish(await read(signature, bytes, limits))
   const { parseMarkdown } = await import('../text/markdown.js')
   // pdftotext and OCR programs end each page with a form feed.
   const pages = readText(bytes, "The converter's output").split('\f')
@@ -73,6 +73,12 @@ export async function readConverted(bytes: Buffer, limits: OfficeLimits): Promis
   )
   if (blocks.length === 0) throw noText()
   return { blocks }
+}
+
+/** Converters' Markdown often opens with a comment or a table, such as `<!-- image -->`. */
+function isWholePage(bytes: Buffer): boolean {
+  const head = decodeText(bytes.subarray(0, 4096)).replace(/<!--.*?-->/gs, '')
+  return /^\s*<(?:\?xml|!doctype html|html|head|body|meta|title)[\s>]/i.test(head)
 }
 
 function readPage(bytes: Buffer): ParsedDocument {

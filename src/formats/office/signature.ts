@@ -34,7 +34,9 @@ export function signatureOf(bytes: Buffer): Signature | undefined {
 
   const text = decodeText(bytes.subarray(0, HEAD_BYTES))
   if (/^\s*</.test(text) && /<(?:!DOCTYPE )?HWPML\b/.test(text)) return 'hwpml'
-  return /^\s*<(?:\?xml|!--|!doctype html|(?:html|head|body|meta|style|table)[\s>])/i.test(text)
+  return /^\s*<(?:\?xml|!--|!doctype html|(?:html|head|body|meta|title|link|script|style|div|center|form|table)[\s>])/i.test(
+    text,
+  )
     ? 'html'
     : undefined
 }
