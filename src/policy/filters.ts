@@ -15,8 +15,6 @@ import {
 import { type Interval, intervalsOf, lookBackDay, measure } from './ranges.js'
 import type { Filters, FilterTerm, Range } from './types.js'
 
-export type { Subject }
-
 const KEYS_MAX = 32
 const TERMS_MAX = 1_000
 const RANGES_MAX = 32

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { hwpx, hangulParagraph as paragraph } from '../support/office-files.js'
+import { hwpOfRuns, hwpx, hangulParagraph as paragraph } from '../support/office-files.js'
 import { linesOf, pagesOf } from './read.js'
 
 const text = (words: string, options = {}) => paragraph(`<hp:t>${words}</hp:t>`, options)
@@ -36,4 +36,44 @@ test('reads HWPML that is named .hwp', async () => {
   const file = `<?xml version="1.0"?><!DOCTYPE HWPML [<!ENTITY nbsp "&#160;">]>
     <HWPML><BODY><SECTION>${line('제1조(목적)&nbsp;정한다.')}</SECTION></BODY></HWPML>`
   expect(await linesOf(file, 'a.hwp')).toEqual(['## 제1조(목적)', '정한다.'])
+})
+
+test('marks struck text and a raised number in all three formats', async () => {
+  const expected = ['한도는 10^6원~~폐지~~']
+  const runs = ['한도는 10', '6', '원', '폐지']
+  // The third look is that of plain text in many real files.
+  const strike = (shape: number) => (1 << 18) | (shape << 26)
+  const looks = [0, 1 << 15, strike(15), strike(0)]
+  expect(await linesOf(hwpOfRuns(runs.map((words, at) => [words, looks[at]])), 'a.hwp')).toEqual(
+    expected,
+  )
+
+  const header = [
+    '<hh:strikeout shape="NONE"/>',
+    '<hh:supscript/>',
+    '<hh:strikeout shape="3D"/>',
+    '<hh:strikeout shape="SOLID"/>',
+  ].map((look, at) => `<hh:charPr id="${at}">${look}</hh:charPr>`)
+  const xml = runs.map((words, at) => `<hp:run charPrIDRef="${at}"><hp:t>${words}</hp:t></hp:run>`)
+  expect(
+    await linesOf(hwpx([{ xml: `<hp:p>${xml.join('')}</hp:p>` }], header.join('')), 'a.hwpx'),
+  ).toEqual(expected)
+
+  const head = [
+    '',
+    '<SUPERSCRIPT/>',
+    '<STRIKEOUT Type="None" Shape="Solid"/>',
+    '<STRIKEOUT Shape="Solid"/>',
+  ].map((look, at) => `<CHARSHAPE Id="${at}">${look}</CHARSHAPE>`)
+  const body = runs.map((words, at) => `<TEXT CharShape="${at}"><CHAR>${words}</CHAR></TEXT>`)
+  const file = `<HWPML><HEAD>${head.join('')}</HEAD><BODY><P>${body.join('')}</P></BODY></HWPML>`
+  expect(await linesOf(file, 'a.hwp')).toEqual(expected)
+})
+
+test('counts the automatic numbers of HWPML', async () => {
+  const head = `<NUMBERING Id="1"><PARAHEAD Start="2" NumFormat="HangulSyllable">^1.</PARAHEAD></NUMBERING>
+    <PARASHAPE Id="1" HeadingType="Number" Heading="1" Level="0"/>`
+  const line = '<P ParaShape="1"><TEXT><CHAR>결혼</CHAR></TEXT></P>'
+  const file = `<HWPML><HEAD>${head}</HEAD><BODY>${line}${line}</BODY></HWPML>`
+  expect(await linesOf(file, 'a.hwp')).toEqual(['나. 결혼', '다. 결혼'])
 })

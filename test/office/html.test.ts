@@ -41,3 +41,31 @@ test.each([
 ])('reads %s', async (_, bytes, text) => {
   expect(await linesOf(bytes, 'a.htm')).toEqual([text])
 })
+
+test('marks struck text and a raised number, in tables too', async () => {
+  const page = `<p>한도는 10<sup>6</sup>원<span style="text-decoration: line-through">폐지</span></p>
+    <table><tr><th>직급<th>일비<tr style="text-decoration-line:line-through"><td>부장<td>10</table>`
+  expect(await linesOf(page, 'a.html')).toEqual([
+    '한도는 10^6원~~폐지~~',
+    '| 직급 | 일비 |\n| ~~부장~~ | ~~10~~ |',
+  ])
+})
+
+test('forms and inputs in a row move no cell, in a page that is named .xls too', async () => {
+  const page = `<div><table><tr><th>직급</th><th>일비</th></tr>
+    <tr><input type="hidden"><td>부장</td><td>10</td></tr>
+    <tr><form><td>과장</td><td>8</td></form></tr></table></div>`
+  expect(await linesOf(page, 'a.xls')).toEqual(['| 직급 | 일비 |\n| 부장 | 10 |\n| 과장 | 8 |'])
+})
+
+test('keeps folded questions with their answers, and text in a read-only box', async () => {
+  const page = `<h2><button aria-controls="a1">연차는 며칠인가요?</button></h2><div id="a1" hidden>15일입니다.</div>
+    <h2>서비스 이용 약관<button>복사</button></h2><textarea readonly>제1조(목적)\n정한다.</textarea><textarea>입력</textarea>`
+  expect(await linesOf(page, 'a.html')).toEqual([
+    '## 연차는 며칠인가요?',
+    '15일입니다.',
+    '## 서비스 이용 약관',
+    '### 제1조(목적)',
+    '정한다.',
+  ])
+})

@@ -97,3 +97,18 @@ test('joins a table that runs over pages, and finds one that has no rules', asyn
   const aligned = column(['직급', '부장', '과장'], 60) + column(['일비', '10', '8'], 200)
   expect(await linesOfPage(aligned)).toEqual(['| 직급 | 일비 |\n| 부장 | 10 |\n| 과장 | 8 |'])
 })
+
+test.each([
+  ['tt', 'a#end', 'attend'],
+  ['ffi', 'o#ce', 'office'],
+  ['ti', 'no#ce', 'notice'],
+])('reads both letters of the ligature %s', async (ligature, drawn, word) => {
+  const file = pdfOfPages([`BT /F 10 Tf 60 700 Td (${drawn}) Tj ET`], { ligature })
+  expect(await linesOf(file, 'a.pdf')).toEqual([word])
+})
+
+test('keeps a raised number apart from the number before it', async () => {
+  const page =
+    pdfText('한도는 10', 60, 100) + pdfText('6', 105, 96, { size: 7 }) + pdfText('원', 108.5, 100)
+  expect(await linesOfPage(page)).toEqual(['한도는 10^6원'])
+})

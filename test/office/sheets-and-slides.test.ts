@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { pptx, xlsx } from '../support/office-files.js'
+import { pptx, xlsx, zip } from '../support/office-files.js'
 import { linesOf, pagesOf, read } from './read.js'
 
 const ROWS = [
@@ -63,6 +63,52 @@ test('sheets are numbered sections with their own tables, less hidden sheets and
   ])
   expect(await linesOf(file, 'a.xlsx')).toEqual(['## 여비', TABLE, '국외', TABLE])
   expect(await pagesOf(file, 'a.xlsx')).toEqual([2, 2, 2, 2])
+})
+
+const inline = (text: string, style = 0) =>
+  `<c t="inlineStr" s="${style}"><is><t>${text}</t></is></c>`
+
+/** Style 1 is struck, 2 a duration and 3 a date, counted from 1904. */
+function workbook(rows: string, merges = '') {
+  return zip({
+    'xl/workbook.xml':
+      '<workbook><workbookPr date1904="1"/><sheets><sheet name="Sheet1" r:id="a"/></sheets></workbook>',
+    'xl/_rels/workbook.xml.rels': `<Relationships><Relationship Id="a" Target="sheet.xml"/>
+      <Relationship Type="styles" Target="styles.xml"/></Relationships>`,
+    'xl/styles.xml': `<styleSheet><fonts><font/><font><strike/></font></fonts>
+      <cellXfs><xf/><xf fontId="1"/><xf numFmtId="46"/><xf numFmtId="14"/></cellXfs></styleSheet>`,
+    'xl/sheet.xml': `<worksheet><sheetData><row>${inline('구분')}${inline('값')}</row>${rows}</sheetData>
+      <mergeCells>${merges}</mergeCells></worksheet>`,
+  })
+}
+
+test('struck cells and struck words are marked', async () => {
+  const runs = '<r><rPr><strike/></rPr><t>10</t></r><r><t>20</t></r>'
+  const file = workbook(`<row>${inline('부장', 1)}<c t="inlineStr"><is>${runs}</is></c></row>`)
+  expect(await linesOf(file, 'a.xlsx')).toEqual(['| 구분 | 값 |\n| ~~부장~~ | ~~10~~20 |'])
+})
+
+test('counting from 1904 moves dates, and not durations', async () => {
+  const file = workbook('<row><c s="2"><v>1.5</v></c><c s="3"><v>44620</v></c></row>')
+  expect(await linesOf(file, 'a.xlsx')).toEqual(['| 구분 | 값 |\n| 36:00:00 | 2026-03-01 |'])
+})
+
+test('a merged label outlives the hidden row in which it starts', async () => {
+  const rows = `<row hidden="1">${inline('부장')}${inline('10')}</row><row><c/>${inline('20')}</row>`
+  expect(await linesOf(workbook(rows, '<mergeCell ref="A2:A3"/>'), 'a.xlsx')).toEqual([
+    '| 구분 | 값 |\n| 부장 | 20 |',
+  ])
+})
+
+test('a slide keeps its equations and raised numbers', async () => {
+  const fraction =
+    '<m:f><m:num><m:r><m:t>1</m:t></m:r></m:num><m:den><m:r><m:t>12</m:t></m:r></m:den></m:f>'
+  const runs = `<a:r><a:t>10</a:t></a:r><a:r><a:rPr baseline="30000"/><a:t>6</a:t></a:r>
+    <a:r><a:t> ×</a:t></a:r><a14:m><m:oMath>${fraction}</m:oMath></a14:m>`
+  const file = pptx([
+    { title: '산식', body: [{ xml: `<p:sp><p:txBody><a:p>${runs}</a:p></p:txBody></p:sp>` }] },
+  ])
+  expect(await linesOf(file, 'a.pptx')).toContain('10^6 × 1/12')
 })
 
 test('slides are numbered sections in the order shown, with the footer once', async () => {

@@ -85,3 +85,37 @@ test('has pages only where Word recorded its layout', async () => {
   ])
   expect(await pagesOf(docx(['a', forced, 'b']), 'a.docx')).toEqual([undefined, undefined])
 })
+
+test('keeps the meaning of equations, raised numbers and signs', async () => {
+  const math = (name: string, text: string) =>
+    `<m:${name}><m:r><m:t>${text}</m:t></m:r></m:${name}>`
+  const fraction = `<m:f>${math('num', '근무일+1')}${math('den', '365')}</m:f>`
+  const power = `<m:sSup><m:e><m:d>${math('e', '1+r')}</m:d></m:e>${math('sup', '2')}</m:sSup>`
+  const body = [
+    paragraph(`${run('연차 = 15 ×')}<m:oMath>${fraction}</m:oMath>`),
+    paragraph(`<m:oMathPara><m:oMath>${power}</m:oMath></m:oMathPara>`),
+    paragraph(
+      `${run('한도 ')}<w:r><w:sym w:font="Symbol" w:char="F0A3"/></w:r>${run(' 10')}${run('6', '<w:vertAlign w:val="superscript"/>')}`,
+    ),
+  ]
+  expect(await linesOf(docx(body), 'a.docx')).toEqual([
+    '연차 = 15 × (근무일+1)/365',
+    '(1+r)^2',
+    '한도 ≤ 10^6',
+  ])
+})
+
+test('reads diagrams and charts after their paragraph', async () => {
+  const points = (name: string, ...values: string[]) =>
+    `<c:${name}>${values.map((value, at) => `<c:pt idx="${at}"><c:v>${value}</c:v></c:pt>`).join('')}</c:${name}>`
+  const parts = {
+    diagramData: '<dgm:pt><dgm:t><a:p><a:r><a:t>팀장 승인</a:t></a:r></a:p></dgm:t></dgm:pt>',
+    chart: `<c:ser>${points('tx', '일비')}${points('cat', '부장', '과장')}${points('val', '10', '8')}</c:ser>`,
+  }
+  const drawings = '<w:r><w:drawing><dgm:relIds r:dm="r0"/><c:chart r:id="r1"/></w:drawing></w:r>'
+  expect(await linesOf(docx([paragraph(drawings + run('절차'))], parts), 'a.docx')).toEqual([
+    '절차',
+    '팀장 승인',
+    '|  | 일비 |\n| 부장 | 10 |\n| 과장 | 8 |',
+  ])
+})

@@ -146,6 +146,26 @@ export function hwp(body: (string | Table)[], flags = 0): Buffer {
   })
 }
 
+/** One paragraph, each of whose runs has the property bits of its look. */
+export function hwpOfRuns(runs: [text: string, bits: number][]): Buffer {
+  const looks = runs.map(([, bits]) => {
+    const data = Buffer.alloc(72)
+    data.writeUInt32LE(bits, 46)
+    return record(21, 0, data)
+  })
+  const textUpTo = (end: number) => each(runs.slice(0, end), ([text]) => text)
+  const starts = Uint32Array.from(runs.flatMap((_, at) => [textUpTo(at).length, at]))
+  return compound({
+    FileHeader: Buffer.alloc(256),
+    DocInfo: Buffer.concat(looks),
+    'BodyText/Section0': Buffer.concat([
+      record(66, 0, Buffer.alloc(22)),
+      record(67, 1, Buffer.from(textUpTo(runs.length), 'utf16le')),
+      record(68, 1, Buffer.from(starts.buffer)),
+    ]),
+  })
+}
+
 function distributed(section: Buffer): Buffer {
   const [seed, key] = [0x1234567, Buffer.from('0123456789abcdef')]
   const data = Buffer.alloc(256)
@@ -278,8 +298,11 @@ export function pdfText(
 
 export const PDF_PICTURE = 'q 595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q\n'
 
-/** Each page is a content stream. */
-export function pdfOfPages(pages: string[], { font = 'korean', trailer = '' } = {}): Buffer {
+/** Each page is a content stream. With `ligature`, the font is Latin and `#` draws those letters. */
+export function pdfOfPages(
+  pages: string[],
+  { font = 'korean', trailer = '', ligature = '' } = {},
+): Buffer {
   const [encoding, ordering] =
     font === 'korean' ? ['UniKS-UCS2-H', 'Korea1'] : ['Identity-H', 'Identity']
   const objects = [
@@ -291,6 +314,11 @@ export function pdfOfPages(pages: string[], { font = 'korean', trailer = '' } = 
       `<</Length ${content.length}>>\nstream\n${content}\nendstream`,
     ]),
   ]
+  if (ligature) {
+    const map = `1 beginbfchar <23> <${Buffer.from(ligature, 'utf16le').swap16().toString('hex')}> endbfchar`
+    objects[2] = `<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode ${objects.length + 1} 0 R>>`
+    objects.push(`<</Length ${map.length}>>\nstream\n${map}\nendstream`)
+  }
   let file = '%PDF-1.4\n'
   const offsets = each(objects, (object, at) => {
     const offset = file.length

@@ -1,4 +1,5 @@
-// DrawingML: the text, tables and charts of slides, and the text boxes of sheets.
+// DrawingML: the text, tables, charts and diagrams that all three Office programs draw.
+
 import {
   attribute,
   child,
@@ -9,6 +10,7 @@ import {
   numberAt,
   textOf,
 } from './containers/xml.js'
+import { formulaText } from './formula.js'
 import type { Draft } from './structure/draft.js'
 import { type Cell, cellOf } from './structure/grid.js'
 import { bullet, formatNumber, type NumberStyle } from './structure/numbering.js'
@@ -31,8 +33,11 @@ export function textDrafts(body: Element | undefined, page: number, isBulleted =
     for (const part of children(paragraph)) {
       if (part.name === 'br') runs.add('\n')
       if (attribute(part, 'type') === 'slidenum') continue
-      const isStruck = /^(?:sng|dbl)/.test(attribute(child(part, 'rPr'), 'strike') ?? '')
-      runs.add(textOf(child(part, 't')), undefined, isStruck)
+      const style = child(part, 'rPr')
+      runs.add(part.name === 'm' ? formulaText(part) : textOf(child(part, 't')), {
+        struck: /^(?:sng|dbl)/.test(attribute(style, 'strike') ?? ''),
+        raised: Number.parseInt(attribute(style, 'baseline') ?? '', 10) > 0,
+      })
     }
     if (!runs.text.trim()) return []
 

@@ -98,6 +98,11 @@ export function isSet(element: Element | undefined, name: string): boolean {
   return /^(?:1|true|on)$/.test(attribute(element, name) ?? '')
 }
 
+/** For an Office property that is on by being there, unless its `val` says otherwise. */
+export function isOn(element: Element | undefined): boolean {
+  return element !== undefined && !/^(?:0|false|off)$/.test(attribute(element, 'val') ?? '')
+}
+
 export function textOf(node: Element | string | undefined): string {
   return typeof node === 'string' ? node : (node?.nodes.map(textOf).join('') ?? '')
 }

@@ -1,7 +1,8 @@
 import { inflateRawSync } from 'node:zlib'
 import { damaged, drmProtected, passwordProtected, unpacksTooLarge } from '../faults.js'
-import type { DraftDocument, Look } from '../structure/draft.js'
+import type { DraftDocument } from '../structure/draft.js'
 import type { NumberLevel } from '../structure/numbering.js'
+import type { RunStyle } from '../structure/runs.js'
 import { Body } from './body.js'
 import { paragraphOf } from './hwp-paragraph.js'
 import { numberLevel } from './number-level.js'
@@ -11,6 +12,8 @@ import type { Definitions, ParagraphShape } from './types.js'
 const Flag = { compressed: 0x1, password: 0x2, distributed: 0x4, drm: 0x10 | 0x100 | 0x400 }
 const HEADS = [undefined, 'outline', 'number', 'bullet'] as const
 const NUMBER_LEVELS = 7
+/** Hangul also sets the strike bits of plain text, with a shape beyond those of its lines. */
+const LINE_SHAPES = 13
 
 /** Reads HWP 5, the format of Hangul 2002 and later. */
 export function readHwp(
@@ -70,8 +73,13 @@ function definitionsOf(records: readonly HwpRecord[]): Definitions {
   }
 }
 
-function lookOf(data: Buffer): Look {
-  return { size: data.readInt32LE(42), bold: (data.readUInt8(46) & 2) !== 0 }
+function lookOf(data: Buffer): RunStyle {
+  const bits = data.readUInt32LE(46)
+  return {
+    look: { size: data.readInt32LE(42), bold: (bits & 2) !== 0 },
+    struck: ((bits >> 18) & 7) !== 0 && ((bits >> 26) & 0xf) < LINE_SHAPES,
+    raised: ((bits >> 15) & 1) !== 0,
+  }
 }
 
 function shapeOf(data: Buffer): ParagraphShape {

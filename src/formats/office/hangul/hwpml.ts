@@ -1,17 +1,15 @@
 import {
-  attribute,
   child,
   children,
   descendants,
   type Element,
   numberAt,
   parseXml,
-  textOf,
 } from '../containers/xml.js'
 import type { DraftDocument } from '../structure/draft.js'
 import { Body } from './body.js'
-import { numberLevel } from './number-level.js'
-import type { Definitions, Item, Paragraph, ParagraphShape } from './types.js'
+import type { Item, Paragraph } from './types.js'
+import { definitionsOf } from './xml-definitions.js'
 
 const CHARACTERS: Readonly<Record<string, string>> = {
   TAB: '\t',
@@ -28,16 +26,11 @@ const NESTED_KINDS: Readonly<Record<string, 'box' | 'note' | 'margin'>> = {
   HEADER: 'margin',
   FOOTER: 'margin',
 }
-const HEADS: Readonly<Record<string, ParagraphShape['head']>> = {
-  Outline: 'outline',
-  Number: 'number',
-  Bullet: 'bullet',
-}
 
 /** Reads HWPML, Hangul's older XML, which some web sites hand out under the name `.hwp`. */
 export function readHwpml(bytes: Buffer): DraftDocument {
   const root = parseXml(bytes, ({ name }) => name === 'BINDATA')
-  const body = new Body(definitionsOf(child(root, 'HEAD')))
+  const body = new Body(definitionsOf(child(root, 'HEAD'), 'hwpml'))
   for (const paragraph of paragraphsWithin(child(root, 'BODY'))) body.add(paragraph)
   return body.toDocument()
 }
@@ -81,30 +74,4 @@ function itemsOf(element: Element, lookId: number): Item[] {
     { kind: 'box', paragraphs: paragraphsWithin(child(element, 'SHAPEOBJECT')) },
     { kind: 'table', cells, isInline: true },
   ]
-}
-
-function definitionsOf(head: Element | undefined): Definitions {
-  const byId = <T>(name: string, read: (element: Element) => T) =>
-    new Map(descendants(head, name).map((element) => [numberAt(element, 'Id'), read(element)]))
-  return {
-    looks: byId('CHARSHAPE', (look) => ({
-      size: numberAt(look, 'Height'),
-      bold: child(look, 'BOLD') !== undefined,
-    })),
-    shapes: byId('PARASHAPE', (shape) => ({
-      head: HEADS[attribute(shape, 'HeadingType') ?? ''],
-      numberingId: numberAt(shape, 'Heading'),
-      depth: numberAt(shape, 'Level'),
-    })),
-    numberings: byId('NUMBERING', (numbering) =>
-      children(numbering, 'PARAHEAD').map((level, depth) =>
-        numberLevel(
-          textOf(level),
-          attribute(level, 'NumFormat') ?? 0,
-          numberAt(level, 'Start'),
-          depth,
-        ),
-      ),
-    ),
-  }
 }

@@ -1,7 +1,8 @@
 // What HWP, HWPX and HWPML have in common: they are three spellings of one document model.
-import type { Look } from '../structure/draft.js'
+
 import type { Place } from '../structure/grid.js'
 import type { NumberLevel } from '../structure/numbering.js'
+import type { RunStyle } from '../structure/runs.js'
 
 export interface Paragraph {
   readonly shapeId: number
@@ -36,7 +37,7 @@ export interface ParagraphShape {
 }
 
 export interface Definitions {
-  readonly looks: ReadonlyMap<number, Look>
+  readonly looks: ReadonlyMap<number, RunStyle>
   readonly shapes: ReadonlyMap<number, ParagraphShape>
   readonly numberings: ReadonlyMap<number, readonly NumberLevel[]>
 }

@@ -1,4 +1,4 @@
-import { children, descendants, type Element } from '../containers/xml.js'
+import { children, descendants, type Element, textOf } from '../containers/xml.js'
 
 const NOT_TEXT = new Set(
   `head title script style template noscript svg canvas iframe object video audio map nav menu
@@ -15,7 +15,13 @@ const OUTER_NAME = /^(?:(?:site|page|global)[-_]?)?(?:header|footer|aside)$/
 
 /** The page's own content: its `main` if it has one, less what is hidden or on every page. */
 export function contentOf(page: Element): Element {
-  const visible = pruned(page, (element) => (isHidden(element) ? [] : undefined))
+  const toggles = new Set(togglesOf(page))
+  const folds = new Set([...toggles].flatMap((toggle) => toggle.attributes['aria-controls'] || []))
+  const isFold = (element: Element) =>
+    toggles.has(element) || folds.has(element.attributes.id ?? '')
+  const visible = pruned(page, (element) =>
+    isHidden(element) && !isFold(element) ? [] : undefined,
+  )
   const lengths = new Map<Element, number>()
   const lengthOf = (node: Element | string): number => {
     if (typeof node === 'string') return node.trim().length
@@ -66,11 +72,20 @@ function mainsOf(element: Element): Element[] {
   )
 }
 
+/** The questions of a list of folded answers are buttons that fill their headings. */
+function togglesOf(element: Element): Element[] {
+  if (!/^(?:h\d|dt)$/.test(element.name)) return children(element).flatMap(togglesOf)
+  const [button] = descendants(element, 'button')
+  return button && textOf(button).trim().length * 2 > textOf(element).trim().length ? [button] : []
+}
+
 function isHidden(element: Element): boolean {
   const { name, attributes } = element
   // The closed tabs and folds of a page are text that a click shows.
   const isFolded = attributes.role === 'tabpanel' || attributes.hidden === 'until-found'
-  if (NOT_TEXT.has(name)) return true
+  // Terms of service are often shown in a box that cannot be edited.
+  const isTextBox = name === 'textarea' && attributes.readonly !== undefined
+  if (NOT_TEXT.has(name) && !isTextBox) return true
   if (isFolded || name === 'body' || name === 'html') return false
   return (
     attributes.hidden !== undefined ||

@@ -10,14 +10,14 @@ import {
 import { type Draft, type DraftDocument, textOfDrafts } from '../structure/draft.js'
 import { type Cell, cellOf, checkSlots } from '../structure/grid.js'
 import { bullet, formatNumber, type NumberStyle } from '../structure/numbering.js'
-import { Runs } from '../structure/runs.js'
+import { type RunStyle, Runs } from '../structure/runs.js'
 import { tableDrafts } from '../structure/table.js'
 import { contentOf } from './furniture.js'
 
 const BLOCKS = new Set(
   `address article aside blockquote body caption center dd details div dl dt fieldset figcaption
   figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main ol p pre section summary table
-  td th tr ul`.split(/\s+/),
+  td textarea th tr ul`.split(/\s+/),
 )
 const LIST_TYPES: Readonly<Record<string, NumberStyle>> = {
   a: 'lowerLetter',
@@ -27,18 +27,19 @@ const LIST_TYPES: Readonly<Record<string, NumberStyle>> = {
 }
 /** An item that carries its own number belongs to a list whose style sheet hides the drawn one. */
 const OWN_NUMBER = /^\s*(?:[①-⑳]|제\s*\d+\s*[장절조]|\(?(?:\d{1,3}|[가-하])[.)]\s)/
+const STRUCK_STYLE = /text-decoration[\w-]*\s*:[^;]*line-through/i
 const COLUMN_SPAN_MAX = 1000
 
 export function readHtml(text: string): DraftDocument {
   const page = parseHtml(text)
   const [head] = descendants(page, 'head')
   const title = textOf(descendants(head ?? page, 'title')[0])
-  return { drafts: draftsOf(contentOf(page)), title }
+  return { drafts: draftsOf(contentOf(page), {}), title }
 }
 
-function draftsOf(container: Element): Draft[] {
+function draftsOf(container: Element, style: RunStyle): Draft[] {
   const reader = new FlowReader()
-  reader.readAll(container, false)
+  reader.readAll(container, style)
   reader.endParagraph()
   return reader.drafts
 }
@@ -50,12 +51,12 @@ class FlowReader {
   #marker = ''
   readonly #lists: { element: Element; next: number }[] = []
 
-  readAll({ nodes }: Element, isStruck: boolean): void {
+  readAll({ nodes }: Element, style: RunStyle): void {
     for (const node of nodes) {
-      if (typeof node === 'string') this.#runs.add(node.replace(/\s+/g, ' '), undefined, isStruck)
+      if (typeof node === 'string') this.#runs.add(node.replace(/\s+/g, ' '), style)
       else if (node.name === 'br') this.#runs.add('\n')
-      else if (BLOCKS.has(node.name)) this.#readBlock(node, isStruck)
-      else this.readAll(node, isStruck || node.name === 's' || node.name === 'strike')
+      else if (BLOCKS.has(node.name)) this.#readBlock(node, styleOf(node, style))
+      else this.readAll(node, styleOf(node, style))
     }
   }
 
@@ -67,22 +68,24 @@ class FlowReader {
     this.#runs = new Runs()
   }
 
-  #readBlock(element: Element, isStruck: boolean): void {
+  #readBlock(element: Element, style: RunStyle): void {
     const { name } = element
     this.endParagraph()
     if (name === 'table') {
-      append(this.drafts, htmlTableDrafts(element))
+      append(this.drafts, htmlTableDrafts(element, style))
     } else if (name === 'pre') {
       const text = preformatted(element)
       if (text.trim()) this.drafts.push({ kind: 'code', text })
+    } else if (name === 'textarea') {
+      this.drafts.push({ kind: 'paragraph', text: textOf(element) })
     } else if (/^h\d$/.test(name)) {
-      const text = textOfDrafts(draftsOf(element))
+      const text = textOfDrafts(draftsOf(element, style))
       this.drafts.push({ kind: 'heading', level: Number(name[1]), text })
     } else {
       const isList = name === 'ol' || name === 'ul'
       if (isList) this.#lists.push({ element, next: numberAt(element, 'start', 1) })
       if (name === 'li') this.#marker = this.#markerOf(element)
-      this.readAll(element, isStruck)
+      this.readAll(element, style)
       this.endParagraph()
       if (isList) this.#lists.pop()
       if (name === 'li') this.#marker = ''
@@ -103,20 +106,39 @@ function preformatted(node: Element | string): string {
   return node.name === 'br' ? '\n' : node.nodes.map(preformatted).join('')
 }
 
-function htmlTableDrafts(table: Element): Draft[] {
+function styleOf({ name, attributes }: Element, outer: RunStyle): RunStyle {
+  return {
+    struck:
+      outer.struck ||
+      name === 's' ||
+      name === 'strike' ||
+      STRUCK_STYLE.test(attributes.style ?? ''),
+    raised: outer.raised || name === 'sup',
+  }
+}
+
+/** Business systems wrap cells in forms, and put hidden inputs between them. */
+function cellsIn(row: Element): Element[] {
+  return children(row).flatMap((inner) => {
+    if (inner.name === 'td' || inner.name === 'th') return [inner]
+    const wrapped = inner.name === 'table' ? [] : cellsIn(inner)
+    return wrapped.length === 0 && textOf(inner).trim() ? [inner] : wrapped
+  })
+}
+
+function htmlTableDrafts(table: Element, style: RunStyle): Draft[] {
   const rows = descendants(table, 'tr')
   const cells: Cell[] = []
   const takenUntil: number[] = []
   let slots = 0
   rows.forEach((element, row) => {
     let column = 0
-    for (const source of children(element)) {
+    for (const source of cellsIn(element)) {
       while ((takenUntil[column] ?? 0) > row) column++
       const rowSpan = numberAt(source, 'rowspan', 1) || rows.length
       const columnSpan = Math.min(COLUMN_SPAN_MAX, Math.max(1, numberAt(source, 'colspan', 1)))
-      cells.push(
-        cellOf({ row, column, rowSpan, columnSpan }, draftsOf(source), source.name === 'th'),
-      )
+      const drafts = draftsOf(source, styleOf(source, styleOf(element, style)))
+      cells.push(cellOf({ row, column, rowSpan, columnSpan }, drafts, source.name === 'th'))
       for (const end = column + columnSpan; column < end; ) takenUntil[column++] = row + rowSpan
     }
     slots += column
@@ -127,5 +149,5 @@ function htmlTableDrafts(table: Element): Draft[] {
     (node) => !/^t(?:r|head|body|foot)$/.test((node as Element).name),
   )
   const above = outside.filter((node) => typeof node === 'string' || !descendants(node, 'tr')[0])
-  return draftsOf({ ...table, nodes: above }).concat(tableDrafts(cells, undefined))
+  return draftsOf({ ...table, nodes: above }, style).concat(tableDrafts(cells, undefined))
 }

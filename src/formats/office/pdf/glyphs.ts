@@ -37,6 +37,7 @@ export function glyphsOf(pdfium: Pdfium, page: number): PageGlyphs {
   const settings = new Map<number, Setting>()
   const count = call.FPDFText_CountChars(textPage)
   let unmapped = 0
+  let lastObject: number | undefined
   for (let at = 0; at < count; at++) {
     // The spaces and line ends that PDFium guesses follow the order of drawing, not of reading.
     if (call.FPDFText_IsGenerated(textPage, at)) continue
@@ -61,11 +62,22 @@ export function glyphsOf(pdfium: Pdfium, page: number): PageGlyphs {
     if (!(right >= 0 && left <= frame.width && baseline >= 0 && baseline <= frame.height)) continue
     const text = code === LINE_END_HYPHEN ? '-' : String.fromCodePoint(code)
     const { size, bold } = setting
-    layer.glyphs.push({ text: text.trim() || ' ', left, right, baseline, size, bold })
+    const glyph = { text: text.trim() || ' ', left, right, baseline, size, bold }
+    const last = object === lastObject ? layer.glyphs.at(-1) : undefined
+    if (last && areLigature(last, glyph))
+      layer.glyphs.splice(-1, 1, { ...last, text: last.text + text })
+    else layer.glyphs.push(glyph)
+    lastObject = object
   }
   call.FPDFText_ClosePage(textPage)
   for (const layer of layers) layer.glyphs = withTrueWidths(layer.glyphs)
   return { layers: layers.sort((one, other) => other.glyphs.length - one.glyphs.length), unmapped }
+}
+
+/** PDFium gives each letter of a ligature the whole box, so `tt` would pass for an overprinted `t`. */
+function areLigature(one: Glyph, other: Glyph): boolean {
+  const shareBox = one.left === other.left && one.baseline === other.baseline
+  return shareBox && one.text !== ' ' && other.text !== ' '
 }
 
 /** Hangul's older PDFs call every Latin letter an em wide, which shows in their overlapping. */

@@ -59,6 +59,8 @@ function lineOf(row: readonly Glyph[], page: number, edge: number | undefined): 
       left = glyph.left
     } else if (isSpace) {
       characters.push(' ')
+    } else if (isExponent(previous, glyph)) {
+      characters.push('^')
     }
     characters.push(glyph.text)
     previous = glyph
@@ -82,12 +84,16 @@ function lineOf(row: readonly Glyph[], page: number, edge: number | undefined): 
   }
 }
 
-/** Bold is often faked by drawing a letter again. The two letters of `ff` share one box, though. */
+/** Bold is often faked by drawing a letter again. */
 function isOverprint(previous: Glyph, glyph: Glyph): boolean {
   const width = previous.right - previous.left
-  return (
-    glyph.text === previous.text && glyph.text !== 'f' && glyph.left - previous.left < width / 3
-  )
+  return glyph.text === previous.text && glyph.left - previous.left < width / 3
+}
+
+function isExponent(previous: Glyph, glyph: Glyph): boolean {
+  const isRaised =
+    glyph.size < previous.size * 0.85 && previous.baseline - glyph.baseline > previous.size * 0.15
+  return isRaised && /^\d[-−\d]$/.test(previous.text + glyph.text)
 }
 
 /** The gap that a line leaves between the letters of one word. */

@@ -1,20 +1,41 @@
 import type { Draft, Look } from './draft.js'
 
-/** Collects the runs of one paragraph. */
+/** How one run of text is set. */
+export interface RunStyle {
+  readonly look?: Look
+  readonly struck?: boolean
+  /** A superscript. */
+  readonly raised?: boolean
+}
+
+/**
+ * Collects the runs of one paragraph. Struck text is marked as in Markdown, or a withdrawn rule
+ * would read as one in force. A raised number after a number gets a `^`, or 10² would read as 102.
+ */
 export class Runs {
   text = ''
   #size = 0
   #longest = 0
   #bold = true
   #struck = false
+  #raised = false
+  #endsInDigit = false
 
-  /** Struck text is marked as in Markdown, or a withdrawn rule would read as one in force. */
-  add(text: string, look?: Look, struck = false): void {
+  /** The text, with the mark closed if it ends struck. */
+  get written(): string {
+    return this.#struck ? `${this.text}~~` : this.text
+  }
+
+  add(text: string, { look, struck = false, raised = false }: RunStyle = {}): void {
+    if (!text) return
     const length = text.trim().length
     if (length > 0 && struck !== this.#struck) {
       this.text += '~~'
       this.#struck = struck
     }
+    if (raised && !this.#raised && this.#endsInDigit && /^[-−\d]/.test(text)) this.text += '^'
+    this.#raised = raised
+    this.#endsInDigit = /\d/.test(text.slice(-1))
     this.text += text
     if (length === 0 || !look) return
     this.#bold &&= look.bold
@@ -24,7 +45,7 @@ export class Runs {
   /** Nothing for a paragraph without text, whose marker then marks nothing. */
   toDrafts(options: { page?: number | undefined; marker?: string; level?: number }): Draft[] {
     const { page, marker, level } = options
-    const written = this.#struck ? `${this.text}~~` : this.text
+    const { written } = this
     if (!written.trim()) return []
     const text = marker ? marker + written.trimStart() : written
     if (level) return [{ kind: 'heading', level, text, page }]

@@ -5,16 +5,20 @@ import {
   children,
   descendants,
   type Element,
+  isOn,
   numberAt,
   textOf,
 } from '../containers/xml.js'
+import { chartDrafts, textDrafts } from '../drawingml.js'
+import { unmergedPart } from '../faults.js'
+import { formulaText } from '../formula.js'
 import type { Draft } from '../structure/draft.js'
 import { type Cell, cellOf } from '../structure/grid.js'
-import { Runs } from '../structure/runs.js'
+import { type RunStyle, Runs } from '../structure/runs.js'
 import { tableDrafts } from '../structure/table.js'
 import type { Lists } from './lists.js'
 import { Pages } from './pages.js'
-import { inherited, isOn, type Styles, settingOf } from './styles.js'
+import { inherited, type Styles, settingOf } from './styles.js'
 
 /** Deleted or moved away, a second copy for older programs, or a reading aid. */
 const LEFT_OUT = new Set(['del', 'moveFrom', 'Fallback', 'rt', 'pPr', 'rPr', 'sdtPr'])
@@ -25,13 +29,26 @@ const CHARACTERS: Readonly<Record<string, string>> = {
   cr: '\n',
   noBreakHyphen: '-',
 }
+/** The signs among the codes of the Symbol font, which are not Unicode's. */
+const SYMBOLS: Readonly<Record<number, string>> = {
+  60: '<',
+  62: '>',
+  163: '≤',
+  174: '→',
+  176: '°',
+  177: '±',
+  179: '≥',
+  180: '×',
+  184: '÷',
+  185: '≠',
+}
 const PAGE_FIELD = /^\s*(?:PAGE|NUMPAGES|SECTIONPAGES)\b/i
 const DEFAULT_HALF_POINTS = 20
 
 interface OpenParagraph {
   readonly sources: readonly Element[]
   readonly runs: Runs
-  /** Text boxes, which follow the paragraph that anchors them. */
+  /** Text boxes, charts and diagrams, which follow the paragraph that anchors them. */
   readonly anchored: Draft[]
   page?: number
 }
@@ -42,16 +59,16 @@ export class BodyReader {
   hasTitle = false
   readonly #styles: Styles
   readonly #lists: Lists
-  readonly #notes: Map<string, Element>
+  readonly #linked: Map<string, Element>
   readonly #pendingNotes: Element[] = []
   /** The open fields, outermost first. Their instructions are not text; most results are. */
   readonly #fields: { instruction: string; inResult: boolean }[] = []
 
-  /** `notes` are keyed as they are referred to: `footnoteReference 2`. */
-  constructor(styles: Styles, lists: Lists, notes = new Map<string, Element>()) {
+  /** `linked` holds notes, charts and diagrams as they are referred to: `footnoteReference 2`. */
+  constructor(styles: Styles, lists: Lists, linked = new Map<string, Element>()) {
     this.#styles = styles
     this.#lists = lists
-    this.#notes = notes
+    this.#linked = linked
   }
 
   /** Footnotes and endnotes follow the paragraph or table that refers to them. */
@@ -63,6 +80,7 @@ export class BodyReader {
   /** The Title style gives level 1, and Heading 1 gives level 2. */
   read(element: Element): Draft[] {
     if (isLeftOut(element)) return []
+    if (element.name === 'altChunk') throw unmergedPart()
     if (element.name === 'p') return this.#readParagraph(element)
     if (element.name === 'tbl') return this.#readTable(element)
     return children(element).flatMap((inner) => this.read(inner))
@@ -88,8 +106,15 @@ export class BodyReader {
 
   #readInline(element: Element, open: OpenParagraph): void {
     if (isLeftOut(element)) return
-    if (element.name === 'r') this.#readRun(element, open)
-    else if (element.name === 'txbxContent') append(open.anchored, this.read(element))
+    const linked = this.#takeLinked(element)
+    const { name } = element
+    if (linked && name === 'chart') append(open.anchored, chartDrafts(linked, this.pages.current))
+    else if (linked && name === 'relIds')
+      append(open.anchored, textDrafts(linked, this.pages.current))
+    else if (linked) this.#pendingNotes.push(linked)
+    else if (name === 'r') this.#readRun(element, open)
+    else if (name === 'oMath') this.#addText(formulaText(element), {}, open)
+    else if (name === 'txbxContent') append(open.anchored, this.read(element))
     else for (const inner of children(element)) this.#readInline(inner, open)
   }
 
@@ -103,15 +128,21 @@ export class BodyReader {
       if (isHidden || !isShown) continue
       const text = textOfRunPart(element)
       if (text === undefined) {
-        this.#readAnchored(element, open)
+        this.#readInline(element, open)
         continue
       }
       const size = numberAt(inherited(sources, 'rPr', 'sz'), 'val', DEFAULT_HALF_POINTS)
-      open.runs.add(text, { size, bold: has('b') }, has('strike') || has('dstrike'))
-      if (!text.trim()) continue
-      open.page ??= this.pages.current
-      this.pages.sawText()
+      const struck = has('strike') || has('dstrike')
+      const raised = settingOf(inherited(sources, 'rPr', 'vertAlign')) === 'superscript'
+      this.#addText(text, { look: { size, bold: has('b') }, struck, raised }, open)
     }
+  }
+
+  #addText(text: string, style: RunStyle, open: OpenParagraph): void {
+    open.runs.add(text, style)
+    if (!text.trim()) return
+    open.page ??= this.pages.current
+    this.pages.sawText()
   }
 
   /** Keeps track of fields and pages. */
@@ -132,12 +163,13 @@ export class BodyReader {
     }
   }
 
-  #readAnchored(element: Element, open: OpenParagraph): void {
-    const key = `${element.name} ${attribute(element, 'id')}`
-    const note = this.#notes.get(key)
-    this.#notes.delete(key)
-    if (note) this.#pendingNotes.push(note)
-    else this.#readInline(element, open)
+  /** Each is read once, however often it is referred to. */
+  #takeLinked(element: Element): Element | undefined {
+    if (this.#linked.size === 0) return undefined
+    const key = `${element.name} ${attribute(element, element.name === 'relIds' ? 'dm' : 'id')}`
+    const linked = this.#linked.get(key)
+    this.#linked.delete(key)
+    return linked
   }
 
   #readTable(table: Element): Draft[] {
@@ -171,5 +203,7 @@ function isLeftOut(element: Element): boolean {
 function textOfRunPart(element: Element): string | undefined {
   if (element.name === 't') return textOf(element).replace(/[\r\n]/g, ' ')
   if (element.name !== 'sym') return CHARACTERS[element.name]
-  return String.fromCharCode(Number.parseInt(attribute(element, 'char') ?? '20', 16))
+  const code = Number.parseInt(attribute(element, 'char') ?? '20', 16)
+  const sign = attribute(element, 'font') === 'Symbol' ? SYMBOLS[code & 0xff] : undefined
+  return sign ?? String.fromCharCode(code)
 }

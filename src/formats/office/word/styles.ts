@@ -72,7 +72,3 @@ export function inherited(sources: readonly Element[], ...path: string[]): Eleme
 export function settingOf(element: Element | undefined): string | undefined {
   return attribute(element, 'val')
 }
-
-export function isOn(element: Element | undefined): boolean {
-  return element !== undefined && !/^(?:0|false|off)$/.test(settingOf(element) ?? '')
-}

@@ -1,3 +1,4 @@
+import { append } from '../../../support/collections.js'
 import {
   attribute,
   child,
@@ -45,9 +46,23 @@ export function sheetDrafts(bytes: Buffer, values: Values, page: number): Draft[
   const isFiltered = child(sheet, 'autoFilter') ?? child(sheet, 'tableParts')
   const isShown = (cell: Cell) => cell.columnSpan > 1 || !hiddenColumns[cell.column]
   return regionsOf([...rows.values()]).flatMap((region) => {
-    const shown = region.filter((row) => isFiltered || !row.isHidden)
-    return tableDrafts(shown.flatMap((row) => row.cells).filter(isShown), page)
+    const cells = isFiltered ? region.flatMap((row) => row.cells) : withoutHiddenRows(region)
+    return tableDrafts(cells.filter(isShown), page)
   })
+}
+
+/** A merged label that starts in a hidden row still shows beside the others that it spans. */
+function withoutHiddenRows(rows: readonly Row[]): Cell[] {
+  const shown: Cell[] = []
+  const hidden: Cell[] = []
+  for (const { number, cells, isHidden } of rows) {
+    for (const cell of isHidden ? [] : hidden.splice(0)) {
+      const rowSpan = cell.row + cell.rowSpan - number
+      if (rowSpan > 0) shown.push({ ...cell, row: number, rowSpan })
+    }
+    append(isHidden ? hidden : shown, cells)
+  }
+  return shown
 }
 
 /** What is folded into a group is not hidden. */

@@ -1,6 +1,15 @@
-import { format, getFormatFromId, isDateFormat } from 'numfmt'
-import { attribute, child, children, type Element, numberAt, textOf } from '../containers/xml.js'
+import { format, getFormatDateInfo, getFormatFromId } from 'numfmt'
+import {
+  attribute,
+  child,
+  children,
+  type Element,
+  isOn,
+  numberAt,
+  textOf,
+} from '../containers/xml.js'
 import { cleanText } from '../structure/clean.js'
+import { Runs } from '../structure/runs.js'
 
 const DATE = 'yyyy-mm-dd'
 const KOREAN_DATE = 'yyyy"년" m"월" d"일"'
@@ -20,7 +29,7 @@ const DAYS_FROM_1900_TO_1904 = 1462
 /** Gives each cell the text that the spreadsheet shows. */
 export class Values {
   readonly #strings: readonly string[]
-  readonly #styles: readonly { pattern: string | undefined; bold: boolean }[]
+  readonly #styles: readonly { pattern: string | undefined; bold: boolean; struck: boolean }[]
   readonly #isFrom1904: boolean
 
   constructor(strings: readonly string[], styles: Element | undefined, isFrom1904: boolean) {
@@ -33,10 +42,11 @@ export class Values {
     const fonts = children(child(styles, 'fonts'))
     this.#styles = children(child(styles, 'cellXfs')).map((style) => {
       const id = numberAt(style, 'numFmtId')
-      const weight = child(fonts[numberAt(style, 'fontId')], 'b')
+      const font = fonts[numberAt(style, 'fontId')]
       return {
         pattern: patterns.get(id) ?? LOCAL_FORMATS[id] ?? getFormatFromId(id),
-        bold: weight !== undefined && !/0|false/.test(attribute(weight, 'val') ?? ''),
+        bold: isOn(child(font, 'b')),
+        struck: isOn(child(font, 'strike')),
       }
     })
     this.#strings = strings
@@ -48,6 +58,13 @@ export class Values {
   }
 
   textOf(cell: Element): string {
+    const text = this.#shown(cell)
+    const isStruck = this.#styles[Number(cell.attributes.s ?? 0)]?.struck
+    // Runs that say which of them are struck override the cell's font.
+    return isStruck && text && !text.includes('~~') ? `~~${text}~~` : text
+  }
+
+  #shown(cell: Element): string {
     const { t: type = 'n', s: style = 0 } = cell.attributes
     if (type === 'inlineStr') return stringOf(child(cell, 'is'))
     const value = textOf(child(cell, 'v'))
@@ -62,7 +79,7 @@ export class Values {
     // Excel's General would write a long code or account number with an exponent.
     const plain = String(Number(value.toPrecision(15)))
     if (!pattern || /^(?:General|@)$/i.test(pattern)) return plain
-    const shift = this.#isFrom1904 && isDateFormat(pattern) ? DAYS_FROM_1900_TO_1904 : 0
+    const shift = this.#isFrom1904 && showsDay(pattern) ? DAYS_FROM_1900_TO_1904 : 0
     const shown = /^\[\$-(?:F800|x-sysdate)\]/i.test(pattern) ? DATE : pattern
     const locale = /aaa|[가-힣]/.test(shown) ? 'ko' : 'en'
     const known = shown.replace(/a{3,4}/g, (weekday) => 'd'.repeat(weekday.length))
@@ -70,13 +87,26 @@ export class Values {
   }
 }
 
+/** As opposed to a number, a time or a duration. */
+function showsDay(pattern: string): boolean {
+  const { year, month, day } = getFormatDateInfo(pattern)
+  return year || month || day
+}
+
 /** Without the phonetic guide, which is a sibling of the runs. */
 export function stringOf(item: Element | undefined): string {
-  const text = children(item)
-    .map((part) => (part.name === 'r' ? child(part, 't') : part.name === 't' ? part : undefined))
-    .map(textOf)
-    .join('')
+  const runs = new Runs()
+  for (const part of children(item)) {
+    if (part.name === 't') runs.add(textOf(part))
+    if (part.name !== 'r') continue
+    runs.add(textOf(child(part, 't')), {
+      struck: isOn(child(part, 'rPr', 'strike')),
+      raised: attribute(child(part, 'rPr', 'vertAlign'), 'val') === 'superscript',
+    })
+  }
   return cleanText(
-    text.replace(/_x([\dA-F]{4})_/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))),
+    runs.written.replace(/_x([\dA-F]{4})_/gi, (_, hex) =>
+      String.fromCharCode(Number.parseInt(hex, 16)),
+    ),
   )
 }
