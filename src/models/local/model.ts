@@ -18,7 +18,7 @@ import { Safetensors } from './safetensors.js'
 import { writeCompactTokenizer } from './tokenizer/compact.js'
 
 /** Part of the name of every prepared file: raise it when a graph or the tokenizer's form changes. */
-const PREPARATION_VERSION = '3'
+const PREPARATION_VERSION = '4'
 
 export type Section = 'embedding' | 'reranker'
 type ModelSettings = Pick<

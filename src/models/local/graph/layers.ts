@@ -49,22 +49,22 @@ export class Layers {
     const { graph } = this
     const quantised = this.#quantised.get(value) ?? graph.ops('DynamicQuantizeLinear', [value], 3)
     this.#quantised.set(value, quantised)
-    const [input, scale, zeroPoint] = quantised as [string, string, string]
-    const { bytes, scales } = quantise(linear)
-    const weights = graph.constant(bytes, [linear.inputs, linear.outputs])
-    const inputs = [input, weights, scale, graph.constant(scales), zeroPoint]
-    if (linear.bias) inputs.push('', graph.constant(linear.bias))
-    return graph.op('com.microsoft.MatMulIntegerToFloat', inputs)
+    return this.#multiply(quantised, linear)
   }
 
   /** For a value in which a few tokens dwarf the rest, so that one scale would erase the others. */
   projectByToken(value: string, linear: Linear): string {
     if (this.#precision === 'fp32') return this.projectExactly(value, linear)
     const { graph } = this
-    const largest = graph.op('ReduceMax', [graph.op('Abs', [value])], { axes: [2] })
-    const scale = graph.op('Add', [largest, graph.scalar(1e-12)])
-    const scaled = graph.op('Mul', [value, graph.op('Reciprocal', [scale])])
-    const product = this.project(scaled, { ...linear, bias: undefined })
+    const extreme = (type: string) => graph.op(type, [value], { axes: [2] })
+    const bounds = [extreme('ReduceMax'), graph.op('Neg', [extreme('ReduceMin')])]
+    const largest = graph.op('Max', [...bounds, graph.scalar(1e-12)])
+    const scale = graph.op('Div', [largest, graph.scalar(127)])
+    const scales = graph.op('Reshape', [scale, graph.integers(-1)])
+    const zero = graph.constant(Uint8Array.of(128), [])
+    const zeros = graph.op('Expand', [zero, graph.op('Shape', [scales])])
+    const bytes = graph.op('QuantizeLinear', [value, scales, zeros], { axis: 1 })
+    const product = this.#multiply([bytes, graph.scalar(1), zero], { ...linear, bias: undefined })
     return this.#addBias(graph.op('Mul', [product, scale]), linear)
   }
 
@@ -123,6 +123,17 @@ export class Layers {
     return kind === 'cls'
       ? this.first(value, 1)
       : this.graph.op('ReduceMean', [value], { axes: [1] })
+  }
+
+  /** `quantised` names the input's bytes, their scale and their zero. */
+  #multiply(quantised: readonly string[], linear: Linear): string {
+    const { graph } = this
+    const [input, scale, zero] = quantised as [string, string, string]
+    const { bytes, scales } = quantise(linear)
+    const weights = graph.constant(bytes, [linear.inputs, linear.outputs])
+    const inputs = [input, weights, scale, graph.constant(scales), zero]
+    if (linear.bias) inputs.push('', graph.constant(linear.bias))
+    return graph.op('com.microsoft.MatMulIntegerToFloat', inputs)
   }
 
   #addBias(value: string, { bias }: Linear): string {

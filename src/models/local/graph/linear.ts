@@ -35,6 +35,21 @@ export function writingRotated(linear: Linear): Linear {
   return { ...linear, values: transpose(columns, outputs), bias: bias && rotate(bias, outputs) }
 }
 
+/** The same layer, with the two halves of each run of `length` outputs dealt out in turn. */
+export function interleaved(linear: Linear, length: number): Linear {
+  const deal = (rows: Float32Array, width: number) => {
+    const dealt = new Float32Array(rows.length)
+    for (let row = 0; row < linear.outputs; row++) {
+      const place = row % length
+      const from = row - place + (place >> 1) + (place % 2) * (length / 2)
+      dealt.set(rows.subarray(from * width, (from + 1) * width), row * width)
+    }
+    return dealt
+  }
+  const { values, bias, inputs } = linear
+  return { ...linear, values: deal(values, inputs), bias: bias && deal(bias, 1) }
+}
+
 /** A layer that only rotates. Applied twice, it changes nothing. */
 export function rotation(width: number): Linear {
   const values = new Float32Array(width * width)

@@ -2,7 +2,14 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { ModelConfig } from '../config.js'
 import type { Safetensors } from '../safetensors.js'
 import { type Head, Layers, type Norm, type Precision } from './layers.js'
-import { absorb, type Linear, readingRotated, rotation, writingRotated } from './linear.js'
+import {
+  absorb,
+  interleaved,
+  type Linear,
+  readingRotated,
+  rotation,
+  writingRotated,
+} from './linear.js'
 import { ELEMENT_TYPES, type Graph } from './onnx.js'
 
 /**
@@ -18,6 +25,7 @@ export async function modernBertGraph(
   precision: Precision,
 ): Promise<Graph> {
   const { hidden_size: width, num_attention_heads: heads, norm_eps: epsilon = 1e-5 } = config
+  const headWidth = width / heads
   const layers = new Layers(weights, precision)
   const { graph } = layers
   const embeddings = graph.input('embeddings', 'float32', [1, 'tokens', width])
@@ -26,7 +34,7 @@ export async function modernBertGraph(
   const column = graph.op('Transpose', [positions])
 
   const { rope_parameters: rope, global_rope_theta = 160_000, local_rope_theta } = config
-  const positioner = (theta: number) => positionEncoder(graph, column, theta, width / heads)
+  const positioner = (theta: number) => positionEncoder(graph, column, theta, heads, headWidth)
   const placeGlobal = positioner(rope?.full_attention?.rope_theta ?? global_rope_theta)
   const placeLocal = positioner(
     rope?.sliding_attention?.rope_theta ?? local_rope_theta ?? global_rope_theta,
@@ -52,8 +60,8 @@ export async function modernBertGraph(
     const [toQuery, toKey, toValue] = reading(`${name}.attn.Wqkv`, 3, norm) as Triple
     const normal = index === 0 ? hidden : layers.normalise(hidden, plain, epsilon)
     const attended = layers.attend(
-      place(layers.project(layers.first(normal, tokensOut), toQuery)),
-      place(layers.project(normal, toKey)),
+      place(layers.project(layers.first(normal, tokensOut), interleaved(toQuery, headWidth))),
+      place(layers.project(normal, interleaved(toKey, headWidth))),
       layers.project(normal, toValue),
       heads,
       isLocal ? layers.first(layers.first(window, tokensOut, 2), tokensIn, 3) : undefined,
@@ -107,12 +115,22 @@ function plan(config: ModelConfig, reach: number, pooling: 'cls' | 'mean') {
   return steps
 }
 
-function positionEncoder(graph: Graph, column: string, theta: number, headWidth: number) {
+/** With each pair of channels side by side, all heads turn as one, which is much quicker. */
+function positionEncoder(
+  graph: Graph,
+  column: string,
+  theta: number,
+  heads: number,
+  headWidth: number,
+) {
   const length = headWidth / 2
   const frequencies = Float32Array.from({ length }, (_, at) => theta ** (-at / length))
   const angles = graph.op('Mul', [column, graph.constant(frequencies)])
-  const tables = [graph.integers(0), graph.op('Cos', [angles]), graph.op('Sin', [angles])]
-  return (value: string) => graph.op('com.microsoft.RotaryEmbedding', [value, ...tables])
+  const table = (type: string) =>
+    graph.op('Tile', [graph.op(type, [angles]), graph.integers(1, heads)])
+  const tables = [graph.integers(0), table('Cos'), table('Sin')]
+  return (value: string) =>
+    graph.op('com.microsoft.RotaryEmbedding', [value, ...tables], { interleaved: 1 })
 }
 
 /** Added to attention scores, it hides the tokens that are more than `reach` places away. */

@@ -3,9 +3,9 @@ import { PbfWriter } from 'pbf'
 // Field numbers and type codes are those of onnx.proto.
 const IR_VERSION = 8
 const OPSETS = { '': 17, 'com.microsoft': 1 }
-export const ELEMENT_TYPES = { float32: 1, int8: 3, int64: 7 }
+export const ELEMENT_TYPES = { float32: 1, uint8: 2, int8: 3, int64: 7 }
 
-type Values = Float32Array | Int8Array | BigInt64Array
+type Values = Float32Array | Uint8Array | Int8Array | BigInt64Array
 type Attributes = Readonly<Record<string, number | { float: number } | readonly number[]>>
 type Shape = readonly (number | string)[]
 
@@ -42,10 +42,9 @@ export class Graph {
 
   constant(values: Values, shape: readonly number[] = [values.length]): string {
     const name = this.#newName()
-    const integer = values instanceof Int8Array ? 'int8' : 'int64'
     this.#append(5, (pbf) => {
       for (const size of shape) pbf.writeVarintField(1, size)
-      pbf.writeVarintField(2, ELEMENT_TYPES[values instanceof Float32Array ? 'float32' : integer])
+      pbf.writeVarintField(2, elementTypeOf(values))
       pbf.writeStringField(8, name)
       pbf.writeBytesField(9, new Uint8Array(values.buffer, values.byteOffset, values.byteLength))
     })
@@ -93,6 +92,12 @@ export class Graph {
   #newName(): string {
     return `v${this.#names++}`
   }
+}
+
+function elementTypeOf(values: Values): number {
+  if (values instanceof Float32Array) return ELEMENT_TYPES.float32
+  if (values instanceof Uint8Array) return ELEMENT_TYPES.uint8
+  return values instanceof Int8Array ? ELEMENT_TYPES.int8 : ELEMENT_TYPES.int64
 }
 
 function nest(pbf: PbfWriter, field: number, write: () => void): void {
