@@ -124,9 +124,9 @@ async function compose(draft: Draft, question: Question): Promise<Verdict> {
     await answerFromMatch(draft, match)
     return { kind: 'verified', reason: null, ...gate, evidence: null, owner: null, degraded: [] }
   }
-  const help = { hint: match, vector: question.query === question.text ? vector : undefined }
+  const guidance = { match, vector: question.query === question.text ? vector : undefined }
   const wasBusy = await isBusy(scope)
-  const grounding = await answerFromDocuments(draft, question, help)
+  const grounding = await answerFromDocuments(draft, question, guidance)
   const wasGateBlind = vector !== undefined && !(await vector.catch(() => undefined))
   draft.isProvisional = wasBusy || wasGateBlind || (await isBusy(scope))
   return { ...grounding, ...gate }

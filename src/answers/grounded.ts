@@ -5,6 +5,7 @@ import type { Candidate } from '../search/types.js'
 import { isEnough, searchedText, signalsOf, thresholdsFor, weighEvidence } from './abstain.js'
 import { fieldOf, readContext } from './context.js'
 import type { Draft } from './draft.js'
+import type { Consultation } from './gate/consult.js'
 import { generate } from './generate.js'
 import { type Passage, readPassages, readReferences, textOf } from './passages.js'
 import { phrasesFor } from './phrases.js'
@@ -22,22 +23,17 @@ const ANNEX = /^(?:별|Annex|Appendix)/
 
 export type Grounding = Pick<Answer, 'kind' | 'reason' | 'evidence' | 'owner' | 'degraded'>
 
-export interface Help {
-  readonly vector?: Promise<Float32Array | undefined> | undefined
-  readonly hint?: { readonly question: string; readonly answer: string } | undefined
-}
-
 /** Writes an answer from the passages that search finds, or says that there is none. */
 export async function answerFromDocuments(
   draft: Draft,
   question: Question,
-  { vector, hint }: Help,
+  guidance: Pick<Consultation, 'vector' | 'match'>,
 ): Promise<Grounding> {
   const { scope, options } = draft
   const { workspace, engine } = scope
   const { answers } = workspace.config
   const ranking = { limit: Math.max(CANDIDATES_MIN, answers.passages), rerank: options.rerank }
-  const found = await retrieve(scope, question.query, ranking, vector)
+  const found = await retrieve(scope, question.query, ranking, guidance)
   const degraded = [...found.degraded]
   const declined = async (reason: Answer['reason'], evidence: Answer['evidence']) => {
     const owner = await decline(draft, question, found.candidates[0])
@@ -60,7 +56,10 @@ export async function answerFromDocuments(
     const context = await workspace.catalog.read((db) =>
       readContext(db, scope, candidates, words, generator.promptTokensMax),
     )
-    const request = { question: [...question.earlier, question.text].join('\n'), hint }
+    const request = {
+      question: [...question.earlier, question.text].join('\n'),
+      hint: guidance.match,
+    }
     try {
       if (!(await generate(draft, generator, request, context))) {
         return await declined('not_stated', evidence)

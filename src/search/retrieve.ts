@@ -4,6 +4,7 @@ import { isLost } from '../workspace/generations.js'
 import { capPerDocument, mergeNeighbours, preferMainText, preferRecent } from './arrange.js'
 import { mergeDuplicates } from './duplicates.js'
 import { fuse } from './fusion.js'
+import { followLead, type Lead, readLeadPassages } from './lead.js'
 import { Legs } from './legs.js'
 import { checkCount } from './query.js'
 import { rerank } from './rerank.js'
@@ -27,6 +28,13 @@ export interface RankingOptions {
   readonly rerank?: boolean | undefined
 }
 
+/** What the gate has learnt about the query. */
+export interface Guidance {
+  /** Its embedding, where that is under way. */
+  readonly vector?: Promise<Float32Array | undefined> | undefined
+  readonly match?: Lead | undefined
+}
+
 export interface Retrieval {
   readonly candidates: readonly Candidate[]
   readonly degraded: readonly Degradation[]
@@ -39,12 +47,12 @@ const INDEX_LOST: Degradation = {
     'The index is empty although documents are active. Run `jeongbon check --repair` to rebuild it.',
 }
 
-/** The read pipeline. `query` has been checked; `vector` is its embedding, where that is under way. */
+/** The read pipeline. `query` has been checked. */
 export async function retrieve(
   scope: Scope,
   query: string,
   options: RankingOptions,
-  vector?: Promise<Float32Array | undefined>,
+  { vector, match }: Guidance = {},
 ): Promise<Retrieval> {
   const { workspace, engine } = scope
   const started = performance.now()
@@ -62,7 +70,8 @@ export async function retrieve(
     const weighed = preferRecent(preferMainText(candidates, query), recency, scope.today)
     return capPerDocument(mergeNeighbours(weighed), perDocument).slice(0, limit)
   }
-  const pool = await gather(scope, legs, index, limit, (found) => arrange(found).length === limit)
+  const led = match ? await workspace.catalog.read((db) => readLeadPassages(db, scope, match)) : []
+  const pool = await gather(legs, index, led, limit, (found) => arrange(found).length === limit)
   const ranked = isReranked
     ? await rerank(scope, query, pool.candidates)
     : { ...pool, degraded: [] }
@@ -107,12 +116,13 @@ function checked({ limit = 10, mode = 'hybrid', perDocument }: RankingOptions) {
  * so a result never holds two revisions of a document.
  */
 async function gather(
-  scope: Scope,
   legs: Legs,
   index: SearchedIndex,
+  led: readonly string[][],
   limit: number,
   isEnough: (candidates: readonly Candidate[]) => boolean,
 ): Promise<{ candidates: Candidate[]; blocked: Checked['blocked'] }> {
+  const { scope } = legs
   const { catalog, config } = scope.workspace
   const depth = config.reranker === 'none' ? 0 : config.reranker.depth
   let fetched = config.search.candidates
@@ -121,7 +131,7 @@ async function gather(
 
   for (let refetches = 0; ; refetches++, fetched = Math.min(FETCH_MAX, fetched * FETCH_GROWTH)) {
     const proposals = await legs.propose(index, fetched)
-    const fused = fuse(proposals, { ...config.search, ...scope.trial })
+    const fused = followLead(fuse(proposals, { ...config.search, ...scope.trial }), led)
     const isAll = Object.values(proposals).every((hits) => hits.length < fetched)
     for (; ; checkedCount *= FETCH_GROWTH) {
       const best = fused.slice(0, checkedCount)

@@ -1,3 +1,4 @@
+import { consultGate } from '../answers/gate/consult.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { joinedText } from './arrange.js'
 import { checkQuery } from './query.js'
@@ -17,11 +18,11 @@ export async function search(
   options: SearchOptions,
 ): Promise<SearchResult> {
   const text = checkQuery(query)
-  const { candidates, degraded } = await retrieve(
-    await openScope(workspace, options),
-    text,
-    options,
-  )
+  const scope = await openScope(workspace, options)
+  // Verified answers speak of the present only, and one leg asked for alone gets no help.
+  const isGuided = scope.asOf === null && (options.mode ?? 'hybrid') === 'hybrid' && text !== ''
+  const guidance = isGuided ? await consultGate(scope, text) : {}
+  const { candidates, degraded } = await retrieve(scope, text, options, guidance)
   const hits = candidates.map(
     ({ chunk, parts, score, duplicates, explanation }): Hit => ({
       ...sourceOf(chunk),

@@ -24,6 +24,8 @@ export interface Explanation {
   readonly keyword?: Standing | undefined
   /** Cosine. */
   readonly vector?: Standing | undefined
+  /** A verified question like the query rests on this article, which raised its fused score. */
+  readonly verified?: boolean | undefined
   readonly fused: Standing
   /** The cross-encoder's logit. */
   readonly rerank?: Standing | undefined

@@ -55,6 +55,22 @@ test('calibration opens the gate to rewordings, and the guard keeps near misses 
   expect((await site.ask('출장 숙박비 지급')).path).toBe('gate_rag')
 })
 
+test('a verified question leads search to its article, while it is live and visible', async () => {
+  const site = await answeringSite({ 'rules.md': restricted(RULES), 'fun.md': '몸이 아프면 운동' })
+  const q = '몸이 아프면 어떻게 하나요?'
+  const found = async (options = {}) => {
+    const { hits } = await site.jeongbon.search(q, { reader: as('hr'), explain: true, ...options })
+    return hits.filter((hit) => hit.explanation.verified).map((hit) => hit.clause)
+  }
+  expect(await found()).toEqual([])
+  await site.qa.import(jsonl({ ...SICK, q }))
+  expect(await found({ limit: 2 })).toEqual(['제8조'])
+  expect(await found({ reader: as('dev') })).toEqual([])
+  expect(await found({ mode: 'keyword' })).toEqual([])
+  await site.amend(restricted(RULES.replace('30일', '20일')))
+  expect(await found()).toEqual([])
+})
+
 test('near misses and switched-off answers do not crowd out the question that is meant', async () => {
   const site = await verifiedSite({ 'old.md': RULES.replace('취업규칙', '옛 규칙') })
   await site.qa.calibrate(calibrationPairs())

@@ -79,7 +79,8 @@ function why(score: number, explanation: Explanation): string {
       ? `${stage} #${standing.rank} (${unit} ${standing.score.toFixed(2)})`
       : `${stage} –`
   })
-  const { supplementFactor, recencyFactor, capFactor } = explanation
+  const { verified, supplementFactor, recencyFactor, capFactor } = explanation
+  if (verified) parts.push('raised by a verified question')
   if (supplementFactor !== undefined) parts.push(`부칙 ×${supplementFactor.toFixed(2)}`)
   if (recencyFactor !== undefined) parts.push(`age ×${recencyFactor.toFixed(2)}`)
   if (capFactor !== undefined) parts.push(`same document ×${capFactor.toFixed(2)}`)

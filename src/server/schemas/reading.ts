@@ -37,6 +37,7 @@ const hit = sourceSchema
       .object({
         keyword: standing.optional(),
         vector: standing.optional(),
+        verified: z.boolean().optional(),
         fused: standing,
         rerank: standing.optional(),
         recencyFactor: z.number().optional(),
