@@ -1,63 +1,19 @@
-// The public surface: the types that public signatures name, and the parts of a hit or an answer.
-// Any other is reached through these, as in `History['revisions'][number]`.
-export type { Feedback } from './answers/log/feedback.js'
-export type { AnswerStatistics } from './answers/log/statistics.js'
-export type { UnansweredQuestion } from './answers/log/unanswered.js'
+// The public surface. Any other type is reached through these, as in
+// `Awaited<ReturnType<Jeongbon['documents']['history']>>`.
+import { openJeongbon as open } from './library/open.js'
+import type { Jeongbon, OpenOptions } from './library/types.js'
+
 export type { Answer, AskOptions, Citation } from './answers/types.js'
-export type { Changes as QaChanges } from './answers/verified/review.js'
-export type {
-  BakeOptions,
-  BakeReport,
-  QaDraft,
-  QaImportReport,
-  QaListOptions,
-  QaPage,
-  VerifiedAnswer,
-} from './answers/verified/types.js'
 export type { Settings } from './config/schema.js'
 export { JeongbonError } from './errors.js'
-export type { Question } from './evaluation/questions.js'
-export type { BuildReport } from './generations/build.js'
-export type { CompareOptions, Comparison } from './generations/compare.js'
-export type { RetireReport } from './generations/retire.js'
-export type { GenerationSummary } from './generations/summary.js'
-export type { SwitchReport } from './generations/switch.js'
-export type { LogOptions, UnansweredOptions } from './library/answers.js'
-export type { DocumentOptions } from './library/documents.js'
-export type { EvaluateOptions, Evaluation } from './library/evaluate.js'
-export type { AnswerEvaluation } from './library/evaluate-answers.js'
-export type { SwitchOptions } from './library/generations.js'
-export type { Jeongbon } from './library/jeongbon.js'
-export type { Key, KeyOptions, NewKey } from './library/keys.js'
-export { type OpenOptions, openJeongbon } from './library/open.js'
-export type { QaCalibration, ReviewOptions } from './library/qa.js'
-export type { SyncOptions, WatchOptions } from './library/sync.js'
-export type { TenantOptions } from './library/tenant.js'
-export type { TuneOptions, Tuning } from './library/tune.js'
-export type { CheckOptions, CheckReport } from './lifecycle/check/check.js'
-export type { CollectOptions, CollectReport } from './lifecycle/collect.js'
-export type { BackupReport } from './lifecycle/copy/backup.js'
-export type { RestoreOptions, RestoreReport } from './lifecycle/copy/restore.js'
-export type { Diff, DiffOptions } from './lifecycle/diff.js'
-export type { History } from './lifecycle/history.js'
-export type { DocumentPage, DocumentSummary, ListOptions } from './lifecycle/listing.js'
-export type { PurgeReport } from './lifecycle/purge.js'
-export type { RollbackReport } from './lifecycle/rollback.js'
-export type { RetryReport, RunList, RunListOptions, RunScope } from './lifecycle/runs.js'
+export type { SyncOptions } from './library/sync.js'
 export type { Filters, Metadata, Reader } from './policy/types.js'
-export type { ActiveChunk, ChunksOptions } from './search/chunks.js'
-export type { CitationOptions, OpenedCitation } from './search/citation.js'
-export type { FilterField } from './search/filter-fields.js'
-export type { ScopeOptions } from './search/scope.js'
 export type { SearchOptions } from './search/search.js'
-export type { Degradation, Hit, SearchResult, Source } from './search/types.js'
-export type { DoctorReport } from './services/doctor.js'
-export type { WorkOptions, WorkReport } from './services/worker.js'
+export type { Hit, SearchResult } from './search/types.js'
 export type { Progress } from './support/context.js'
-export type { EmbeddingCounts } from './sync/embedding-log.js'
-export type { PushedDocument, PushOptions } from './sync/push.js'
-export type { SyncFailure, SyncReport } from './sync/report.js'
-export type { Audit, AuditOptions } from './time/audit.js'
-export type { EditionList } from './time/listing.js'
-export type { Activity } from './workspace/activity.js'
-export type { Status } from './workspace/status.js'
+export type { PushedDocument } from './sync/push.js'
+export type { SyncReport } from './sync/report.js'
+export type { Jeongbon, OpenOptions }
+
+/** Opens a catalog, which is made if need be. Share the result, and close it at the end. */
+export const openJeongbon: (options?: OpenOptions) => Promise<Jeongbon> = open

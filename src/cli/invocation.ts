@@ -53,6 +53,11 @@ export class Invocation {
     return { tenant: this.flags.tenant, signal: this.signal }
   }
 
+  /** For a command that covers every tenant unless --tenant is given. */
+  get namedTenant(): string | undefined {
+    return this.#program.getOptionValueSource('tenant') === 'cli' ? this.flags.tenant : undefined
+  }
+
   get context(): Context {
     return {
       env: process.env,
@@ -67,11 +72,11 @@ export class Invocation {
     return principals ? { tenant, principals } : { tenant, operator: true }
   }
 
-  /** A command that only reads passes `create: false`, and so leaves no data folder behind. */
-  async open(options: OpenOptions = {}): Promise<Jeongbon> {
+  /** Without `create`, a command leaves no new data folder behind. */
+  async open({ create = false, ...options }: OpenOptions = {}): Promise<Jeongbon> {
     const { openJeongbon } = await import('../library/open.js')
     const { data, config } = this.flags
-    const jeongbon = await openJeongbon({ data, config, ...this.context, ...options })
+    const jeongbon = await openJeongbon({ data, config, create, ...this.context, ...options })
     this.#opened.push(jeongbon)
     return jeongbon
   }
@@ -95,17 +100,16 @@ export class Invocation {
   /** A reranker that only ran out of time is no failure. */
   noteDegraded(degraded: readonly Degradation[]): void {
     for (const { part, code, message } of degraded) {
-      this.notice(
-        `Warning: without the ${part}${part === 'keyword' || part === 'vector' ? ' search' : ''}. ${message}`,
-      )
+      const name = part === 'keyword' || part === 'vector' ? `${part} search` : part
+      this.notice(`Warning: without the ${name}. ${message}`)
       if (code !== 'RERANK_OUT_OF_TIME') this.hasProblems = true
     }
   }
 
   printError({ code, message, hint }: JeongbonError): void {
     this.notice(oneLine(`jeongbon: ${message} ${hint}`))
-    if (this.flags.json)
-      process.stdout.write(`${JSON.stringify({ error: { code, message, hint } })}\n`)
+    if (!this.flags.json) return
+    process.stdout.write(`${JSON.stringify({ error: { code, message, hint } })}\n`)
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,6 @@
-import { type Command, InvalidArgumentError } from 'commander'
+import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { ScopeOptions } from '../search/scope.js'
+import type { SearchMode } from '../search/types.js'
 import type { Invocation } from './invocation.js'
 
 export function withExamples(command: Command, examples: readonly string[]): Command {
@@ -46,4 +47,40 @@ export async function scopeOf(cli: Invocation, flags: ScopeFlags): Promise<Scope
     asOf: flags.asOf,
     signal: cli.signal,
   }
+}
+
+export interface RankingFlags {
+  readonly mode?: SearchMode
+  readonly rerank: boolean
+}
+
+export function withRanking(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--mode <mode>', 'which searches to use').choices(['hybrid', 'keyword', 'vector']),
+    )
+    .option('--no-rerank', 'skip the reranker')
+}
+
+export interface ConnectorFlags {
+  readonly connector?: string
+}
+
+export function withConnector(command: Command): Command {
+  return command.option('--connector <name>', 'only documents of this connector')
+}
+
+/** A command about one document. */
+export function documentCommand(program: Command, name: string, description: string): Command {
+  return withConnector(
+    program.command(name).description(description).argument('<document>', "the document's id"),
+  )
+}
+
+export function withLimit(command: Command): Command {
+  return command.option('--limit <n>', 'how many (default: 100)', wholeNumber)
+}
+
+export function withPages(command: Command): Command {
+  return withLimit(command).option('--cursor <cursor>', 'go on after an earlier page')
 }

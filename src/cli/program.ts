@@ -1,37 +1,45 @@
 import { Command, CommanderError } from 'commander'
 import { JeongbonError, messageOf, UsageError } from '../errors.js'
 import { packageVersion } from '../support/package-file.js'
-import { addAnswerCommands } from './commands/answers.js'
+import { addAnswers } from './commands/answers.js'
+import { addAsk } from './commands/ask.js'
+import { addBackupCommands } from './commands/backup.js'
+import { addCheck } from './commands/check.js'
 import { addChunks } from './commands/chunks.js'
+import { addDiff } from './commands/diff.js'
+import { addDocumentCommands } from './commands/documents.js'
 import { addEditionCommands } from './commands/editions.js'
+import { addErasingCommands } from './commands/erasing.js'
 import { addEval } from './commands/eval.js'
 import { addGenerations } from './commands/generations.js'
-import { addLifecycleCommands } from './commands/lifecycle.js'
+import { addKeys } from './commands/keys.js'
 import { addModels } from './commands/models.js'
 import { addQa } from './commands/qa.js'
+import { addRuns } from './commands/runs.js'
 import { addSearch } from './commands/search.js'
-import { addServerCommands } from './commands/server.js'
-import { addServiceCommands } from './commands/services.js'
+import { addMcp, addServe } from './commands/serve.js'
+import { addDoctor, addWorker } from './commands/services.js'
 import { addStatus } from './commands/status.js'
 import { addSync } from './commands/sync.js'
 import { INTERRUPTED, Invocation } from './invocation.js'
 import { withExamples } from './options.js'
 
-const COMMANDS: readonly ((program: Command, cli: Invocation) => void)[] = [
-  addSync,
-  addSearch,
-  addAnswerCommands,
-  addChunks,
-  addStatus,
-  addEval,
-  addQa,
-  addEditionCommands,
-  addLifecycleCommands,
-  addGenerations,
-  addServerCommands,
-  addServiceCommands,
-  addModels,
-]
+/** By their headings in the help. */
+const COMMANDS: Record<string, readonly ((program: Command, cli: Invocation) => void)[]> = {
+  'Every day:': [addSync, addAsk, addSearch, addStatus],
+  'Serving:': [addServe, addKeys, addMcp],
+  'Answers:': [addQa, addAnswers, addEval],
+  'Documents:': [addDocumentCommands, addDiff, addChunks, addEditionCommands, addErasingCommands],
+  'Upkeep:': [
+    addDoctor,
+    addCheck,
+    addRuns,
+    addWorker,
+    addGenerations,
+    addBackupCommands,
+    addModels,
+  ],
+}
 
 /** Returns the exit status: 0 done, 1 finished with failures, 2 wrong usage or configuration. */
 export async function runProgram(args: readonly string[]): Promise<number> {
@@ -54,7 +62,11 @@ export async function runProgram(args: readonly string[]): Promise<number> {
     'help sync',
   ])
   const cli = new Invocation(program)
-  for (const add of COMMANDS) add(program, cli)
+  for (const [heading, adders] of Object.entries(COMMANDS)) {
+    program.commandsGroup(heading)
+    for (const add of adders) add(program, cli)
+  }
+  program.helpCommand('help [command]', "Show a command's options and examples.")
 
   try {
     await program.parseAsync(args, { from: 'user' })

@@ -29,11 +29,8 @@ export class ProgressLine {
       return
     }
     const { isTTY, columns } = this.#stream
-    if (
-      now - start.at < QUIET_MS ||
-      now - this.#shownAt < (isTTY ? TERMINAL_INTERVAL_MS : LOG_INTERVAL_MS)
-    )
-      return
+    const intervalMs = isTTY ? TERMINAL_INTERVAL_MS : LOG_INTERVAL_MS
+    if (now - start.at < QUIET_MS || now - this.#shownAt < intervalMs) return
 
     this.#shownAt = now
     const leftMs = ((now - start.at) * (total - done)) / (done - start.done)

@@ -1,5 +1,9 @@
-import { shortId } from '../identity/ids.js'
-import type { Source } from '../search/types.js'
+import type { Fault } from '../errors.js'
+import type { SyncFailure } from '../sync/report.js'
+
+const LINES_SHOWN = 50
+
+export const NOTHING_SYNCED = 'Nothing has been synced here yet. Run `jeongbon sync FOLDER` first.'
 
 /** Documents' text must not steer the terminal. */
 export function printable(text: string): string {
@@ -27,6 +31,30 @@ export function duration(ms: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`
 }
 
+export function milliseconds(ms: number): string {
+  return `${ms.toFixed(1)} ms`
+}
+
+/** `2026-03-01 09:30 UTC` */
+export function minuteOf(isoTime: string | null): string {
+  return isoTime ? `${isoTime.slice(0, 16).replace('T', ' ')} UTC` : '–'
+}
+
+export function coded({ code, message }: Fault): string {
+  return `${message} [${code}]`
+}
+
+/** The first of a long list, each on one line. */
+export function capped(lines: readonly string[]): string[] {
+  const more = lines.length - LINES_SHOWN
+  const shown = lines.slice(0, LINES_SHOWN).map(oneLine)
+  return more > 0 ? [...shown, `…and ${more} more; --json lists them all.`] : shown
+}
+
+export function describeFailures(failures: readonly SyncFailure[]): string[] {
+  return capped(failures.map((failure) => `Failed: ${failure.document}: ${coded(failure)}`))
+}
+
 /** Hangul and Hanja take two cells of a terminal. */
 function cellsOf(text: string): number {
   return (
@@ -44,43 +72,4 @@ export function table(rows: readonly (readonly string[])[]): string {
   const padded = (cell: string, at: number): string =>
     cell + ' '.repeat((widths[at] ?? 0) - cellsOf(cell))
   return rows.map((row) => row.map(padded).join('  ').trimEnd()).join('\n')
-}
-
-/** `취업규칙 › 제3장 휴가 › 제7조(연차휴가)  (취업규칙.md, page 3)` */
-export function place(
-  {
-    title,
-    headingPath,
-    document,
-    page,
-    revisionId = '',
-    inForce,
-  }: Pick<Source, 'title' | 'headingPath' | 'document'> & Partial<Source>,
-  isDated = false,
-): string {
-  const headings = headingPath.filter((heading) => heading !== title).slice(-2)
-  const notes = [
-    document,
-    page && `${pageWord(document)} ${page}`,
-    inForce && period(revisionId, inForce, isDated),
-  ]
-  return `${[title, ...headings].join(' › ')}  (${notes.filter(Boolean).join(', ')})`
-}
-
-function pageWord(document: string): string {
-  if (/\.pp[st][xm]$/i.test(document)) return 'slide'
-  return /\.xls[xm]$/i.test(document) ? 'sheet' : 'page'
-}
-
-/** Empty for what is simply in force, unless a date was asked about. */
-function period(
-  revisionId: string,
-  { state, from, until }: Source['inForce'],
-  isDated: boolean,
-): string {
-  const revision = `revision ${shortId(revisionId)}`
-  if (state === 'past') return `${revision}, in force from ${from}, replaced on ${until}`
-  if (state === 'future') return `${revision}, not in force until ${from}`
-  const change = until && `a change comes into force on ${until}`
-  return [isDated && `${revision}, in force from ${from}`, change].filter(Boolean).join(', ')
 }

@@ -22,7 +22,7 @@ export function loadConfig(source: string | Settings | undefined, env: Environme
 
 function invalid(message: string): UsageError {
   return new UsageError('CONFIG_INVALID', message, {
-    hint: 'Correct it; docs/configuration.md lists every setting.',
+    hint: 'Correct it; see docs/configuration.md.',
   })
 }
 

@@ -2,10 +2,9 @@ import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 import type { Config } from '../config/schema.js'
 import { JeongbonError, UsageError } from '../errors.js'
+import { findByPrefix } from '../lifecycle/prefix.js'
 import { changedSections } from '../workspace/generation-settings.js'
 import { readGenerations, readServingGeneration } from '../workspace/generations.js'
-
-const PREFIX_LENGTH_MIN = 4
 
 export interface Retained {
   readonly serving: GenerationRow
@@ -26,13 +25,8 @@ export async function readRetained(db: Database, tenant: string): Promise<Retain
 
 /** The generation that a person means by the start of its id. */
 export function named({ serving, others }: Retained, prefix: string): GenerationRow {
-  const start = prefix.trim().toLowerCase()
-  const [found, another] = [serving, ...others].filter(({ id }) => id.startsWith(start))
   const hint = 'Use an id that `jeongbon generations` shows.'
-  if (start.length < PREFIX_LENGTH_MIN || another) {
-    const message = `"${prefix}" is too short to name a generation.`
-    throw new UsageError('GENERATION_AMBIGUOUS', message, { hint })
-  }
+  const found = findByPrefix([serving, ...others], prefix, 'generation', hint)
   if (found) return found
   throw new JeongbonError('GENERATION_NOT_FOUND', `No generation has the id "${prefix}".`, { hint })
 }

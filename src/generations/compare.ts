@@ -1,5 +1,4 @@
 import { sql } from 'kysely'
-import type { ComparisonRow } from '../catalog/lifecycle-tables.js'
 import { upsert } from '../catalog/rows.js'
 import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
@@ -14,6 +13,7 @@ import { drain } from '../sync/drain.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { named, previous, readRetained, upcoming } from './choose.js'
 import { activeRuns } from './coverage.js'
+import type { Verdict } from './summary.js'
 import { assertComplete } from './switch.js'
 
 /** A loss of nDCG@10 that counts even where the questions are too few to be sure of it. */
@@ -25,7 +25,7 @@ export interface CompareOptions extends Pick<RankingOptions, 'mode' | 'rerank'> 
   readonly signal?: AbortSignal | undefined
 }
 
-export interface GenerationScore extends RetrievalReport {
+interface GenerationScore extends RetrievalReport {
   readonly id: string
   /** Of the active documents: the distinct texts that it embeds, and the room for their vectors. */
   readonly cost: {
@@ -40,7 +40,7 @@ export interface Comparison {
   readonly candidate: GenerationScore
   /** The candidate's nDCG@10 less the serving one's, question by question. */
   readonly gain: Estimate
-  readonly verdict: ComparisonRow['verdict']
+  readonly verdict: Verdict
 }
 
 /** Scores both through the whole read pipeline, and keeps the verdict for the switch. */
@@ -81,7 +81,7 @@ export async function compareGenerations(
   return { serving, candidate, gain, verdict }
 }
 
-function verdictOf({ mean, low, high }: Estimate): Comparison['verdict'] {
+function verdictOf({ mean, low, high }: Estimate): Verdict {
   if (high < 0 || mean < -LOSS_MAX) return 'worse'
   return low > 0 ? 'better' : 'similar'
 }

@@ -2,7 +2,7 @@ import { sql } from 'kysely'
 import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 
-export interface Coverage {
+interface Coverage {
   /** The tenant's active documents. */
   readonly total: number
   /** Those whose active revision the generation's index is known to hold. */

@@ -1,4 +1,3 @@
-import type { ComparisonRow } from '../catalog/lifecycle-tables.js'
 import type { GenerationRow } from '../catalog/tables.js'
 import { readTenant } from '../catalog/tenants.js'
 import type { Database } from '../catalog/types.js'
@@ -6,8 +5,11 @@ import type { ChunkingSettings } from '../chunking/chunker.js'
 import type { Config } from '../config/schema.js'
 import { isoTime } from '../lifecycle/time.js'
 import type { GenerationSettings } from '../workspace/generation-settings.js'
+import { readGenerations } from '../workspace/generations.js'
 import { isConfigured } from './choose.js'
 import { readCoverage } from './coverage.js'
+
+export type Verdict = 'better' | 'similar' | 'worse'
 
 export interface GenerationSummary {
   readonly id: string
@@ -22,10 +24,22 @@ export interface GenerationSummary {
   readonly documents: { readonly covered: number; readonly total: number }
   readonly chunks: number
   /** How it last compared with the generation that now serves. */
-  readonly verdict: ComparisonRow['verdict'] | null
+  readonly verdict: Verdict | null
   readonly createdAt: string
   /** When it last began to serve. */
   readonly servedAt: string | null
+}
+
+export async function listGenerations(
+  db: Database,
+  config: Config,
+  tenant: string,
+): Promise<GenerationSummary[]> {
+  const summaries: GenerationSummary[] = []
+  for (const row of await readGenerations(db, tenant)) {
+    summaries.push(await summariseGeneration(db, config, row))
+  }
+  return summaries
 }
 
 export async function summariseGeneration(

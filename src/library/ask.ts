@@ -1,19 +1,11 @@
 import type { Answer, AskOptions } from '../answers/types.js'
 import type { Workspace } from '../workspace/workspace.js'
 
-export type {
-  Answer,
-  AnswerKind,
-  AnswerPath,
-  AskOptions,
-  Citation,
-  EvidenceScore,
-  Exchange,
-} from '../answers/types.js'
+export type { Citation } from '../answers/types.js'
 
 let answering: Promise<typeof import('../answers/ask.js')> | undefined
 
-/** Loads on first use, so that other commands start without it. */
+/** Loads on first use, and only once: even a repeated import would slow a cached answer. */
 export async function ask(
   workspace: Workspace,
   question: string,

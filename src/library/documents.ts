@@ -1,3 +1,4 @@
+import { UsageError } from '../errors.js'
 import type { Diff, DiffOptions } from '../lifecycle/diff.js'
 import type { History } from '../lifecycle/history.js'
 import type { DocumentName } from '../lifecycle/lineage.js'
@@ -9,107 +10,116 @@ import type { SyncReport } from '../sync/report.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type TenantOptions, tenantOf } from './tenant.js'
 
-export type { ClauseChange } from '../lifecycle/diff.js'
-export type {
-  Diff,
-  DocumentPage,
-  DocumentSummary,
-  History,
-  PurgeReport,
-  PushedDocument,
-  RollbackReport,
-}
+export type { PushedDocument }
 
 export interface DocumentOptions extends TenantOptions {
   /** Needed only where two connectors have a document of the same id. */
   readonly connector?: string | undefined
 }
 
-function nameOf(id: string, options: DocumentOptions): DocumentName {
-  return { tenant: tenantOf(options), id, connector: options.connector }
+interface RollbackOptions extends DocumentOptions {
+  /** A revision's id, or its start. By default, the one before. */
+  readonly to?: string | undefined
 }
 
 /** Single documents, as an operator sees them: no call here asks who may read. */
-export class Documents {
-  readonly #workspace: Workspace
-
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace
-  }
-
+export interface Documents {
   /** One page of documents, in the order of their ids. */
-  async list(options: ListOptions & TenantOptions = {}): Promise<DocumentPage> {
-    const { listDocuments } = await import('../lifecycle/listing.js')
-    const tenant = tenantOf(options)
-    return this.#workspace.catalog.read((db) => listDocuments(db, tenant, options))
-  }
+  list(options?: ListOptions & TenantOptions): Promise<DocumentPage>
 
   /** Adds or replaces a document that no synced source holds. Search reflects it on return. */
-  async put(
-    document: PushedDocument,
-    options: PushOptions & TenantOptions = {},
-  ): Promise<SyncReport> {
-    const { putDocument } = await import('../sync/push.js')
-    return putDocument(this.#workspace, tenantOf(options), document, options)
-  }
+  put(document: PushedDocument, options?: PushOptions & TenantOptions): Promise<SyncReport>
 
   /** Deletes a document that was put. Its history stays until retention or a purge removes it. */
-  async delete(id: string, options: PushOptions & TenantOptions = {}): Promise<SyncReport> {
-    const { deleteDocument } = await import('../sync/push.js')
-    return deleteDocument(this.#workspace, tenantOf(options), id, options)
-  }
+  delete(id: string, options?: PushOptions & TenantOptions): Promise<SyncReport>
 
   /** A document's state, revisions, activations and tombstones, under all the names it has had. */
-  async history(id: string, options: DocumentOptions = {}): Promise<History> {
-    const { readHistory } = await import('../lifecycle/history.js')
-    return readHistory(this.#workspace, nameOf(id, options))
-  }
+  history(id: string, options?: DocumentOptions): Promise<History>
 
   /** The clauses that differ between two revisions; by default, the latest change. */
-  async diff(id: string, options: DiffOptions & DocumentOptions = {}): Promise<Diff> {
-    const { diffRevisions } = await import('../lifecycle/diff.js')
-    const name = nameOf(id, options)
-    return this.#workspace.catalog.read((db) => diffRevisions(db, name, options))
-  }
+  diff(id: string, options?: DiffOptions & DocumentOptions): Promise<Diff>
 
   /**
-   * Serves an earlier revision, by default the one before, to those who may read both it and
-   * today's. Syncs leave it so until the source's content changes.
+   * Serves an earlier revision, to those who may read both it and today's. Syncs leave it so until
+   * the source's content changes.
    */
-  async rollback(
-    id: string,
-    options: DocumentOptions & { readonly to?: string | undefined } = {},
-  ): Promise<RollbackReport> {
-    const { rollBack } = await import('../lifecycle/rollback.js')
-    return rollBack(this.#workspace, nameOf(id, options), options.to, options.signal)
-  }
+  rollback(id: string, options?: RollbackOptions): Promise<RollbackReport>
 
   /** Ends a rollback, so that the source's content is served again. */
-  async releaseRollback(id: string, options: DocumentOptions = {}): Promise<RollbackReport> {
-    const { releaseRollback } = await import('../lifecycle/rollback.js')
-    return releaseRollback(this.#workspace, nameOf(id, options), options.signal)
-  }
+  releaseRollback(id: string, options?: DocumentOptions): Promise<RollbackReport>
 
   /** Keeps all of a document's history from purge and retention. It can still change and be deleted. */
-  async hold(id: string, reason: string, options: DocumentOptions = {}): Promise<DocumentSummary> {
-    const { checkReason, setHold } = await import('../lifecycle/hold.js')
-    const [name, checked] = [nameOf(id, options), checkReason(reason)]
-    return this.#workspace.catalog.write(name.tenant, (db) => setHold(db, name, checked))
-  }
+  hold(id: string, reason: string, options?: DocumentOptions): Promise<DocumentSummary>
 
-  async releaseHold(id: string, options: DocumentOptions = {}): Promise<DocumentSummary> {
-    const { setHold } = await import('../lifecycle/hold.js')
-    const name = nameOf(id, options)
-    return this.#workspace.catalog.write(name.tenant, (db) => setHold(db, name, null))
-  }
+  releaseHold(id: string, options?: DocumentOptions): Promise<DocumentSummary>
 
   /** Erases documents from every store for good. Unless the report `isVerified`, call it again. */
-  async purge(
-    ids: string | readonly string[],
-    options: DocumentOptions = {},
-  ): Promise<PurgeReport> {
-    const { purge } = await import('../lifecycle/purge.js')
-    const names = [ids].flat().map((id) => nameOf(id, options))
-    return purge(this.#workspace, tenantOf(options), names, options.signal)
+  purge(ids: string | readonly string[], options?: DocumentOptions): Promise<PurgeReport>
+}
+
+export function nameOf(id: string, options: DocumentOptions): DocumentName {
+  if (typeof id === 'string') return { tenant: tenantOf(options), id, connector: options.connector }
+  throw new UsageError('OPTION_INVALID', "A document's id is a string.", {
+    hint: 'Pass the `document` of a hit, or of `documents.list`.',
+  })
+}
+
+export function documentsOf(workspace: Workspace): Documents {
+  const { catalog } = workspace
+  return {
+    async list(options = {}) {
+      const { listDocuments } = await import('../lifecycle/listing.js')
+      const tenant = tenantOf(options)
+      return catalog.read((db) => listDocuments(db, tenant, options))
+    },
+
+    async put(document, options = {}) {
+      const { putDocument } = await import('../sync/push.js')
+      return putDocument(workspace, tenantOf(options), document, options)
+    },
+
+    async delete(id, options = {}) {
+      const { deleteDocument } = await import('../sync/push.js')
+      return deleteDocument(workspace, tenantOf(options), id, options)
+    },
+
+    async history(id, options = {}) {
+      const { readHistory } = await import('../lifecycle/history.js')
+      return readHistory(workspace, nameOf(id, options))
+    },
+
+    async diff(id, options = {}) {
+      const { diffRevisions } = await import('../lifecycle/diff.js')
+      const name = nameOf(id, options)
+      return catalog.read((db) => diffRevisions(db, name, options))
+    },
+
+    async rollback(id, options = {}) {
+      const { rollBack } = await import('../lifecycle/rollback.js')
+      return rollBack(workspace, nameOf(id, options), options.to, options.signal)
+    },
+
+    async releaseRollback(id, options = {}) {
+      const { releaseRollback } = await import('../lifecycle/rollback.js')
+      return releaseRollback(workspace, nameOf(id, options), options.signal)
+    },
+
+    async hold(id, reason, options = {}) {
+      const { checkReason, setHold } = await import('../lifecycle/hold.js')
+      const [name, checked] = [nameOf(id, options), checkReason(reason)]
+      return catalog.write(name.tenant, (db) => setHold(db, name, checked))
+    },
+
+    async releaseHold(id, options = {}) {
+      const { setHold } = await import('../lifecycle/hold.js')
+      const name = nameOf(id, options)
+      return catalog.write(name.tenant, (db) => setHold(db, name, null))
+    },
+
+    async purge(ids, options = {}) {
+      const { purge } = await import('../lifecycle/purge.js')
+      const names = [ids].flat().map((id) => nameOf(id, options))
+      return purge(workspace, tenantOf(options), names, options.signal)
+    },
   }
 }

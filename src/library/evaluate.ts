@@ -2,6 +2,7 @@ import { basename, resolve } from 'node:path'
 import { UsageError } from '../errors.js'
 import { loadQuestions, type Question, type QuestionSet } from '../evaluation/questions.js'
 import { evaluateRetrieval, type RetrievalReport } from '../evaluation/retrieval.js'
+import { checkReader } from '../policy/readers.js'
 import type { Reader } from '../policy/types.js'
 import type { RankingOptions } from '../search/retrieve.js'
 import type { ScopeOptions } from '../search/scope.js'
@@ -53,17 +54,15 @@ export async function prepareQuestions(
   path: string,
   { reader, signal }: ScopeOptions,
 ): Promise<{ questions: Question[]; reader: Reader; problems: Evaluation['problems'] }> {
+  checkReader(reader)
   const set = await loadQuestions(path)
   const { questions, problems, corpus } = set
   if (await holdsRelevant(workspace, tenantOf(reader), set)) return { questions, reader, problems }
   if (!corpus) {
-    throw new UsageError(
-      'NOTHING_TO_EVALUATE',
-      `No document that ${path} names is in the catalog.`,
-      {
-        hint: 'Sync the documents first, and use the ids that search shows.',
-      },
-    )
+    const message = `No document that ${path} names is in the catalog.`
+    throw new UsageError('NOTHING_TO_EVALUATE', message, {
+      hint: 'Sync the documents first, and use the ids that search shows.',
+    })
   }
   const tenant = `eval-${basename(resolve(path))}`
   const { failures } = await sync(workspace, {

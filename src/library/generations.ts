@@ -1,17 +1,13 @@
-import type { Question } from '../evaluation/questions.js'
 import type { BuildReport } from '../generations/build.js'
 import type { Retained } from '../generations/choose.js'
 import type { CompareOptions, Comparison } from '../generations/compare.js'
 import type { RetireReport } from '../generations/retire.js'
 import type { GenerationSummary } from '../generations/summary.js'
 import type { SwitchReport } from '../generations/switch.js'
-import { readGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type TenantOptions, tenantOf } from './tenant.js'
 
-export type { BuildReport, Comparison, GenerationSummary, SwitchReport }
-
-export interface SwitchOptions extends TenantOptions {
+interface SwitchOptions extends TenantOptions {
   /** A generation's id, or its start. By default, the one that the configuration asks for. */
   readonly generation?: string | undefined
   /** Switches even to one that is incomplete, or that compared worse. */
@@ -19,71 +15,71 @@ export interface SwitchOptions extends TenantOptions {
 }
 
 /** Changes of embedder, chunker or dictionary, made beside the generation that serves. */
-export class Generations {
-  readonly #workspace: Workspace
-
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace
-  }
-
+export interface Generations {
   /** Every retained generation, the serving one first. */
-  async list(options: TenantOptions = {}): Promise<GenerationSummary[]> {
-    const { summariseGeneration } = await import('../generations/summary.js')
-    const tenant = tenantOf(options)
-    const { catalog, config } = this.#workspace
-    return catalog.read(async (db) => {
-      const summaries: GenerationSummary[] = []
-      for (const row of await readGenerations(db, tenant)) {
-        summaries.push(await summariseGeneration(db, config, row))
-      }
-      return summaries
-    })
-  }
+  list(options?: TenantOptions): Promise<GenerationSummary[]>
 
   /** Fills the generation that the configuration asks for. If it is cut short, call it again. */
-  async build(options: TenantOptions = {}): Promise<BuildReport> {
-    const { buildGeneration } = await import('../generations/build.js')
-    return buildGeneration(this.#workspace, tenantOf(options), options.signal)
-  }
+  build(options?: TenantOptions): Promise<BuildReport>
 
-  /** Scores a generation against the serving one, on questions or a file or BEIR folder of them. */
-  async compare(
-    questions: string | readonly Question[],
-    options: CompareOptions & TenantOptions = {},
-  ): Promise<Comparison> {
-    const { loadQuestions } = await import('../evaluation/questions.js')
-    const { compareGenerations } = await import('../generations/compare.js')
-    const set =
-      typeof questions === 'string' ? await loadQuestions(questions) : { questions, problems: [] }
-    for (const { message } of set.problems) this.#workspace.context.onNotice?.(message)
-    return compareGenerations(this.#workspace, tenantOf(options), set.questions, options)
-  }
+  /** Scores a generation against the serving one, on a BEIR folder or a JSONL file of questions. */
+  compare(path: string, options?: CompareOptions & TenantOptions): Promise<Comparison>
 
   /** Makes a generation serve, in one transaction. */
-  async switch(options: SwitchOptions = {}): Promise<SwitchReport> {
-    const { named, upcoming } = await import('../generations/choose.js')
-    const { switchGeneration } = await import('../generations/switch.js')
-    const { generation, force = false, signal } = options
-    const choose = (retained: Retained) =>
-      generation === undefined
-        ? (upcoming(retained, this.#workspace.config) ?? retained.serving)
-        : named(retained, generation)
-    const rules = { allowIncomplete: force, allowWorse: force, signal }
-    return switchGeneration(this.#workspace, tenantOf(options), choose, rules)
-  }
+  switch(options?: SwitchOptions): Promise<SwitchReport>
 
   /** Switches back to the generation that served before, however it compared. */
-  async rollback(options: Omit<SwitchOptions, 'generation'> = {}): Promise<SwitchReport> {
-    const { previous } = await import('../generations/choose.js')
-    const { switchGeneration } = await import('../generations/switch.js')
-    const { force = false, signal } = options
-    const rules = { allowIncomplete: force, allowWorse: true, signal }
-    return switchGeneration(this.#workspace, tenantOf(options), previous, rules)
-  }
+  rollback(options?: Omit<SwitchOptions, 'generation'>): Promise<SwitchReport>
 
   /** Removes a generation that does not serve, with its index and all that only it uses. */
-  async retire(generation: string, options: TenantOptions = {}): Promise<RetireReport> {
-    const { retireGeneration } = await import('../generations/retire.js')
-    return retireGeneration(this.#workspace, tenantOf(options), generation, options.signal)
+  retire(generation: string, options?: TenantOptions): Promise<RetireReport>
+}
+
+export function generationsOf(workspace: Workspace): Generations {
+  const { catalog, config, context } = workspace
+  return {
+    async list(options = {}) {
+      const { listGenerations } = await import('../generations/summary.js')
+      const tenant = tenantOf(options)
+      return catalog.read((db) => listGenerations(db, config, tenant))
+    },
+
+    async build(options = {}) {
+      const { buildGeneration } = await import('../generations/build.js')
+      return buildGeneration(workspace, tenantOf(options), options.signal)
+    },
+
+    async compare(path, options = {}) {
+      const { loadQuestions } = await import('../evaluation/questions.js')
+      const { compareGenerations } = await import('../generations/compare.js')
+      const { questions, problems } = await loadQuestions(path)
+      for (const { message } of problems) context.onNotice?.(message)
+      return compareGenerations(workspace, tenantOf(options), questions, options)
+    },
+
+    async switch(options = {}) {
+      const { named, upcoming } = await import('../generations/choose.js')
+      const { switchGeneration } = await import('../generations/switch.js')
+      const { generation, force = false, signal } = options
+      const choose = (retained: Retained) =>
+        generation === undefined
+          ? (upcoming(retained, config) ?? retained.serving)
+          : named(retained, generation)
+      const rules = { allowIncomplete: force, allowWorse: force, signal }
+      return switchGeneration(workspace, tenantOf(options), choose, rules)
+    },
+
+    async rollback(options = {}) {
+      const { previous } = await import('../generations/choose.js')
+      const { switchGeneration } = await import('../generations/switch.js')
+      const { force = false, signal } = options
+      const rules = { allowIncomplete: force, allowWorse: true, signal }
+      return switchGeneration(workspace, tenantOf(options), previous, rules)
+    },
+
+    async retire(generation, options = {}) {
+      const { retireGeneration } = await import('../generations/retire.js')
+      return retireGeneration(workspace, tenantOf(options), generation, options.signal)
+    },
   }
 }

@@ -1,30 +1,20 @@
-import { type ActiveChunk, type ChunksOptions, listChunks } from '../search/chunks.js'
-import type { CitationOptions, OpenedCitation } from '../search/citation.js'
-import type { FilterField } from '../search/filter-fields.js'
-import type { ScopeOptions } from '../search/scope.js'
-import { type SearchOptions, search } from '../search/search.js'
-import type { SearchResult } from '../search/types.js'
-import type { Status } from '../workspace/status.js'
+import { listChunks } from '../search/chunks.js'
+import { search } from '../search/search.js'
 import type { Workspace } from '../workspace/workspace.js'
-import { Answers } from './answers.js'
-import { type Answer, type AskOptions, ask } from './ask.js'
-import { Documents } from './documents.js'
-import { Editions } from './editions.js'
-import type { EvaluateOptions, Evaluation } from './evaluate.js'
-import { Generations } from './generations.js'
-import { Keys } from './keys.js'
-import { Maintenance } from './maintenance.js'
-import { Qa } from './qa.js'
-import { Services } from './services.js'
-import type { SyncOptions, SyncReport, WatchOptions } from './sync.js'
-import { type TenantOptions, tenantOf } from './tenant.js'
-import type { TuneOptions, Tuning } from './tune.js'
+import { type Answers, answersOf } from './answers.js'
+import { ask } from './ask.js'
+import { type Documents, documentsOf } from './documents.js'
+import { type Editions, editionsOf } from './editions.js'
+import { type Generations, generationsOf } from './generations.js'
+import { type Keys, keysOf } from './keys.js'
+import { type Maintenance, maintenanceOf } from './maintenance.js'
+import { type Qa, qaOf } from './qa.js'
+import { type Services, servicesOf } from './services.js'
+import { tenantOf } from './tenant.js'
+import type { Jeongbon as Calls } from './types.js'
 
-/**
- * One catalog with its indexes and models. Calls may overlap, here and in other processes.
- * Whatever a search does not need loads on first use, since a command waits for every import.
- */
-export class Jeongbon {
+/** Whatever a search does not need loads on first use, since a command waits for every import. */
+export class Jeongbon implements Calls {
   readonly answers: Answers
   readonly documents: Documents
   readonly editions: Editions
@@ -37,70 +27,57 @@ export class Jeongbon {
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace
-    this.answers = new Answers(workspace)
-    this.documents = new Documents(workspace)
-    this.editions = new Editions(workspace)
-    this.generations = new Generations(workspace)
-    this.keys = new Keys(workspace)
-    this.maintenance = new Maintenance(workspace)
-    this.qa = new Qa(workspace)
-    this.services = new Services(workspace)
+    this.answers = answersOf(workspace)
+    this.documents = documentsOf(workspace)
+    this.editions = editionsOf(workspace)
+    this.generations = generationsOf(workspace)
+    this.keys = keysOf(workspace)
+    this.maintenance = maintenanceOf(workspace)
+    this.qa = qaOf(workspace)
+    this.services = servicesOf(workspace)
   }
 
-  /** Brings the catalog in line with a source. A document that fails is in the report's failures. */
-  async sync(options: SyncOptions = {}): Promise<SyncReport> {
+  sync: Calls['sync'] = async (options = {}) => {
     const { sync } = await import('./sync.js')
     return sync(this.#workspace, options)
   }
 
-  /** Syncs now and after every change, until the signal aborts. */
-  async watch(options: WatchOptions = {}): Promise<void> {
+  watch: Calls['watch'] = async (options = {}) => {
     const { watch } = await import('./sync.js')
     return watch(this.#workspace, options)
   }
 
-  async search(query: string, options: SearchOptions): Promise<SearchResult> {
-    return search(this.#workspace, query, { ...options })
-  }
+  // A caller without types may leave the options out. With a copy, it is told to name a reader.
+  search: Calls['search'] = (query, options) => search(this.#workspace, query, { ...options })
 
-  async ask(question: string, options: AskOptions): Promise<Answer> {
-    return ask(this.#workspace, question, { ...options })
-  }
+  ask: Calls['ask'] = (question, options) => ask(this.#workspace, question, { ...options })
 
-  chunks(options: ChunksOptions): AsyncIterable<ActiveChunk> {
-    return listChunks(this.#workspace, { ...options })
-  }
+  chunks: Calls['chunks'] = (options) => listChunks(this.#workspace, { ...options })
 
-  /** Opens a hit or a citation. What is amended, deleted or forbidden is simply not found. */
-  async openCitation(chunkId: string, options: CitationOptions): Promise<OpenedCitation> {
+  openCitation: Calls['openCitation'] = async (chunkId, options) => {
     const { openCitation } = await import('../search/citation.js')
     return openCitation(this.#workspace, chunkId, { ...options })
   }
 
-  /** The metadata that this reader can filter by. */
-  async filterFields(options: ScopeOptions): Promise<FilterField[]> {
+  filterFields: Calls['filterFields'] = async (options) => {
     const { readFilterFields } = await import('../search/filter-fields.js')
     return readFilterFields(this.#workspace, { ...options })
   }
 
-  async status(options: TenantOptions = {}): Promise<Status> {
+  status: Calls['status'] = async (options = {}) => {
     const { readStatus } = await import('../workspace/status.js')
     return readStatus(this.#workspace, tenantOf(options))
   }
 
-  /** Scores retrieval on a BEIR folder or a JSONL file of questions. */
-  async evaluate(path: string, options: EvaluateOptions): Promise<Evaluation> {
+  evaluate: Calls['evaluate'] = async (path, options) => {
     const { evaluate } = await import('./evaluate.js')
-    return evaluate(this.#workspace, path, options)
+    return evaluate(this.#workspace, path, { ...options })
   }
 
-  /** Fits the fusion weight and the abstention threshold to such questions, cross-validated. */
-  async tune(path: string, options: TuneOptions): Promise<Tuning> {
+  tune: Calls['tune'] = async (path, options) => {
     const { tune } = await import('./tune.js')
-    return tune(this.#workspace, path, options)
+    return tune(this.#workspace, path, { ...options })
   }
 
-  close(): Promise<void> {
-    return this.#workspace.close()
-  }
+  close: Calls['close'] = () => this.#workspace.close()
 }

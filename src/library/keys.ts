@@ -3,13 +3,10 @@ import type { KeyRow } from '../catalog/key-tables.js'
 import { ensureTenant } from '../catalog/tenants.js'
 import { JeongbonError, UsageError } from '../errors.js'
 import { sha256 } from '../identity/hash.js'
-import { isoTime } from '../lifecycle/time.js'
+import { DAY_MS, DAYS_MAX, isoTime } from '../lifecycle/time.js'
 import { checkReader, principalsOf } from '../policy/readers.js'
 import type { Workspace } from '../workspace/workspace.js'
-import { type TenantOptions, tenantOf } from './tenant.js'
-
-const DAY_MS = 86_400_000
-const DAYS_MAX = 36_500
+import { namedTenantOf, type TenantOptions, tenantOf } from './tenant.js'
 
 export interface Key {
   readonly id: string
@@ -24,12 +21,12 @@ export interface Key {
   readonly expiresAt: string | null
 }
 
-export interface NewKey extends Key {
+interface NewKey extends Key {
   /** The secret. Only its hash is stored, so it cannot be shown again. */
   readonly key: string
 }
 
-export interface KeyOptions extends TenantOptions {
+interface KeyOptions extends TenantOptions {
   /** What the key is for. */
   readonly name?: string | undefined
   /** Left out, it reads only what the whole tenant may. */
@@ -40,100 +37,108 @@ export interface KeyOptions extends TenantOptions {
 }
 
 /** Bearer keys for the server. */
-export class Keys {
-  readonly #workspace: Workspace
-
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace
-  }
-
-  async create(options: KeyOptions = {}): Promise<NewKey> {
-    const tenant = tenantOf(options)
-    const { name, principals = [], admin, actsForUsers, expiresInDays } = checkOptions(options)
-    const key = `jb_${randomBytes(32).toString('hex')}`
-    const now = Math.round(this.#workspace.now())
-    const row: KeyRow = {
-      tenant,
-      id: randomBytes(8).toString('hex'),
-      secret_hash: sha256(key),
-      name: name ?? null,
-      principals: JSON.stringify(principalsOf(checkReader({ tenant, principals }))),
-      role: admin ? 'admin' : actsForUsers ? 'delegate' : 'reader',
-      created_at: now,
-      expires_at: expiresInDays === undefined ? null : now + Math.ceil(expiresInDays * DAY_MS),
-      revoked_at: null,
-    }
-    await this.#workspace.catalog.write(tenant, async (db) => {
-      await ensureTenant(db, tenant)
-      await db.insertInto('api_keys').values(row).execute()
-    })
-    return { ...this.#describe(row), key }
-  }
+export interface Keys {
+  create(options?: KeyOptions): Promise<NewKey>
 
   /** Newest first. */
-  async list(options: TenantOptions = {}): Promise<Key[]> {
-    const tenant = tenantOf(options)
-    const rows = await this.#workspace.catalog.read((db) =>
-      db
-        .selectFrom('api_keys')
-        .selectAll()
-        .where('tenant', '=', tenant)
-        .orderBy('created_at', 'desc')
-        .execute(),
-    )
-    return rows.map((row) => this.#describe(row))
-  }
+  list(options?: TenantOptions): Promise<Key[]>
 
   /** Holds from the next request, on every server. Without a tenant, the key may be any tenant's. */
-  async revoke(id: string, options: TenantOptions = {}): Promise<Key> {
-    const tenant = options.tenant === undefined ? null : tenantOf(options)
-    const now = Math.round(this.#workspace.now())
-    const row = await this.#workspace.catalog.write(tenant, (db) =>
-      db
-        .updateTable('api_keys')
-        .set({ revoked_at: now })
-        .where('id', '=', /^\w+$/.test(id) ? id : '')
-        .$if(tenant !== null, (query) => query.where('tenant', '=', tenant))
-        .returningAll()
-        .executeTakeFirst(),
-    )
-    if (row) return this.#describe(row as KeyRow)
-    // The id is not repeated, since it may be the secret, given by mistake.
-    throw new JeongbonError('KEY_NOT_FOUND', 'No key has that id.', {
-      hint: 'Use an id that `jeongbon keys list` shows, not the secret.',
-    })
-  }
+  revoke(id: string, options?: TenantOptions): Promise<Key>
 
   /** The key that a secret belongs to, unless it is revoked or has expired. */
-  async verify(secret: string): Promise<Key | undefined> {
-    const row = await this.#workspace.catalog.read((db) =>
-      db
-        .selectFrom('api_keys')
-        .selectAll()
-        .where('secret_hash', '=', sha256(secret))
-        .executeTakeFirst(),
-    )
-    const key = row && this.#describe(row)
-    return key?.state === 'active' ? key : undefined
-  }
+  verify(secret: string): Promise<Key | undefined>
+}
 
-  #describe(row: KeyRow): Key {
-    const hasExpired = row.expires_at !== null && row.expires_at <= this.#workspace.now()
-    return {
-      id: row.id,
-      tenant: row.tenant,
-      name: row.name,
-      principals: JSON.parse(row.principals),
-      admin: row.role === 'admin',
-      actsForUsers: row.role === 'delegate',
-      state: row.revoked_at !== null ? 'revoked' : hasExpired ? 'expired' : 'active',
-      createdAt: isoTime(row.created_at),
-      expiresAt: isoTime(row.expires_at),
-    }
+export function keysOf(workspace: Workspace): Keys {
+  const { catalog } = workspace
+  return {
+    async create(options = {}) {
+      const tenant = tenantOf(options)
+      const { name, principals = [], admin, actsForUsers, expiresInDays } = checkKeyOptions(options)
+      const key = `jb_${randomBytes(32).toString('hex')}`
+      const now = Math.round(workspace.now())
+      const row: KeyRow = {
+        tenant,
+        id: randomBytes(8).toString('hex'),
+        secret_hash: sha256(key),
+        name: name ?? null,
+        principals: JSON.stringify(principalsOf(checkReader({ tenant, principals }))),
+        role: admin ? 'admin' : actsForUsers ? 'delegate' : 'reader',
+        created_at: now,
+        expires_at: expiresInDays === undefined ? null : now + Math.ceil(expiresInDays * DAY_MS),
+        revoked_at: null,
+      }
+      await catalog.write(tenant, async (db) => {
+        await ensureTenant(db, tenant)
+        await db.insertInto('api_keys').values(row).execute()
+      })
+      return { ...describe(row, now), key }
+    },
+
+    async list(options = {}) {
+      const tenant = tenantOf(options)
+      const rows = await catalog.read((db) =>
+        db
+          .selectFrom('api_keys')
+          .selectAll()
+          .where('tenant', '=', tenant)
+          .orderBy('created_at', 'desc')
+          .execute(),
+      )
+      return rows.map((row) => describe(row, workspace.now()))
+    },
+
+    async revoke(id, options = {}) {
+      const tenant = namedTenantOf(options) ?? null
+      const now = Math.round(workspace.now())
+      const row = await catalog.write(tenant, (db) =>
+        db
+          .updateTable('api_keys')
+          .set({ revoked_at: now })
+          .where('id', '=', /^\w+$/.test(id) ? id : '')
+          .$if(tenant !== null, (query) => query.where('tenant', '=', tenant))
+          .returningAll()
+          .executeTakeFirst(),
+      )
+      if (row) return describe(row as KeyRow, now)
+      // The id is not repeated, since it may be the secret, given by mistake.
+      throw new JeongbonError('KEY_NOT_FOUND', 'No key has that id.', {
+        hint: 'Use an id that `jeongbon keys list` shows, not the secret.',
+      })
+    },
+
+    async verify(secret) {
+      if (typeof secret !== 'string') return undefined
+      const row = await catalog.read((db) =>
+        db
+          .selectFrom('api_keys')
+          .selectAll()
+          .where('secret_hash', '=', sha256(secret))
+          .executeTakeFirst(),
+      )
+      const key = row && describe(row, workspace.now())
+      return key?.state === 'active' ? key : undefined
+    },
   }
 }
 
-function checkOptions(options: KeyOptions): KeyOptions {
+function describe(row: KeyRow, now: number): Key {
+  const hasExpired = row.expires_at !== null && row.expires_at <= now
+  return {
+    id: row.id,
+    tenant: row.tenant,
+    name: row.name,
+    principals: JSON.parse(row.principals),
+    admin: row.role === 'admin',
+    actsForUsers: row.role === 'delegate',
+    state: row.revoked_at !== null ? 'revoked' : hasExpired ? 'expired' : 'active',
+    createdAt: isoTime(row.created_at),
+    expiresAt: isoTime(row.expires_at),
+  }
+}
+
+function checkKeyOptions(options: KeyOptions): KeyOptions {
   const refuse = (message: string, hint: string): never => {
     throw new UsageError('OPTION_INVALID', message, { hint })
   }

@@ -13,97 +13,114 @@ import type {
 import type { Workspace } from '../workspace/workspace.js'
 import { type TenantOptions, tenantOf } from './tenant.js'
 
-export type { QaEvidence, QaSource, QaState, SwitchedOff } from '../answers/verified/types.js'
-export type { BakeReport, QaDraft, QaImportReport, QaPage, VerifiedAnswer }
-export type QaCalibration = Calibration & GateThresholds
-
-export interface ReviewOptions extends TenantOptions {
+interface ReviewOptions extends TenantOptions {
   /** Of the answer as the reviewer saw it. If its evidence has changed since, the call fails. */
   readonly evidenceVersion?: string | undefined
 }
 
+interface ImportOptions extends TenantOptions {
+  /** False judges by numbers, polarity and words alone, even with a chat model. */
+  readonly llm?: boolean | undefined
+}
+
 /** A path, an `s3://` URL, or the file's bytes. */
-type File = string | Uint8Array
+type QaFile = string | Uint8Array
 
 /** Verified answers, as an operator sees them: no call here asks who may read. */
-export class Qa {
-  readonly #workspace: Workspace
-
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace
-  }
-
+export interface Qa {
   /** One page, each answer with the old and the new text of its evidence. */
-  async list(options: QaListOptions & TenantOptions = {}): Promise<QaPage> {
-    const { scope, listVerified } = await this.#open(options)
-    return this.#workspace.catalog.read((db) => listVerified(db, scope, options))
-  }
+  list(options?: QaListOptions & TenantOptions): Promise<QaPage>
 
-  async get(id: string, options: TenantOptions = {}): Promise<VerifiedAnswer> {
-    const { scope, getVerified } = await this.#open(options)
-    return this.#workspace.catalog.read((db) => getVerified(db, scope, id))
-  }
+  get(id: string, options?: TenantOptions): Promise<VerifiedAnswer>
 
   /** Rejects with `ANSWER_UNSUPPORTED` unless the evidence bears the answer out. */
-  async add(draft: QaDraft, options: TenantOptions = {}): Promise<VerifiedAnswer> {
-    const { scope, addVerified } = await this.#open(options)
-    return addVerified(scope, draft)
-  }
+  add(draft: QaDraft, options?: TenantOptions): Promise<VerifiedAnswer>
 
   /** Verifies an answer against what its clauses say now. The result may have a new id. */
-  async approve(id: string, options: ReviewOptions = {}): Promise<VerifiedAnswer> {
-    return this.edit(id, {}, options)
-  }
+  approve(id: string, options?: ReviewOptions): Promise<VerifiedAnswer>
 
   /** As `approve`, with another question, answer or evidence. */
-  async edit(id: string, changes: Changes, options: ReviewOptions = {}): Promise<VerifiedAnswer> {
-    const { scope, reviseVerified } = await this.#open(options)
-    return reviseVerified(scope, id, { ...changes }, options.evidenceVersion)
-  }
+  edit(id: string, changes: Changes, options?: ReviewOptions): Promise<VerifiedAnswer>
 
   /** It is never given again, unless someone approves it. */
-  async retire(id: string, options: TenantOptions = {}): Promise<VerifiedAnswer> {
-    const { scope, retireVerified } = await this.#open(options)
-    return retireVerified(scope, id)
-  }
+  retire(id: string, options?: TenantOptions): Promise<VerifiedAnswer>
 
-  /** Reads JSON Lines. A bad row costs the others nothing. `llm: false` spares a configured model. */
-  async import(
-    file: File,
-    options: TenantOptions & { readonly llm?: boolean | undefined } = {},
-  ): Promise<QaImportReport> {
-    const { scope, importVerified } = await this.#open(options)
-    return importVerified(scope, await this.#read(file, options), options)
-  }
+  /** Reads JSON Lines. A bad row costs the others nothing. */
+  import(file: QaFile, options?: ImportOptions): Promise<QaImportReport>
 
   /** The live answers, as JSON Lines that `import` reads. */
-  async export(options: TenantOptions = {}): Promise<string> {
-    const { scope, exportVerified } = await this.#open(options)
-    return this.#workspace.catalog.read((db) => exportVerified(db, scope))
-  }
+  export(options?: TenantOptions): Promise<string>
 
   /** Sets the gate's thresholds for the serving embedder from a table of `q1`, `q2` and `same`. */
-  async calibrate(file: File, options: TenantOptions = {}): Promise<QaCalibration> {
-    const { scope, calibrateGate } = await this.#open(options)
-    return calibrateGate(scope, await this.#read(file, options))
-  }
+  calibrate(file: QaFile, options?: TenantOptions): Promise<Calibration & GateThresholds>
 
   /** Has the chat model write answers for the clauses that have none. Call it again to resume. */
-  async bake(options: BakeOptions & TenantOptions = {}): Promise<BakeReport> {
-    const { scope, bake } = await this.#open(options)
-    return bake(scope, options)
-  }
+  bake(options?: BakeOptions & TenantOptions): Promise<BakeReport>
+}
 
-  /** Loads on first use, so that other commands start without it. */
-  async #open(options: TenantOptions) {
+export function qaOf(workspace: Workspace): Qa {
+  const { catalog, context } = workspace
+
+  async function open(options: TenantOptions) {
     const verified = await import('../answers/verified/index.js')
-    const scope = await verified.operatorScope(this.#workspace, tenantOf(options), options.signal)
+    const scope = await verified.operatorScope(workspace, tenantOf(options), options.signal)
     return { ...verified, scope }
   }
 
-  async #read(file: File, { signal }: TenantOptions): Promise<Uint8Array> {
+  async function read(file: QaFile, { signal }: TenantOptions): Promise<Uint8Array> {
     if (typeof file !== 'string') return file
     const { readLocation } = await import('../connectors/read-location.js')
-    return readLocation(file, this.#workspace.context, { signal })
+    return readLocation(file, context, { signal })
+  }
+
+  const edit: Qa['edit'] = async (id, changes, options = {}) => {
+    const { scope, reviseVerified } = await open(options)
+    return reviseVerified(scope, id, { ...changes }, options.evidenceVersion)
+  }
+
+  return {
+    async list(options = {}) {
+      const { scope, listVerified } = await open(options)
+      return catalog.read((db) => listVerified(db, scope, options))
+    },
+
+    async get(id, options = {}) {
+      const { scope, getVerified } = await open(options)
+      return catalog.read((db) => getVerified(db, scope, id))
+    },
+
+    async add(draft, options = {}) {
+      const { scope, addVerified } = await open(options)
+      return addVerified(scope, draft)
+    },
+
+    approve: (id, options) => edit(id, {}, options),
+
+    edit,
+
+    async retire(id, options = {}) {
+      const { scope, retireVerified } = await open(options)
+      return retireVerified(scope, id)
+    },
+
+    async import(file, options = {}) {
+      const { scope, importVerified } = await open(options)
+      return importVerified(scope, await read(file, options), options)
+    },
+
+    async export(options = {}) {
+      const { scope, exportVerified } = await open(options)
+      return catalog.read((db) => exportVerified(db, scope))
+    },
+
+    async calibrate(file, options = {}) {
+      const { scope, calibrateGate } = await open(options)
+      return calibrateGate(scope, await read(file, options))
+    },
+
+    async bake(options = {}) {
+      const { scope, bake } = await open(options)
+      return bake(scope, options)
+    },
   }
 }

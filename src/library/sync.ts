@@ -8,13 +8,16 @@ import { listerOf, syncConnector } from '../sync/sync.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type TenantOptions, tenantOf } from './tenant.js'
 
-export type { SyncFailure, SyncReport } from '../sync/report.js'
+export type { SyncReport }
 
 export interface SyncOptions extends TenantOptions {
   /** A folder, a file or an `s3://` URL. Left out, the named connector, or every one. */
   readonly path?: string | undefined
+  /** The connector's name; by default, the last part of `path`. */
   readonly name?: string | undefined
+  /** Says what would change, and changes nothing. */
   readonly dryRun?: boolean | undefined
+  /** Deletes even if most or all of the connector's documents are gone. */
   readonly allowMassDelete?: boolean | undefined
 }
 
@@ -42,12 +45,7 @@ async function syncOne(
   list?: Lister,
 ): Promise<SyncReport> {
   const tenant = tenantOf(options)
-  const live = (await workspace.catalog.read((db) => readGateStamp(db, tenant)))
-    ? await (await import('../answers/verified/switched-off.js')).watchLiveAnswers(
-        workspace,
-        tenant,
-      )
-    : undefined
+  const live = await watchAnswers(workspace, tenant)
   if (options.dryRun) {
     const { foreseeSync } = await import('../sync/dry-run.js')
     const report = await foreseeSync(workspace, tenant, binding, options, live?.foresee)
@@ -57,7 +55,13 @@ async function syncOne(
   return { ...report, switchedOff: (await live?.switchedOff()) ?? [] }
 }
 
-/** Syncs now and after every change, until the signal aborts. */
+/** A tenant without verified answers need not load their code. */
+async function watchAnswers(workspace: Workspace, tenant: string) {
+  if (!(await workspace.catalog.read((db) => readGateStamp(db, tenant)))) return undefined
+  const { watchLiveAnswers } = await import('../answers/verified/switched-off.js')
+  return watchLiveAnswers(workspace, tenant)
+}
+
 export async function watch(workspace: Workspace, options: WatchOptions): Promise<void> {
   const stop = new AbortController()
   const signal = options.signal ? AbortSignal.any([options.signal, stop.signal]) : stop.signal

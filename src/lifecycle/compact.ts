@@ -3,7 +3,7 @@ import type { Store } from '../catalog/types.js'
 import { JeongbonError } from '../errors.js'
 import { openPool, postgresError } from '../support/postgres.js'
 import type { Workspace } from '../workspace/workspace.js'
-import { readSchema } from './schema.js'
+import { readTableNames } from './schema.js'
 
 const READERS_WAIT_MS_MAX = 60_000
 const READERS_POLL_MS = 50
@@ -18,7 +18,7 @@ export async function compactCatalog(
     await catalog.maintain((db) => sql`vacuum`.execute(db))
     return emptyLog(workspace, catalog, signal)
   }
-  const tables = (await readSchema()).map(({ name }) => name)
+  const tables = await readTableNames()
   const patient = await openPool(config.catalog, context, { connectionsMax: 1, timeoutMs: 0 })
   try {
     await patient.query(`vacuum (analyze, index_cleanup on) ${tables.join(', ')}`)

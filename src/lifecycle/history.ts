@@ -12,7 +12,7 @@ import { isoTime } from './time.js'
 import { catchUpWithToday } from './today.js'
 import { describeTombstone, type Tombstone } from './tombstone.js'
 
-export interface RevisionSummary {
+interface RevisionSummary {
   readonly id: string
   /** The id that the document had then. */
   readonly document: string
@@ -23,7 +23,7 @@ export interface RevisionSummary {
   readonly state: 'active' | 'announced' | 'staged' | 'retired' | 'overtaken'
 }
 
-export interface HistoryEvent {
+interface HistoryEvent {
   readonly at: string
   readonly kind: 'sync' | 'rollback' | 'deletion' | 'quarantine'
   readonly document: string

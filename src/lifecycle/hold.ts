@@ -12,7 +12,7 @@ export function checkReason(reason: unknown): string {
   const text = isUsable ? canonicalText(reason).trim() : ''
   if (text) return text
   throw new UsageError('OPTION_INVALID', 'A legal hold needs a reason.', {
-    hint: `Give one of up to ${REASON_CHARACTERS_MAX} characters, such as a case number.`,
+    hint: `Give --reason, such as a case number, in up to ${REASON_CHARACTERS_MAX} characters.`,
   })
 }
 

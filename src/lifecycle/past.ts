@@ -1,11 +1,10 @@
 import type { ActivationRow, RevisionRow } from '../catalog/tables.js'
 import { readTimelines } from '../catalog/timeline.js'
 import type { Database } from '../catalog/types.js'
-import { JeongbonError, UsageError } from '../errors.js'
+import { JeongbonError } from '../errors.js'
 import { withEditions } from '../time/edition-names.js'
 import { type DocumentName, findLineage, type Lineage } from './lineage.js'
-
-const PREFIX_LENGTH_MIN = 4
+import { findByPrefix } from './prefix.js'
 
 export type RevisionHead = Pick<
   RevisionRow,
@@ -49,14 +48,8 @@ export async function readPast(
 
 /** The revision that a person means by the start of its id. */
 export function findRevision({ document, revisions }: Past, prefix: string): RevisionHead {
-  const start = prefix.trim().toLowerCase()
-  const [found, another] = revisions.filter(({ id }) => id.startsWith(start))
   const hint = 'Use an id that `jeongbon history` shows.'
-  if (start.length < PREFIX_LENGTH_MIN || another) {
-    throw new UsageError('REVISION_AMBIGUOUS', `"${prefix}" is too short to name a revision.`, {
-      hint,
-    })
-  }
+  const found = findByPrefix(revisions, prefix, 'revision', hint)
   if (found) return found
   const message = `"${document.document_id}" has no revision "${prefix}".`
   throw new JeongbonError('REVISION_NOT_FOUND', message, { hint })

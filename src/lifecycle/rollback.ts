@@ -53,24 +53,17 @@ export async function releaseRollback(
 function chooseRevision(past: Past, to: string | undefined): string {
   const { document, activations } = past
   if (!isLive(document)) {
-    throw new JeongbonError(
-      'DOCUMENT_NOT_SERVED',
-      `"${document.document_id}" is not being served.`,
-      {
-        hint: 'Put it back in its source and sync; then roll it back.',
-      },
-    )
+    const message = `"${document.document_id}" is not being served.`
+    throw new JeongbonError('DOCUMENT_NOT_SERVED', message, {
+      hint: 'Put it back in its source and sync; then roll it back.',
+    })
   }
   const named = findRevision(past, to ?? (document.published_revision as string))
   const { id } = to === undefined ? revisionBefore(past, named) : named
   if (activations.some(({ revision_id }) => revision_id === id)) return id
-  throw new JeongbonError(
-    'REVISION_NEVER_SERVED',
-    `The revision ${shortId(id)} was never served.`,
-    {
-      hint: 'Choose one that `jeongbon history` shows as retired.',
-    },
-  )
+  throw new JeongbonError('REVISION_NEVER_SERVED', `Revision ${shortId(id)} was never served.`, {
+    hint: 'Choose one that `jeongbon history` shows as retired.',
+  })
 }
 
 /** A revision from before a move is copied to the present name, guarded as it was under the old. */

@@ -25,12 +25,10 @@ export interface RunScope {
 export interface RunListOptions extends RunScope {
   /** 100 by default, and 10,000 at most. */
   readonly limit?: number | undefined
-  /** How many runs to pass over. */
-  readonly offset?: number | undefined
 }
 
 /** Work on one document that is not finished. */
-export interface Run {
+interface Run {
   /** Null, like `generation`, until the document is parsed. */
   readonly id: string | null
   readonly connector: string
@@ -74,10 +72,9 @@ async function scopeOf(db: Database, tenant: string, wanted: RunScope): Promise<
 export function listRuns(
   workspace: Workspace,
   tenant: string,
-  { limit = 100, offset = 0, ...wanted }: RunListOptions,
+  { limit = 100, ...wanted }: RunListOptions,
 ): Promise<RunList> {
   checkCount('The limit', limit, LIMIT_MAX)
-  if (offset !== 0) checkCount('The offset', offset, Number.MAX_SAFE_INTEGER)
   return workspace.catalog.read(async (db) => {
     const scope = await scopeOf(db, tenant, wanted)
     const leases = keyBy(
@@ -90,9 +87,8 @@ export function listRuns(
       for (const queue of ['outbox', 'intake'] as const) {
         const rows = db.selectFrom(queue).where(inScope(scope)).where('state', '=', state)
         const counted = rows.select((row) => row.fn.countAll<number>().as('count'))
-        const page = { limit: limit - runs.length, offset: Math.max(0, offset - total) }
         total += (await counted.executeTakeFirstOrThrow()).count
-        for (const row of await readWork(db, queue, scope, state, page)) {
+        for (const row of await readWork(db, queue, scope, state, limit - runs.length)) {
           runs.push(runOf(workspace, row, leases.get(row.lease ?? '')))
         }
       }
@@ -106,7 +102,7 @@ function readWork(
   queue: Queue,
   scope: WorkScope,
   state: (typeof STATES)[number],
-  { limit, offset }: { limit: number; offset: number },
+  limit: number,
 ) {
   const work = db
     .selectFrom(queue)
@@ -121,7 +117,6 @@ function readWork(
     .orderBy('source_key')
     .orderBy(sql`generation`)
     .limit(limit)
-    .offset(offset)
   const revision = sql<string | null>`coalesce(pinned_revision, desired_revision)`
   return db
     .selectFrom(work.as('work'))

@@ -2,7 +2,7 @@ import { sql } from 'kysely'
 import { migrate } from '../catalog/migrations.js'
 import { IN_MEMORY, openSqlite } from '../catalog/sqlite.js'
 
-export interface TableShape {
+interface TableShape {
   readonly name: string
   readonly columns: readonly string[]
 }
@@ -23,4 +23,8 @@ export async function readSchema(): Promise<TableShape[]> {
   } finally {
     await store.close()
   }
+}
+
+export async function readTableNames(): Promise<string[]> {
+  return (await readSchema()).map(({ name }) => name)
 }

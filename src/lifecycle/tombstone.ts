@@ -4,7 +4,7 @@ import { readGenerations } from '../workspace/generations.js'
 import type { Past } from './past.js'
 import { isoTime } from './time.js'
 
-export interface StoreState {
+interface StoreState {
   readonly store: 'index' | 'cache' | 'passages' | 'vectors' | 'originals'
   /** Of an index. */
   readonly generation?: string

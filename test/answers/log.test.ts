@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { asEvaluationSet } from '../../src/answers/log/unanswered.js'
 import { flushLog } from '../../src/answers/log/writer.js'
 import { collectAnswers } from '../../src/answers/upkeep.js'
 import { cacheOf } from '../../src/cache/open.js'
@@ -42,7 +43,7 @@ test('reports unanswered and disliked questions, most frequent first, as a quest
   ])
 
   const path = join(site.folder, 'gaps.jsonl')
-  writeFileSync(path, await site.answers.exportUnanswered())
+  writeFileSync(path, asEvaluationSet(await site.answers.unanswered()))
   expect(await site.answers.evaluate(path, { reader: OPERATOR })).toMatchObject({
     questions: 2,
     problems: [],

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { RECHECK_DELAY_MS } from '../../src/sync/leases.js'
 import {
@@ -143,11 +145,13 @@ describe('a generation', () => {
     const site = await syncedSite()
     const next = await withNewEmbedder(site, 1)
     await next.generations.build()
-    const questions = Object.entries({
+    const lines = Object.entries({
       'hotels cost': 'travel.md',
       'salaries are paid': 'pay.md',
       연차휴가: '휴가.md',
-    }).map(([text, document]) => ({ id: text, text, relevant: { [document]: 1 } }))
+    }).map(([text, document]) => JSON.stringify({ text, relevant: [document] }))
+    const questions = join(site.folder, 'questions.jsonl')
+    writeFileSync(questions, lines.join('\n'))
     expect(await next.generations.compare(questions, { mode: 'keyword' })).toMatchObject({
       verdict: 'similar',
     })

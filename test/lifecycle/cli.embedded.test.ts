@@ -18,7 +18,10 @@ test("an operator follows a document's life from the command line", async () => 
     '제2조: changed\n  연차휴가는 [-15일로-] 한다.\n  연차휴가는 {+20일로+} 한다.',
   )
   expect((await run('rollback 휴가.md')).stdout).toContain("until the source's content changes")
-  expect((await run('history 휴가.md')).stdout).toContain('휴가.md: active, rolled back.')
+  expect((await run('history 휴가.md --connector rules')).stdout).toContain(
+    '휴가.md: active, pinned.',
+  )
+  expect((await run('runs 휴가.md --connector other')).stderr).toContain('No document')
   expect((await run('hold pay.md')).status).toBe(2)
   await run('hold pay.md --reason audit')
   expect(await run('purge pay.md')).toMatchObject({
@@ -35,6 +38,7 @@ test("an operator follows a document's life from the command line", async () => 
     stderr: expect.stringContaining('Texts without a vector: 6 in 2 documents'),
   })
 
+  expect((await run('restore saved --data restored')).stderr).toContain('saved is not a file')
   await run('backup saved')
   expect((await run('restore saved --data restored --json')).json()).toMatchObject({
     documents: 2,
@@ -50,6 +54,7 @@ test('an operator changes the chunker from the command line', async () => {
   const run = commandsOf(site, { chunking: { size: 300 } })
   writeFiles(site.folder, { 'questions.jsonl': '{"text": "hotels", "relevant": ["travel.md"]}\n' })
 
+  expect((await run('generations biuld')).stderr).toContain("Unknown command 'biuld'")
   expect((await run('generations switch')).stderr).toContain('generations build')
   expect((await run('generations build')).stdout).toContain(
     'holds 3 of 3 documents; embedded 0 texts',

@@ -151,7 +151,7 @@ test('runs show retryable and final failures, and a retry finishes what it can',
     },
     { document: 'bad.docx', notBefore: null, failure: { stage: 'PARSED', retryable: false } },
   ])
-  expect((await maintenance.runs({ limit: 1, offset: 1 })).runs).toEqual([runs[1]])
+  expect(await maintenance.runs({ limit: 1 })).toEqual({ runs: [runs[0]], total })
 
   site.embedder.failWhen = undefined
   expect(await maintenance.retry()).toMatchObject({

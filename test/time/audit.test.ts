@@ -1,5 +1,6 @@
 import { parse } from 'csv-parse/sync'
 import { expect, test } from 'vitest'
+import { auditCsv } from '../../src/time/audit-csv.js'
 import { datedSite, rules } from './dated-site.js'
 
 const LEAVE = '직원의 연차휴가는 며칠인가요?'
@@ -88,7 +89,7 @@ test('its CSV keeps Hangul, quotes and lines, and holds no live formula', async 
   const site = await askedSite()
   await site.ask(`="${LEAVE}"`, { asker: '@u5' })
   await site.publish({ 'a.md': rules(20) })
-  const csv = await site.jeongbon.editions.toCsv(await site.audit())
+  const csv = auditCsv((await site.audit()).entries)
   expect(csv[0]).toBe('\uFEFF')
   const rows = parse(csv, { bom: true, columns: true })
   expect(rows).toHaveLength(3)

@@ -1,72 +1,88 @@
-import type { Command } from 'commander'
-import type { Answer, AskOptions } from '../../library/ask.js'
-import { checkOneOf, runBatch } from '../batch.js'
+import { type Command, Option } from 'commander'
+import type { AnswerStatistics } from '../../answers/log/statistics.js'
+import type { UnansweredQuestion } from '../../answers/log/unanswered.js'
+import { UsageError } from '../../errors.js'
+import { exportLines } from '../export-lines.js'
 import type { Invocation } from '../invocation.js'
-import { type ScopeFlags, scopeOf, withExamples, withScope } from '../options.js'
-import { place, printable } from '../text.js'
-import { addAnswerLog } from './answer-log.js'
+import { wholeNumber, withExamples, withLimit } from '../options.js'
+import { indent, milliseconds, oneLine, table } from '../text.js'
 
-interface AskFlags extends ScopeFlags {
-  readonly rerank: boolean
-  readonly batch?: string
+interface UnansweredFlags {
+  readonly export?: string
+  readonly days?: number
+  readonly limit?: number
 }
 
-const KINDS = {
-  verified: 'A verified answer',
-  generated: 'Written by the model from the sources',
-  quoted: 'Quoted from the documents',
-  none: 'No answer',
-}
-const UNANSWERED = { answer: '', answered: false, path: 'gate_rag', citations: [], degraded: [] }
+const DAYS = ['--days <n>', 'how far to look back (default: 30)', wholeNumber] as const
 
-export function addAnswerCommands(program: Command, cli: Invocation): void {
-  addAsk(program, cli)
-  addAnswerLog(program, cli)
-}
-
-function addAsk(program: Command, cli: Invocation): void {
-  const command = program
-    .command('ask')
-    .description('Answer a question from the documents, with citations.')
-    .argument('[question]', 'in Korean or English')
-  withScope(command)
-    .option('--no-rerank', 'skip the reranker')
-    .option('--batch <file>', 'answer each {_id, text} line, and print JSON Lines')
-  withExamples(command, [
-    'ask "연차휴가는 며칠인가요?"',
-    'ask "How many days may I work remotely?" --as kim --json',
-    'ask --batch questions.jsonl',
+export function addAnswers(program: Command, cli: Invocation): void {
+  const answers = program
+    .command('answers')
+    .description('Rate answers, and see what people asked in vain.')
+  withExamples(answers, [
+    'answers feedback ANSWER_ID --unhelpful --comment "작년 규정입니다"',
+    'answers unanswered --export gaps.jsonl',
+    'answers statistics --days 7',
   ])
+  const open = async () => (await cli.open()).answers
 
-  command.action(async (question: string | undefined, flags: AskFlags) => {
-    checkOneOf('question', question, flags.batch)
-    const options = { ...(await scopeOf(cli, flags)), rerank: flags.rerank }
-    const jeongbon = await cli.open({ create: false })
-    const ask = async (text: string, onSentence?: AskOptions['onSentence']): Promise<Answer> => {
-      const answer = await jeongbon.ask(text, { ...options, onSentence })
-      if (onSentence) await cli.write(printable(`\n\n${describeSources(answer, flags)}\n`))
-      cli.noteDegraded(answer.degraded)
-      return answer
-    }
-    if (flags.batch !== undefined) return runBatch(cli, flags.batch, UNANSWERED, ask)
-    if (cli.flags.json) return cli.print(await ask(question ?? ''), String)
-
-    let isBegun = false
-    const { answered } = await ask(question ?? '', (text, citations) => {
-      // A piece without citations withdraws what came before it.
-      const gap = isBegun && citations.length === 0 ? '\n\n' : ''
-      isBegun = true
-      return cli.write(printable(gap + text))
+  answers
+    .command('feedback')
+    .description('Rate an answer.')
+    .argument('<id>', "the answer's id, as `ask --json` shows it")
+    .addOption(new Option('--helpful', 'it helped').conflicts('unhelpful'))
+    .option('--unhelpful', 'it did not')
+    .option('--comment <text>', 'why')
+    .action(async (id: string, flags: { helpful?: true; unhelpful?: true; comment?: string }) => {
+      if (!flags.helpful && !flags.unhelpful) {
+        throw new UsageError('USAGE', 'The rating is missing.', {
+          hint: 'Add --helpful or --unhelpful.',
+        })
+      }
+      const helpful = !flags.unhelpful
+      await (await open()).feedback(id, { helpful, comment: flags.comment }, cli.operator)
+      await cli.print({ id, helpful }, () => 'Noted.')
     })
-    if (!answered && !(await jeongbon.status(cli.operator)).generation) {
-      cli.notice('Nothing has been synced here yet. Run `jeongbon sync FOLDER` first.')
-    }
-  })
+
+  withLimit(answers.command('unanswered'))
+    .description('List unanswered and disliked questions, most frequent first.')
+    .option(...DAYS)
+    .option('--export <file>', 'write them as a question set for `eval`')
+    .action(async ({ export: file, ...flags }: UnansweredFlags) => {
+      const questions = await (await open()).unanswered({ ...cli.operator, ...flags })
+      if (!file) return cli.print({ questions }, () => describeUnanswered(questions))
+      const { asEvaluationSet } = await import('../../answers/log/unanswered.js')
+      await exportLines(cli, asEvaluationSet(questions), file, 'question')
+    })
+
+  answers
+    .command('statistics')
+    .description('Count answers and their latency, by day and path.')
+    .option(...DAYS)
+    .action(async (flags: { days?: number }) => {
+      const statistics = await (await open()).statistics({ ...cli.operator, ...flags })
+      await cli.print(statistics, () => describeStatistics(statistics))
+    })
 }
 
-function describeSources({ citations, kind, path }: Answer, { asOf }: AskFlags): string {
-  const sources = citations.map(
-    (citation, at) => `[${at + 1}] ${place(citation, asOf !== undefined)}`,
-  )
-  return [...sources, `${KINDS[kind]} (${path}).`].join('\n')
+function describeUnanswered(questions: readonly UnansweredQuestion[]): string {
+  const entries = questions.flatMap(({ question, unanswered, disliked, comments }) => [
+    `${oneLine(question)}  (${unanswered} unanswered, ${disliked} disliked)`,
+    ...comments.map((comment) => indent(`"${oneLine(comment)}"`, 2)),
+  ])
+  return entries.join('\n') || 'No question went unanswered, and no answer was disliked.'
+}
+
+function describeStatistics({ days, thresholds }: AnswerStatistics): string {
+  const rows = days.map(({ day, path, answers, unanswered, liked, disliked, latencyMs }) => [
+    ...[day, path, answers, unanswered, liked, disliked].map(String),
+    ...[latencyMs.p50, latencyMs.p95].map(milliseconds),
+  ])
+  const header = ['Day', 'Path', 'Asked', 'Unanswered', 'Liked', 'Disliked', 'p50', 'p95']
+  return [
+    rows.length > 0 ? table([header, ...rows]) : 'No answer was logged in these days.',
+    thresholds
+      ? `The gate's thresholds are ${thresholds.top} and ${thresholds.bottom} (version ${thresholds.version}).`
+      : 'The gate is not calibrated, so only the exact wording of a verified question is instant.',
+  ].join('\n\n')
 }

@@ -1,15 +1,12 @@
 import { type Command, Option } from 'commander'
-import type { Audit, EditionList } from '../../library/editions.js'
 import { groupBy } from '../../support/collections.js'
+import type { Audit, AuditOptions } from '../../time/audit.js'
+import type { EditionList } from '../../time/listing.js'
 import type { Invocation } from '../invocation.js'
-import { wholeNumber, withExamples } from '../options.js'
-import { counted, indent, oneLine, table } from '../text.js'
+import { type ConnectorFlags, documentCommand, wholeNumber, withExamples } from '../options.js'
+import { counted, indent, minuteOf, oneLine, table } from '../text.js'
 
-interface AuditFlags {
-  readonly name?: string
-  readonly revision?: string
-  readonly since?: string
-  readonly limit?: number
+interface AuditFlags extends AuditOptions, ConnectorFlags {
   readonly csv?: boolean
 }
 
@@ -18,26 +15,27 @@ export function addEditionCommands(program: Command, cli: Invocation): void {
     .command('editions')
     .description('List the superseded documents, and likely editions that still both answer.')
   withExamples(editions, ['editions']).action(async () => {
-    const list = await (await cli.open({ create: false })).editions.list(cli.operator)
+    const list = await (await cli.open()).editions.list(cli.operator)
     await cli.print(list, () => describeEditions(list))
   })
 
-  const audit = program
-    .command('audit')
-    .description('List the logged answers that cited wording which has since changed.')
-    .argument('<document>', "the document's id")
-    .option('--name <connector>', 'the connector, where two have a document of this id')
+  const audit = documentCommand(
+    program,
+    'audit',
+    'List the logged answers that cited wording which has since changed.',
+  )
     .option('--revision <id>', 'only what this amendment changes, even before it is in force')
     .option('--since <date>', 'only answers given on this day or later')
     .option('--limit <n>', 'how many, newest first (default and most: 100000)', wholeNumber)
     .addOption(new Option('--csv', 'print CSV for a spreadsheet').conflicts('json'))
   withExamples(audit, ['audit 취업규칙.md', 'audit 취업규칙.md --revision 3fa1c2 --csv > told.csv'])
-  audit.action(async (id: string, { name, csv, ...flags }: AuditFlags) => {
-    const { editions } = await cli.open({ create: false })
-    const found = await editions.audit(id, { ...cli.operator, ...flags, connector: name })
+  audit.action(async (id: string, { csv, ...flags }: AuditFlags) => {
+    const { editions } = await cli.open()
+    const found = await editions.audit(id, { ...cli.operator, ...flags })
     if (found.isCut) cli.notice('Older answers were left out, as there are more than the limit.')
-    if (csv) return cli.write(await editions.toCsv(found))
-    return cli.print(found, () => describeAudit(found))
+    if (!csv) return cli.print(found, () => describeAudit(found))
+    const { auditCsv } = await import('../../time/audit-csv.js')
+    return cli.write(auditCsv(found.entries))
   })
 }
 
@@ -67,7 +65,9 @@ function describeAudit({ document, entries }: Audit): string {
           `  Was:\n${indent(oldText, 4)}`,
           newText === null ? '  Removed.' : `  Now:\n${indent(newText, 4)}`,
           indent(
-            table(group.map((one) => [one.askedAt, one.asker ?? '–', oneLine(one.question)])),
+            table(
+              group.map((one) => [minuteOf(one.askedAt), one.asker ?? '–', oneLine(one.question)]),
+            ),
             2,
           ),
         ].join('\n'),

@@ -1,6 +1,6 @@
 import type { AnswerCounts } from '../../evaluation/answers.js'
-import type { AnswerEvaluation } from '../../library/answers.js'
-import { counted, table } from '../text.js'
+import type { AnswerEvaluation } from '../../library/evaluate-answers.js'
+import { counted, milliseconds, table } from '../text.js'
 
 export function describeAnswerEvaluation(evaluation: AnswerEvaluation): string {
   const row = (name: string, counts: AnswerCounts): string[] => [
@@ -10,7 +10,7 @@ export function describeAnswerEvaluation(evaluation: AnswerEvaluation): string {
     `${counts.falseInstants}`,
     `${counts.rightlyAbstained} of ${counts.unanswerable}`,
     `${counts.wronglyAbstained}`,
-    `${counts.latencyMs.p50.toFixed(1)} ms`,
+    milliseconds(counts.latencyMs.p50),
   ]
   const scores = table([
     [

@@ -2,11 +2,17 @@ import { type Command, Option } from 'commander'
 import type { Estimate } from '../../evaluation/metrics.js'
 import type { Evaluation } from '../../library/evaluate.js'
 import type { Invocation } from '../invocation.js'
-import { type ScopeFlags, scopeOf, withExamples, withScope } from '../options.js'
-import { counted, table } from '../text.js'
+import {
+  type RankingFlags,
+  type ScopeFlags,
+  scopeOf,
+  withExamples,
+  withRanking,
+  withScope,
+} from '../options.js'
+import { counted, milliseconds, table } from '../text.js'
 import { describeAnswerEvaluation } from './eval-answers.js'
 import { describeTuning } from './eval-tune.js'
-import { type RankingFlags, withRanking } from './search.js'
 
 interface Flags extends ScopeFlags, RankingFlags {
   readonly answers?: boolean
@@ -34,7 +40,7 @@ export function addEval(program: Command, cli: Invocation): void {
 
   command.action(async (path: string, flags: Flags) => {
     const options = { ...(await scopeOf(cli, flags)), mode: flags.mode, rerank: flags.rerank }
-    const jeongbon = await cli.open()
+    const jeongbon = await cli.open({ create: true })
     const noteProblems = ({ problems }: Pick<Evaluation, 'problems'>): void => {
       for (const { message } of problems) cli.notice(message)
       cli.hasProblems = problems.length > 0
@@ -53,19 +59,12 @@ export function addEval(program: Command, cli: Invocation): void {
   })
 }
 
-export function estimateRow(name: string, { mean, low, high }: Estimate): string[] {
+function estimateRow(name: string, { mean, low, high }: Estimate): string[] {
   return [name, mean.toFixed(3), `${low.toFixed(3)} to ${high.toFixed(3)}`]
 }
 
-function describe({
-  questions,
-  unanswerable,
-  tenant,
-  ndcg10,
-  recall,
-  mrr,
-  latencyMs,
-}: Evaluation): string {
+function describe(evaluation: Evaluation): string {
+  const { questions, unanswerable, tenant, ndcg10, recall, mrr, latencyMs } = evaluation
   const skipped = unanswerable > 0 ? `; ${unanswerable} more have no relevant document` : ''
   const scores = table([
     ['', 'Mean', '95% interval'],
@@ -73,7 +72,7 @@ function describe({
     ...Object.entries(recall).map(([depth, estimate]) => estimateRow(`Recall@${depth}`, estimate)),
     estimateRow('MRR', mrr),
   ])
-  const latency = `Latency: p50 ${latencyMs.p50.toFixed(1)} ms, p95 ${latencyMs.p95.toFixed(1)} ms`
+  const latency = `Latency: p50 ${milliseconds(latencyMs.p50)}, p95 ${milliseconds(latencyMs.p95)}`
   return [
     `${counted(questions, 'question')} on the tenant "${tenant}"${skipped}.`,
     scores,

@@ -1,19 +1,15 @@
 import type { Command } from 'commander'
+import type { BuildReport } from '../../generations/build.js'
+import type { Comparison } from '../../generations/compare.js'
+import type { GenerationSummary } from '../../generations/summary.js'
+import type { SwitchReport } from '../../generations/switch.js'
 import { shortId } from '../../identity/ids.js'
-import type {
-  BuildReport,
-  Comparison,
-  GenerationSummary,
-  SwitchReport,
-} from '../../library/generations.js'
 import type { Invocation } from '../invocation.js'
-import { withExamples } from '../options.js'
-import { counted, table } from '../text.js'
-import { type RankingFlags, withRanking } from './search.js'
-import { describeFailures } from './sync.js'
+import { type RankingFlags, withExamples, withRanking } from '../options.js'
+import { counted, describeFailures, milliseconds, table } from '../text.js'
 
 export function addGenerations(program: Command, cli: Invocation): void {
-  const open = async () => (await cli.open({ create: false })).generations
+  const open = async () => (await cli.open()).generations
   const command = program
     .command('generations')
     .description('Change the embedder, chunker or dictionary while search goes on.')
@@ -27,7 +23,9 @@ export function addGenerations(program: Command, cli: Invocation): void {
   command
     .command('list', { isDefault: true })
     .description('List the retained generations.')
-    .action(async () => {
+    .allowExcessArguments()
+    .action(async (_, { args: [mistyped] }: Command) => {
+      if (mistyped) command.error(`error: unknown command '${mistyped}'`)
       const generations = await (await open()).list(cli.operator)
       await cli.print({ generations }, () => describeList(generations))
     })
@@ -127,8 +125,8 @@ function describeComparison({ serving, candidate, gain, verdict }: Comparison): 
     row('nDCG@10', ({ ndcg10 }) => ndcg10.mean.toFixed(3)),
     row('Recall@10', ({ recall }) => recall[10].mean.toFixed(3)),
     row('MRR', ({ mrr }) => mrr.mean.toFixed(3)),
-    row('Latency p50', ({ latencyMs }) => `${latencyMs.p50.toFixed(1)} ms`),
-    row('Latency p95', ({ latencyMs }) => `${latencyMs.p95.toFixed(1)} ms`),
+    row('Latency p50', ({ latencyMs }) => milliseconds(latencyMs.p50)),
+    row('Latency p95', ({ latencyMs }) => milliseconds(latencyMs.p95)),
     row('Texts to embed', ({ cost }) => cost.texts.toLocaleString('en')),
     row('Characters', ({ cost }) => cost.characters.toLocaleString('en')),
     row('Vectors', ({ cost }) => `${(cost.vectorBytes / 1e6).toFixed(1)} MB`),

@@ -5,10 +5,8 @@ import type {
   QaPage,
   SwitchedOff,
   VerifiedAnswer,
-} from '../../library/qa.js'
-import { counted, indent, oneLine } from '../text.js'
-
-const LINES_SHOWN = 50
+} from '../../answers/verified/types.js'
+import { capped, counted, indent } from '../text.js'
 
 const STOPS = {
   coverage: 'The coverage target is met.',
@@ -17,13 +15,12 @@ const STOPS = {
   generator: 'The model stopped answering. Run it again to go on.',
 }
 
-function capped(lines: readonly string[]): string[] {
-  const more = lines.length - LINES_SHOWN
-  const shown = lines.slice(0, LINES_SHOWN).map(oneLine)
-  return more > 0 ? [...shown, `…and ${more} more; --json lists them all.`] : shown
-}
-
-export function describeImport({ imported, unchanged, rejected, rejections }: QaImportReport) {
+export function describeImport({
+  imported,
+  unchanged,
+  rejected,
+  rejections,
+}: QaImportReport): string {
   const known = unchanged > 0 ? ` (${unchanged} already there)` : ''
   const counts = `Imported ${counted(imported, 'answer')}${known}, rejected ${rejected}.`
   return [counts, ...capped(rejections.map(({ message }) => message))].join('\n')

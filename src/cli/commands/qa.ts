@@ -1,10 +1,15 @@
 import type { Command } from 'commander'
-import type { BakeOptions, QaListOptions } from '../../answers/verified/types.js'
+import type {
+  BakeOptions,
+  QaListOptions,
+  QaSource,
+  VerifiedAnswer,
+} from '../../answers/verified/types.js'
 import { UsageError } from '../../errors.js'
-import type { Qa, QaSource, VerifiedAnswer } from '../../library/qa.js'
+import type { Qa } from '../../library/qa.js'
 import { exportLines } from '../export-lines.js'
 import type { Invocation } from '../invocation.js'
-import { wholeNumber, withExamples } from '../options.js'
+import { wholeNumber, withExamples, withPages } from '../options.js'
 import { describeBake, describeImport, describePage, describeVerified } from './qa-text.js'
 
 interface DraftFlags extends QaSource {
@@ -23,7 +28,7 @@ export function addQa(program: Command, cli: Invocation): void {
     'qa bake --budget 200',
     'qa calibrate pairs.tsv',
   ])
-  const open = async () => (await cli.open({ create: false })).qa
+  const open = async () => (await cli.open()).qa
   addFileCommands(qa, cli, open)
   addReviewCommands(qa, cli, open)
 
@@ -64,7 +69,7 @@ function addFileCommands(qa: Command, cli: Invocation, open: () => Promise<Qa>):
     .argument('<file>', 'TSV or CSV of q1, q2 and same (1 or 0)')
     .action(async (file: string) => {
       const { renderCalibration } = await import('../../answers/gate/render.js')
-      const calibration = await (await cli.open()).qa.calibrate(file, cli.operator)
+      const calibration = await (await cli.open({ create: true })).qa.calibrate(file, cli.operator)
       await cli.print(calibration, () => renderCalibration(calibration))
     })
 }
@@ -72,13 +77,11 @@ function addFileCommands(qa: Command, cli: Invocation, open: () => Promise<Qa>):
 function addReviewCommands(qa: Command, cli: Invocation, open: () => Promise<Qa>): void {
   const show = (verified: VerifiedAnswer) => cli.print(verified, () => describeVerified(verified))
 
-  qa.command('list')
+  withPages(qa.command('list'))
     .description('List verified answers, with what has changed in their evidence.')
     .option('--state <state>', 'live, switched_off, replaced or retired')
     .option('--text <words>', 'only those with these words in the question or answer')
     .option('--document <id>', 'only those that rest on this document')
-    .option('--limit <n>', 'how many (default: 100)', wholeNumber)
-    .option('--cursor <cursor>', 'go on after an earlier page')
     .action(async (flags: QaListOptions) => {
       const page = await (await open()).list({ ...cli.operator, ...flags })
       await cli.print(page, () => describePage(page))

@@ -1,28 +1,24 @@
-import { type Command, Option } from 'commander'
-import type { Explanation, Hit, SearchMode, SearchResult } from '../../search/types.js'
+import type { Command } from 'commander'
+import type { Explanation, Hit, SearchResult } from '../../search/types.js'
 import { checkOneOf, runBatch } from '../batch.js'
 import type { Invocation } from '../invocation.js'
-import { type ScopeFlags, scopeOf, wholeNumber, withExamples, withScope } from '../options.js'
-import { indent, place } from '../text.js'
-
-export interface RankingFlags {
-  readonly mode?: SearchMode
-  readonly rerank: boolean
-}
+import {
+  type RankingFlags,
+  type ScopeFlags,
+  scopeOf,
+  wholeNumber,
+  withExamples,
+  withRanking,
+  withScope,
+} from '../options.js'
+import { place } from '../place.js'
+import { indent, NOTHING_SYNCED } from '../text.js'
 
 interface Flags extends ScopeFlags, RankingFlags {
   readonly limit?: number
   readonly perDocument?: number
   readonly explain?: boolean
   readonly batch?: string
-}
-
-export function withRanking(command: Command): Command {
-  return command
-    .addOption(
-      new Option('--mode <mode>', 'which searches to use').choices(['hybrid', 'keyword', 'vector']),
-    )
-    .option('--no-rerank', 'skip the reranker')
 }
 
 export function addSearch(program: Command, cli: Invocation): void {
@@ -45,7 +41,7 @@ export function addSearch(program: Command, cli: Invocation): void {
     const { limit, mode, perDocument, rerank, explain, batch } = flags
     checkOneOf('query', query, batch)
     const options = { ...(await scopeOf(cli, flags)), limit, mode, perDocument, rerank, explain }
-    const jeongbon = await cli.open({ create: false })
+    const jeongbon = await cli.open()
     const search = async (text: string): Promise<SearchResult> => {
       const result = await jeongbon.search(text, options)
       cli.noteDegraded(result.degraded)
@@ -55,9 +51,7 @@ export function addSearch(program: Command, cli: Invocation): void {
 
     const result = await search(query ?? '')
     const isEmpty = result.hits.length === 0 && !(await jeongbon.status(cli.operator)).generation
-    const nothing = isEmpty
-      ? 'Nothing has been synced here yet. Run `jeongbon sync FOLDER` first.'
-      : 'Nothing matches.'
+    const nothing = isEmpty ? NOTHING_SYNCED : 'Nothing matches.'
     await cli.print(
       result,
       () => result.hits.map((hit, at) => describe(hit, at, flags)).join('\n\n') || nothing,

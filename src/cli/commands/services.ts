@@ -4,12 +4,7 @@ import type { Invocation } from '../invocation.js'
 import { withExamples } from '../options.js'
 import { counted, oneLine, table } from '../text.js'
 
-export function addServiceCommands(program: Command, cli: Invocation): void {
-  addWorker(program, cli)
-  addDoctor(program, cli)
-}
-
-function addWorker(program: Command, cli: Invocation): void {
+export function addWorker(program: Command, cli: Invocation): void {
   const command = program
     .command('worker')
     .description('Share the parsing, embedding and indexing of every tenant, or of --tenant.')
@@ -17,10 +12,10 @@ function addWorker(program: Command, cli: Invocation): void {
   withExamples(command, ['worker', 'worker --tenant acme --until-idle'])
 
   command.action(async ({ untilIdle }: { untilIdle?: boolean }) => {
-    const jeongbon = await cli.open({ onProgress: undefined })
+    const jeongbon = await cli.open({ create: true, onProgress: undefined })
     if (!untilIdle) cli.notice('Waiting for work. Stop with Ctrl-C or SIGTERM.')
     const report = await jeongbon.services.work({
-      tenant: program.getOptionValueSource('tenant') === 'default' ? undefined : cli.flags.tenant,
+      tenant: cli.namedTenant,
       untilIdle,
       signal: cli.signal,
       onError: (error) => cli.notice(oneLine(`${error.message} ${error.hint}`)),
@@ -29,7 +24,7 @@ function addWorker(program: Command, cli: Invocation): void {
   })
 }
 
-function addDoctor(program: Command, cli: Invocation): void {
+export function addDoctor(program: Command, cli: Invocation): void {
   const command = program
     .command('doctor')
     .description('Try the configuration, services, models and sources, and say what to mend.')

@@ -1,16 +1,16 @@
 import type { Command } from 'commander'
+import { shortId } from '../../identity/ids.js'
 import type { Status } from '../../workspace/status.js'
 import type { Invocation } from '../invocation.js'
 import { withExamples } from '../options.js'
-import { counted, table } from '../text.js'
-import { describeFailures } from './sync.js'
+import { counted, describeFailures, minuteOf, NOTHING_SYNCED, table } from '../text.js'
 
 export function addStatus(program: Command, cli: Invocation): void {
   const command = program
     .command('status')
     .description('Show what the catalog holds, and what is pending or failed.')
   withExamples(command, ['status', 'status --tenant acme --json']).action(async () => {
-    const jeongbon = await cli.open({ create: false })
+    const jeongbon = await cli.open()
     const status = await jeongbon.status(cli.operator)
     await cli.print(status, () => describe(status))
   })
@@ -18,8 +18,7 @@ export function addStatus(program: Command, cli: Invocation): void {
 
 function describe(status: Status): string {
   const { generation, tenant } = status
-  if (!generation)
-    return `The tenant "${tenant}" is empty. Run \`jeongbon sync FOLDER\` to fill it.`
+  if (!generation) return `The tenant "${tenant}" is empty. ${NOTHING_SYNCED}`
   const model = generation.model
     ? `${generation.model}, ${generation.dimensions ?? 'unknown'} dimensions`
     : 'keyword search only'
@@ -30,7 +29,7 @@ function describe(status: Status): string {
       `${status.documents} active, ${status.deleted} deleted, ${status.pending} pending`,
     ],
     ['Stored', `${counted(status.chunks, 'active chunk')}, ${counted(status.vectors, 'vector')}`],
-    ['Generation', `${generation.id.slice(0, 12)} (${model})`],
+    ['Generation', `${shortId(generation.id)} (${model})`],
     ['Back ends', `catalog ${status.catalog}, index ${status.index}`],
   ])
   const connectors = table([
@@ -38,7 +37,7 @@ function describe(status: Status): string {
     ...status.connectors.map(({ name, documents, syncedAt, location }) => [
       name,
       String(documents),
-      syncedAt ?? '–',
+      minuteOf(syncedAt),
       location ?? 'pushed',
     ]),
   ])

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander'
-import type { SyncFailure, SyncReport } from '../../library/sync.js'
+import type { SyncReport } from '../../sync/report.js'
 import type { Invocation } from '../invocation.js'
 import { withExamples } from '../options.js'
-import { counted, oneLine } from '../text.js'
+import { counted, describeFailures, oneLine } from '../text.js'
 import { describeSwitchedOff } from './qa-text.js'
 
 interface Flags {
@@ -11,8 +11,6 @@ interface Flags {
   readonly allowMassDelete?: boolean
   readonly watch?: boolean
 }
-
-const FAILURES_SHOWN = 50
 
 export function addSync(program: Command, cli: Invocation): void {
   const command = program
@@ -75,12 +73,4 @@ function describe(report: SyncReport): string {
     ...describeSwitchedOff(report.switchedOff ?? [], report.dryRun),
     ...describeFailures(report.failures),
   ].join('\n')
-}
-
-export function describeFailures(failures: readonly SyncFailure[]): string[] {
-  const lines = failures
-    .slice(0, FAILURES_SHOWN)
-    .map(({ document, code, message }) => oneLine(`Failed: ${document}: ${message} [${code}]`))
-  const more = failures.length - lines.length
-  return more > 0 ? [...lines, `…and ${more} more; --json lists them all.`] : lines
 }

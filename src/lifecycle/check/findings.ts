@@ -8,6 +8,7 @@ const REWRITE = 'Write them to the index again, from stored text and vectors.'
 const REMOVE = 'Remove them from the index.'
 const RECHUNK = 'Chunk them again from the stored text.'
 const REBUILD = 'Rebuild the index from the catalog, with no embedding.'
+const EMBED = 'Embed these texts, and no others.'
 const RESUME = 'Finish them.'
 
 /** What is counted, and what a repair does about it. */
@@ -24,11 +25,8 @@ const KINDS = {
   CHUNKS_MISSING: ['Revisions without their chunks', RECHUNK],
   CHUNK_COUNT_MISMATCH: ['Revisions with more or fewer chunks than their run made', RECHUNK],
   CHUNK_REPEATED: ['Revisions with two chunks of one chunker and ordinal', RECHUNK],
-  VECTOR_MISSING: ['Texts without a vector', 'Embed these texts, and no others.'],
-  VECTOR_DIMENSIONS: [
-    "Vectors whose dimensions differ from the model's",
-    'Embed these texts, and no others.',
-  ],
+  VECTOR_MISSING: ['Texts without a vector', EMBED],
+  VECTOR_DIMENSIONS: ["Vectors whose dimensions differ from the model's", EMBED],
   INDEX_LOST: ['Indexes that are empty although documents are active', REBUILD],
   INDEX_DAMAGED: ['Indexes that cannot be read', REBUILD],
   INDEX_DIMENSIONS: ["Indexes whose dimensions differ from the model's", REBUILD],

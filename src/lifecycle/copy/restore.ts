@@ -9,7 +9,7 @@ import { drain } from '../../sync/drain.js'
 import { readFailures, type SyncFailure } from '../../sync/report.js'
 import { readGenerations } from '../../workspace/generations.js'
 import type { Workspace } from '../../workspace/workspace.js'
-import { readSchema } from '../schema.js'
+import { readTableNames } from '../schema.js'
 import { copyTables, countRows } from './tables.js'
 
 export interface RestoreOptions {
@@ -66,7 +66,7 @@ async function makeRoom(
   db: Database,
   replace: boolean,
 ): Promise<GenerationRow[]> {
-  const tables = (await readSchema()).map(({ name }) => sql.table(name))
+  const tables = (await readTableNames()).map(sql.table)
   const isPostgres = catalog.dialect === 'postgres'
   if (isPostgres) await sql`lock table ${sql.join(tables)} in exclusive mode`.execute(db)
   if ((await countRows(db, 'tenants')) === 0) return []
@@ -86,16 +86,15 @@ async function takeOwnership(workspace: Workspace, db: Database): Promise<string
   await db.updateTable('leases').set({ expires_at: 0 }).execute()
   const rows = await db.selectFrom('tenants').select('tenant').orderBy('tenant').execute()
   if (workspace.catalog.dialect === 'postgres') {
-    await sql`analyze ${sql.join((await readSchema()).map(({ name }) => sql.table(name)))}`.execute(
-      db,
-    )
+    await sql`analyze ${sql.join((await readTableNames()).map(sql.table))}`.execute(db)
   }
   for (const { tenant } of rows) await refillAll(workspace, db, tenant)
   return rows.map(({ tenant }) => tenant)
 }
 
 async function refillAll(workspace: Workspace, db: Database, tenant: string): Promise<void> {
-  for (const generation of await readGenerations(db, tenant))
+  for (const generation of await readGenerations(db, tenant)) {
     await refill(workspace, db, generation)
+  }
   await renewEpoch(db, tenant)
 }

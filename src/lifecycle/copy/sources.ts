@@ -9,10 +9,15 @@ import { JeongbonError, messageOf, UsageError } from '../../errors.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { inScratchFolder } from './backup.js'
 
+const HINT = 'Name a file that `jeongbon backup` wrote.'
+
 type Use<T> = (source: Store) => Promise<T>
 
 /** Opens a copy, so that bringing an older format up to date leaves the backup as it is. */
 export function usingBackup<T>({ folder }: Workspace, file: string, use: Use<T>): Promise<T> {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
+    throw new UsageError('BACKUP_UNUSABLE', `${file} is not a file.`, { hint: HINT })
+  }
   if (existsSync(`${file}-wal`) && existsSync(`${file}-shm`)) {
     throw new UsageError('BACKUP_UNUSABLE', `${file} is a catalog in use, not a backup.`, {
       hint: 'Run `jeongbon backup` on its data folder, and restore the file that it writes.',
@@ -22,7 +27,7 @@ export function usingBackup<T>({ folder }: Workspace, file: string, use: Use<T>)
     const copy = catalogFile(scratch)
     await copyFile(file, copy).catch((cause: unknown) => {
       throw new UsageError('BACKUP_UNUSABLE', `Cannot read the backup: ${messageOf(cause)}.`, {
-        hint: 'Name a file that `jeongbon backup` wrote.',
+        hint: HINT,
         cause,
       })
     })
@@ -71,7 +76,7 @@ async function assertSound(source: Store, file: string): Promise<void> {
     })
   } catch (cause) {
     throw new JeongbonError('BACKUP_UNUSABLE', `${file} is damaged, or is not a backup.`, {
-      hint: 'Nothing was changed. Name a file that `jeongbon backup` wrote.',
+      hint: `Nothing was changed. ${HINT}`,
       cause,
     })
   }

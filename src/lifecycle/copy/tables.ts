@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import type { Database, Dialect } from '../../catalog/types.js'
 import type { Workspace } from '../../workspace/workspace.js'
-import { readSchema } from '../schema.js'
+import { readTableNames } from '../schema.js'
 
 const PAGE_ROWS_MAX = 250
 const PAGE_BYTES_MAX = 8_000_000
@@ -9,19 +9,19 @@ const PAGE_BYTES_MAX = 8_000_000
 type Row = Record<string, unknown>
 
 /** One snapshot of a catalog. */
-export interface Snapshot {
+interface Snapshot {
   readonly db: Database
   readonly dialect: Dialect
 }
 
-/** Copies every table into empty ones, in either dialect, and returns how many rows there were. */
+/** Copies every table into empty ones, in either dialect. */
 export async function copyTables(
   { surroundings, context }: Workspace,
   source: Snapshot,
   target: Database,
   signal: AbortSignal | undefined,
-): Promise<number> {
-  const tables = (await readSchema()).map(({ name }) => name as 'tenants')
+): Promise<void> {
+  const tables = (await readTableNames()) as 'tenants'[]
   let [done, total] = [0, 0]
   for (const table of tables) total += await countRows(source.db, table)
   for (const table of tables) {
@@ -36,7 +36,6 @@ export async function copyTables(
       await surroundings.pause(0, signal)
     }
   }
-  return done
 }
 
 export async function countRows(db: Database, table: 'tenants' | 'documents'): Promise<number> {

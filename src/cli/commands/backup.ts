@@ -1,9 +1,8 @@
 import type { Command } from 'commander'
-import type { RestoreReport } from '../../../library/maintenance.js'
-import type { Invocation } from '../../invocation.js'
-import { withExamples } from '../../options.js'
-import { counted } from '../../text.js'
-import { describeFailures } from '../sync.js'
+import type { RestoreReport } from '../../lifecycle/copy/restore.js'
+import type { Invocation } from '../invocation.js'
+import { withExamples } from '../options.js'
+import { counted, describeFailures } from '../text.js'
 
 const REPLACE = 'discard all that the catalog holds now, of every tenant'
 
@@ -21,7 +20,7 @@ export function addBackupCommands(program: Command, cli: Invocation): void {
     .description('Write the whole catalog, of every tenant, to one file. Serving goes on.')
     .argument('<file>', 'a new file')
   withExamples(backup, ['backup backups/2026-03-01.sqlite']).action(async (file: string) => {
-    const { maintenance } = await cli.open({ create: false })
+    const { maintenance } = await cli.open()
     const report = await maintenance.backup(file, { signal })
     const { documents, tenants, bytes } = report
     const contents = `${counted(documents, 'document')} of ${counted(tenants, 'tenant')}`
@@ -35,7 +34,7 @@ export function addBackupCommands(program: Command, cli: Invocation): void {
     .option('--replace', REPLACE)
   withExamples(restore, ['restore backups/2026-03-01.sqlite --data restored'])
   restore.action(async (file: string, { replace }: { replace?: boolean }) => {
-    const { maintenance } = await cli.open()
+    const { maintenance } = await cli.open({ create: true })
     await show(
       await maintenance.restore(file, { replace, signal }),
       'Text, readers and keys are as they were then. Before serving, sync, and repeat any purge or key revocation since.',
@@ -47,7 +46,7 @@ export function addBackupCommands(program: Command, cli: Invocation): void {
     .description("Copy the data folder's catalog to the configured PostgreSQL, with no embedding.")
     .option('--replace', REPLACE)
   withExamples(copy, ['copy-catalog']).action(async ({ replace }: { replace?: boolean }) => {
-    const { maintenance } = await cli.open()
+    const { maintenance } = await cli.open({ create: true })
     await show(
       await maintenance.copyCatalog({ replace, signal }),
       'The embedded catalog is unchanged, and no longer used. Delete it once all is well.',

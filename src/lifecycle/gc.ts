@@ -15,10 +15,9 @@ import { expire, readLives } from './expire.js'
 import { type Orphans, sweepOrphans } from './orphans.js'
 import { documentPages } from './pages.js'
 import { type Cutoffs, type Expiry, planExpiry } from './retention.js'
+import { DAY_MS } from './time.js'
 
-const DAY_MS = 86_400_000
-
-export interface CollectOptions {
+export interface GcOptions {
   /** Counts the documents and revisions that have expired, and removes nothing. */
   readonly dryRun?: boolean | undefined
   /** Also gives the freed space back, which on SQLite makes writers wait meanwhile. */
@@ -27,7 +26,7 @@ export interface CollectOptions {
 }
 
 /** How many of each were removed. */
-export interface CollectReport extends Orphans {
+export interface GcReport extends Orphans {
   readonly dryRun: boolean
   readonly documents: number
   readonly revisions: number
@@ -36,11 +35,11 @@ export interface CollectReport extends Orphans {
 }
 
 /** Removes what retention no longer keeps and what nothing uses, a page to a transaction. */
-export async function collectGarbage(
+export async function gc(
   workspace: Workspace,
   tenant: string,
-  { dryRun = false, compact, signal }: CollectOptions,
-): Promise<CollectReport> {
+  { dryRun = false, compact, signal }: GcOptions,
+): Promise<GcReport> {
   const { catalog } = workspace
   const cutoffs = await readCutoffs(workspace, tenant)
   const generations = dryRun ? [] : await catalog.read((db) => readGenerations(db, tenant))

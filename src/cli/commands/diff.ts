@@ -1,11 +1,9 @@
 import type { Command } from 'commander'
-import { shortId } from '../../../identity/ids.js'
-import type { ClauseChange, Diff } from '../../../library/documents.js'
-import type { DiffOptions } from '../../../lifecycle/diff.js'
-import type { Invocation } from '../../invocation.js'
-import { withExamples } from '../../options.js'
-import { counted, indent, oneLine } from '../../text.js'
-import { documentCommand, type NameFlags, optionsOf } from './naming.js'
+import { shortId } from '../../identity/ids.js'
+import type { ClauseChange, Diff, DiffOptions } from '../../lifecycle/diff.js'
+import type { Invocation } from '../invocation.js'
+import { type ConnectorFlags, documentCommand, withExamples } from '../options.js'
+import { counted, indent, oneLine } from '../text.js'
 
 export function addDiff(program: Command, cli: Invocation): void {
   const command = documentCommand(
@@ -16,9 +14,9 @@ export function addDiff(program: Command, cli: Invocation): void {
     .option('--from <revision>', 'its id (default: the one before --to)')
     .option('--to <revision>', 'its id (default: the latest)')
   withExamples(command, ['diff 취업규칙.md', 'diff 취업규칙.md --from 3fa1c2 --to 90be77'])
-  command.action(async (id: string, flags: NameFlags & DiffOptions) => {
-    const { documents } = await cli.open({ create: false })
-    const diff = await documents.diff(id, { ...flags, ...optionsOf(cli, flags) })
+  command.action(async (id: string, flags: ConnectorFlags & DiffOptions) => {
+    const { documents } = await cli.open()
+    const diff = await documents.diff(id, { ...cli.operator, ...flags })
     await cli.print(diff, () => describe(diff))
   })
 }

@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
-import type { CheckReport, Problem } from '../../../library/maintenance.js'
-import type { Invocation } from '../../invocation.js'
-import { withExamples } from '../../options.js'
-import { counted, oneLine } from '../../text.js'
-import { describeFailures } from '../sync.js'
+import type { CheckReport } from '../../lifecycle/check/check.js'
+import type { Problem } from '../../lifecycle/check/findings.js'
+import type { Invocation } from '../invocation.js'
+import { withExamples } from '../options.js'
+import { coded, counted, describeFailures, oneLine } from '../text.js'
 
 export function addCheck(program: Command, cli: Invocation): void {
   const command = program
@@ -12,7 +12,7 @@ export function addCheck(program: Command, cli: Invocation): void {
     .option('--repair', 'mend what is safe to, after saying what that is')
   withExamples(command, ['check', 'check --repair'])
   command.action(async ({ repair }: { repair?: boolean }) => {
-    const { maintenance } = await cli.open({ create: false })
+    const { maintenance } = await cli.open()
     const onPlan = (plan: readonly Problem[]): void =>
       cli.notice(['Repairing:', ...plan.map(describeProblem)].join('\n'))
     const report = await maintenance.check({ ...cli.operator, repair, onPlan })
@@ -21,9 +21,9 @@ export function addCheck(program: Command, cli: Invocation): void {
   })
 }
 
-function describeProblem({ code, message, documents, repair }: Problem): string {
+function describeProblem({ documents, repair, ...fault }: Problem): string {
   return [
-    `${message} [${code}]`,
+    coded(fault),
     ...(documents.length > 0 ? [oneLine(`Such as: ${documents.join(', ')}`)] : []),
     ...(repair ? [`Repair: ${repair}`] : []),
   ].join('\n  ')

@@ -1,33 +1,29 @@
 import type { Command } from 'commander'
-import { shortId } from '../../../identity/ids.js'
-import type { Run, RunList } from '../../../library/maintenance.js'
-import type { Invocation } from '../../invocation.js'
-import { wholeNumber, withExamples } from '../../options.js'
-import { counted, oneLine, table } from '../../text.js'
-import { describeFailures } from '../sync.js'
-import { minuteOf, type NameFlags, optionsOf, withConnector } from './naming.js'
+import { shortId } from '../../identity/ids.js'
+import type { RunList, RunListOptions } from '../../lifecycle/runs.js'
+import type { Invocation } from '../invocation.js'
+import { type ConnectorFlags, withConnector, withExamples, withLimit } from '../options.js'
+import { coded, counted, describeFailures, minuteOf, oneLine, table } from '../text.js'
 
 export function addRuns(program: Command, cli: Invocation): void {
   const runs = program.command('runs').description('List unfinished work, and retry it.')
   withExamples(runs, ['runs', 'runs retry', 'runs retry 취업규칙.md'])
 
-  withConnector(runs.command('list', { isDefault: true }))
+  withLimit(withConnector(runs.command('list', { isDefault: true })))
     .description('List the runs that have failed, are under way or wait.')
-    .option('--document <id>', "only this document's")
-    .option('--limit <n>', 'how many (default: 100)', wholeNumber)
-    .option('--offset <n>', 'how many to pass over', wholeNumber)
-    .action(async (flags: NameFlags & { document?: string; limit?: number; offset?: number }) => {
-      const { maintenance } = await cli.open({ create: false })
-      const list = await maintenance.runs({ ...flags, ...optionsOf(cli, flags) })
+    .argument('[document]', "only this document's")
+    .action(async (document: string | undefined, flags: RunListOptions) => {
+      const { maintenance } = await cli.open()
+      const list = await maintenance.runs({ ...cli.operator, ...flags, document })
       await cli.print(list, () => describe(list))
     })
 
   withConnector(runs.command('retry'))
     .description('Try failed runs again now, and finish those that were left half done.')
     .argument('[document]', "only this document's")
-    .action(async (document: string | undefined, flags: NameFlags) => {
-      const { maintenance } = await cli.open({ create: false })
-      const report = await maintenance.retry({ ...optionsOf(cli, flags), document })
+    .action(async (document: string | undefined, flags: ConnectorFlags) => {
+      const { maintenance } = await cli.open()
+      const report = await maintenance.retry({ ...cli.operator, ...flags, document })
       cli.hasProblems = report.failures.length > 0
       const done = `Retried ${counted(report.retried, 'run')}, and embedded ${counted(report.embedded, 'text')}.`
       await cli.print(report, () => [done, ...describeFailures(report.failures)].join('\n'))
@@ -48,10 +44,11 @@ function describe({ runs, total }: RunList): string {
   return runs.length < total ? `${listed}\n\nThese are ${runs.length} of ${total}.` : listed
 }
 
-function noteOn({ lease, failure, notBefore }: Run): string {
-  if (lease)
+function noteOn({ lease, failure, notBefore }: RunList['runs'][number]): string {
+  if (lease) {
     return `${lease.isAbandoned ? 'left' : 'held'} by process ${lease.pid} on ${lease.host}`
+  }
   const next = notBefore ? `Again after ${minuteOf(notBefore)}.` : 'Final.'
-  if (failure) return `${next} ${failure.message} [${failure.code}]`
+  if (failure) return `${next} ${coded(failure)}`
   return notBefore ? next : ''
 }

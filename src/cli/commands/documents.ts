@@ -1,39 +1,40 @@
 import { type Command, Option } from 'commander'
-import { shortId } from '../../../identity/ids.js'
-import type {
-  DocumentPage,
-  DocumentSummary,
-  History,
-  RollbackReport,
-} from '../../../library/documents.js'
-import type { ListOptions } from '../../../lifecycle/listing.js'
-import type { Invocation } from '../../invocation.js'
-import { wholeNumber, withExamples } from '../../options.js'
-import { counted, oneLine, table } from '../../text.js'
-import { documentCommand, minuteOf, type NameFlags, optionsOf, withConnector } from './naming.js'
+import { shortId } from '../../identity/ids.js'
+import type { History } from '../../lifecycle/history.js'
+import type { DocumentPage, DocumentSummary, ListOptions } from '../../lifecycle/listing.js'
+import type { RollbackReport } from '../../lifecycle/rollback.js'
+import type { Invocation } from '../invocation.js'
+import {
+  type ConnectorFlags,
+  documentCommand,
+  withConnector,
+  withExamples,
+  withPages,
+} from '../options.js'
+import { coded, counted, minuteOf, oneLine, table } from '../text.js'
 
 const STATES = ['active', 'pending', 'failed', 'superseded', 'deleted', 'pinned', 'held', 'all']
 
 export function addDocumentCommands(program: Command, cli: Invocation): void {
-  const list = withConnector(program.command('documents'))
+  const list = withPages(withConnector(program.command('documents')))
     .description('List documents with their state and readers.')
     .argument('[text]', 'part of an id or a title')
     .addOption(new Option('--state <state>', 'default: all but the deleted').choices(STATES))
-    .option('--limit <n>', 'how many (default: 100)', wholeNumber)
-    .option('--cursor <cursor>', 'go on after an earlier page')
   withExamples(list, ['documents', 'documents 휴가', 'documents --state deleted'])
-  list.action(async (text: string | undefined, flags: NameFlags & ListOptions) => {
-    const { documents } = await cli.open({ create: false })
-    const page = await documents.list({ ...flags, ...optionsOf(cli, flags), text })
+  list.action(async (text: string | undefined, flags: ListOptions) => {
+    const { documents } = await cli.open()
+    const page = await documents.list({ ...cli.operator, ...flags, text })
     await cli.print(page, () => describePage(page))
   })
 
   const history = documentCommand(program, 'history', "Show a document's revisions and tombstones.")
-  withExamples(history, ['history 취업규칙.md']).action(async (id: string, flags: NameFlags) => {
-    const { documents } = await cli.open({ create: false })
-    const found = await documents.history(id, optionsOf(cli, flags))
-    await cli.print(found, () => describeHistory(found))
-  })
+  withExamples(history, ['history 취업규칙.md']).action(
+    async (id: string, flags: ConnectorFlags) => {
+      const { documents } = await cli.open()
+      const found = await documents.history(id, { ...cli.operator, ...flags })
+      await cli.print(found, () => describeHistory(found))
+    },
+  )
 
   const rollback = documentCommand(
     program,
@@ -43,17 +44,19 @@ export function addDocumentCommands(program: Command, cli: Invocation): void {
     .option('--to <revision>', 'its id (default: the one before)')
     .addOption(new Option('--release', "serve the source's content again").conflicts('to'))
   withExamples(rollback, ['rollback 취업규칙.md', 'rollback 취업규칙.md --to 3fa1c2'])
-  rollback.action(async (id: string, flags: NameFlags & { to?: string; release?: boolean }) => {
-    const { documents } = await cli.open({ create: false })
-    const options = { ...optionsOf(cli, flags), to: flags.to }
-    const report = await documents[flags.release ? 'releaseRollback' : 'rollback'](id, options)
-    cli.hasProblems = report.state === 'failed'
-    await cli.print(report, () => describeRollback(report))
-  })
+  rollback.action(
+    async (id: string, flags: ConnectorFlags & { to?: string; release?: boolean }) => {
+      const { documents } = await cli.open()
+      const options = { ...cli.operator, ...flags }
+      const report = await documents[flags.release ? 'releaseRollback' : 'rollback'](id, options)
+      cli.hasProblems = report.state === 'failed'
+      await cli.print(report, () => describeRollback(report))
+    },
+  )
 }
 
 function stateOf({ state, isPinned, hold }: DocumentSummary): string {
-  return [state, ...(isPinned ? ['rolled back'] : []), ...(hold ? ['held'] : [])].join(', ')
+  return [state, ...(isPinned ? ['pinned'] : []), ...(hold ? ['held'] : [])].join(', ')
 }
 
 function readersOf({ readers }: DocumentSummary): string {
@@ -77,7 +80,7 @@ function describeHistory(history: History): string {
   const notes = [
     `${document}: ${stateOf(history)}. Readers: ${readersOf(history)}.`,
     ...(hold ? [`Legal hold: ${hold}`] : []),
-    ...(failure ? [`Failed: ${failure.message} [${failure.code}]`] : []),
+    ...(failure ? [`Failed: ${coded(failure)}`] : []),
     ...(completeFrom
       ? [`Retention may have removed history before ${minuteOf(completeFrom)}.`]
       : []),
@@ -115,7 +118,7 @@ function describeHistory(history: History): string {
 function describeRollback(report: RollbackReport): string {
   const { document, revisionId, isPinned, failure, embedded } = report
   const serves = revisionId ? `serves revision ${shortId(revisionId)}` : 'is not served'
-  if (failure) return `${document} still ${serves}. ${failure.message} [${failure.code}]`
+  if (failure) return `${document} still ${serves}. ${coded(failure)}`
   const next = isPinned
     ? "Syncs leave it so until the source's content changes, or you run this with --release."
     : 'That is what its source says.'

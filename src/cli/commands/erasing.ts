@@ -1,35 +1,38 @@
 import { type Command, Option } from 'commander'
-import { shortId } from '../../../identity/ids.js'
-import type { PurgeReport } from '../../../library/documents.js'
-import type { CollectReport } from '../../../library/maintenance.js'
-import type { Invocation } from '../../invocation.js'
-import { withExamples } from '../../options.js'
-import { counted, table } from '../../text.js'
-import { documentCommand, minuteOf, type NameFlags, optionsOf, withConnector } from './naming.js'
+import { shortId } from '../../identity/ids.js'
+import type { GcReport } from '../../lifecycle/gc.js'
+import type { PurgeReport } from '../../lifecycle/purge.js'
+import type { Invocation } from '../invocation.js'
+import { type ConnectorFlags, documentCommand, withConnector, withExamples } from '../options.js'
+import { coded, counted, minuteOf, table } from '../text.js'
 
 export function addErasingCommands(program: Command, cli: Invocation): void {
   const hold = documentCommand(program, 'hold', "Keep a document's history from purge and gc.")
     .option('--reason <text>', 'why, such as a case number')
     .addOption(new Option('--release', 'lift the hold').conflicts('reason'))
   withExamples(hold, ['hold 취업규칙.md --reason "2026가합1234"', 'hold 취업규칙.md --release'])
-  hold.action(async (id: string, flags: NameFlags & { reason?: string; release?: boolean }) => {
-    const { documents } = await cli.open({ create: false })
-    const options = optionsOf(cli, flags)
-    const summary = await (flags.release
-      ? documents.releaseHold(id, options)
-      : documents.hold(id, flags.reason ?? '', options))
-    await cli.print(summary, () => `${id} is ${summary.hold ? 'now' : 'not'} under a legal hold.`)
-  })
+  hold.action(
+    async (id: string, flags: ConnectorFlags & { reason?: string; release?: boolean }) => {
+      const { documents } = await cli.open()
+      const options = { ...cli.operator, ...flags }
+      const summary = await (flags.release
+        ? documents.releaseHold(id, options)
+        : documents.hold(id, flags.reason ?? '', options))
+      await cli.print(summary, () => `${id} is ${summary.hold ? 'now' : 'not'} under a legal hold.`)
+    },
+  )
 
   const purge = withConnector(program.command('purge'))
     .description('Erase documents, with their history and answers, from every store for good.')
     .argument('<document...>', 'their ids')
-  withExamples(purge, ['purge 인사/징계.md']).action(async (ids: string[], flags: NameFlags) => {
-    const { documents } = await cli.open({ create: false })
-    const report = await documents.purge(ids, optionsOf(cli, flags))
-    cli.hasProblems = !report.isVerified
-    await cli.print(report, () => describePurge(report))
-  })
+  withExamples(purge, ['purge 인사/징계.md']).action(
+    async (ids: string[], flags: ConnectorFlags) => {
+      const { documents } = await cli.open()
+      const report = await documents.purge(ids, { ...cli.operator, ...flags })
+      cli.hasProblems = !report.isVerified
+      await cli.print(report, () => describePurge(report))
+    },
+  )
 
   const gc = program
     .command('gc')
@@ -38,10 +41,10 @@ export function addErasingCommands(program: Command, cli: Invocation): void {
     .addOption(new Option('--compact', 'also give the freed space back').conflicts('dryRun'))
   withExamples(gc, ['gc --dry-run', 'gc --compact'])
   gc.action(async (flags: { dryRun?: boolean; compact?: boolean }) => {
-    const { maintenance } = await cli.open({ create: false })
+    const { maintenance } = await cli.open()
     const report = await maintenance.gc({ ...cli.operator, ...flags })
     cli.hasProblems = report.failures.length > 0
-    await cli.print(report, () => describeCollection(report))
+    await cli.print(report, () => describeGc(report))
   })
 }
 
@@ -52,7 +55,7 @@ function describePurge(report: PurgeReport): string {
     table(
       stores.map(({ store, generation, failure }) => [
         `  ${store}${generation ? ` ${shortId(generation)}` : ''}`,
-        failure ? `${failure.message} [${failure.code}]` : 'verified',
+        failure ? coded(failure) : 'verified',
       ]),
     ),
     ...(isVerified
@@ -67,11 +70,11 @@ function describePurge(report: PurgeReport): string {
   ].join('\n')
 }
 
-function describeCollection(report: CollectReport): string {
+function describeGc(report: GcReport): string {
   const expired = `${counted(report.documents, 'deleted document')} and ${counted(report.revisions, 'revision')}`
   if (report.dryRun) return `Retention would remove ${expired}. Nothing was changed.`
   return [
     `Removed ${expired} past retention; ${counted(report.passages, 'unused passage')} and ${counted(report.vectors, 'unused vector')}.`,
-    ...report.failures.map(({ code, message }) => `A purge is unfinished: ${message} [${code}]`),
+    ...report.failures.map((failure) => `A purge is unfinished: ${coded(failure)}`),
   ].join('\n')
 }
