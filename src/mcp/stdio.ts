@@ -11,8 +11,8 @@ export async function serveStdio(
   reader: Reader,
   signal: AbortSignal,
 ): Promise<void> {
-  const explain = (error: unknown) => problemOf(error, '')
-  const server = createMcpServer(jeongbon, { reader, signal, explain })
+  const explain = (error: unknown) => problemOf(error, '', { admin: false })
+  const server = createMcpServer(jeongbon, { reader, admin: false, signal, explain })
   await server.connect(new StdioServerTransport())
   await once(process.stdin, 'end', { signal }).catch(() => {})
   await server.close()

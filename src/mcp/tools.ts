@@ -5,6 +5,7 @@ import { JeongbonError } from '../errors.js'
 import type { Jeongbon } from '../library/jeongbon.js'
 import type { Reader } from '../policy/types.js'
 import type { ScopeOptions } from '../search/scope.js'
+import { disclosed } from '../server/disclosure.js'
 import { answerSchema, citationSchema, searchResultSchema } from '../server/schemas/reading.js'
 import { line, query, scopeFields } from '../server/schemas/values.js'
 import { packageVersion } from '../support/package-file.js'
@@ -17,6 +18,7 @@ const annotations = { readOnlyHint: true, openWorldHint: false }
 
 export interface McpOptions {
   readonly reader: Reader
+  readonly admin: boolean
   readonly asker?: string
   readonly signal: AbortSignal
   /** What the client is told of an error. */
@@ -53,7 +55,9 @@ export function createMcpServer(jeongbon: Jeongbon, options: McpOptions): McpSer
       outputSchema: searchResultSchema.loose(),
       annotations,
     },
-    tool(({ query, ...input }, scope) => jeongbon.search(query, { ...input, ...scope })),
+    tool(async ({ query, ...input }, scope) =>
+      disclosed(await jeongbon.search(query, { ...input, ...scope }), options),
+    ),
   )
   server.registerTool(
     'ask',
@@ -63,7 +67,9 @@ export function createMcpServer(jeongbon: Jeongbon, options: McpOptions): McpSer
       outputSchema: answerSchema.loose(),
       annotations,
     },
-    tool(({ question, ...input }, scope) => jeongbon.ask(question, { ...input, ...scope, asker })),
+    tool(async ({ question, ...input }, scope) =>
+      disclosed(await jeongbon.ask(question, { ...input, ...scope, asker }), options),
+    ),
   )
   server.registerTool(
     'read_clause',

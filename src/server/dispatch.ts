@@ -32,6 +32,7 @@ export class Dispatcher {
       req.header(PRINCIPALS_HEADER),
     )
     c.var.exchange.caller = caller.id
+    c.var.exchange.admin = caller.admin
     this.#rate.take(caller.account)
     return caller
   }

@@ -14,13 +14,14 @@ export class Exchange {
   route = 'other'
   isOpenAi = false
   caller: string | undefined
+  admin = false
   trace: Trace | undefined
   code: string | undefined
   /** Where an unexpected error was thrown. Its message may quote a document, so it is left out. */
   stack: string[] | undefined
 
   fail(error: unknown): Problem {
-    const problem = problemOf(error, this.id)
+    const problem = problemOf(error, this.id, this)
     if (this.hangUp.signal.aborted) return problem
     this.code = problem.code
     if (problem.status === 500) this.stack = framesOf(error)

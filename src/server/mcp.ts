@@ -14,7 +14,7 @@ export async function serveMcp(
 ): Promise<Response> {
   const { exchange } = c.var
   const { signal } = exchange.hangUp
-  const { reader, id: asker } = await dispatcher.identify(c)
+  const { reader, admin, id: asker } = await dispatcher.identify(c)
   const parsedBody = await readJson(c, config.server.limits.bodyBytes)
   if (Array.isArray(parsedBody)) {
     // The protocol has dropped batches, and one would count as a single request.
@@ -24,7 +24,7 @@ export async function serveMcp(
   }
   return dispatcher.lanes.reader.run(signal, async () => {
     const explain = (error: unknown) => exchange.fail(error)
-    const server = createMcpServer(jeongbon, { reader, asker, signal, explain })
+    const server = createMcpServer(jeongbon, { reader, admin, asker, signal, explain })
     const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true })
     await server.connect(transport)
     try {

@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http'
 import { z } from 'zod'
 import { JeongbonError, UsageError } from '../errors.js'
+import { CAUSE_WITHHELD } from './disclosure.js'
 
 /** A refusal by the server itself, which knows its status. */
 export class HttpError extends JeongbonError {
@@ -47,17 +48,22 @@ function statusOf(error: JeongbonError): number {
   return error instanceof UsageError ? 400 : 409
 }
 
-export function problemOf(error: unknown, requestId: string): Problem {
+export function problemOf(
+  error: unknown,
+  requestId: string,
+  { admin }: { readonly admin: boolean },
+): Problem {
   const isKnown = error instanceof JeongbonError && error.code !== 'UNEXPECTED'
   const known = isKnown
     ? error
     : new JeongbonError('UNEXPECTED', 'The server met an unexpected error.', {
         hint: "Report it, with the request's id and the log lines that name it.",
       })
-  const { code, message: detail, hint } = known
   const status = statusOf(known)
+  const isWithheld = status === 503 && !admin && !(known instanceof HttpError)
+  const { message: detail, hint } = isWithheld ? CAUSE_WITHHELD : known
   const title = STATUS_CODES[status] ?? 'Error'
-  return { type: 'about:blank', title, status, detail, code, hint, requestId }
+  return { type: 'about:blank', title, status, detail, code: known.code, hint, requestId }
 }
 
 export function openAiErrorOf(problem: Problem): z.output<typeof openAiErrorSchema> {

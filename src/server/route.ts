@@ -19,7 +19,8 @@ export interface Parts {
   readonly monitor: Monitor
   /** Of all tenants, so no reply may hold it. */
   readonly overview: () => Promise<Overview>
-  readonly isReady: () => boolean
+  /** Anyone may ask, so it costs the same whatever the catalog holds. */
+  readonly isReady: () => Promise<boolean>
 }
 
 export interface Call extends Parts {

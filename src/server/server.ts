@@ -74,7 +74,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     callers: new Callers(jeongbon, oidc, catalogId),
     jobs: new Jobs(open, monitor),
     overview: () => readOverview(workspace),
-    isReady: () => isWarm && !signal.aborted,
+    async isReady() {
+      if (!isWarm || signal.aborted) return false
+      await workspace.catalog.read((db) => db.selectFrom('catalog_info').select('id').execute())
+      return true
+    },
   }
   const http = createServer(
     { keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: HEADER_BYTES_MAX },

@@ -8,7 +8,9 @@ import OpenAI from 'openai'
 import { expect, onTestFinished, test } from 'vitest'
 import { JeongbonRetriever } from '../../examples/langchain-retriever.mjs'
 import { packageFile } from '../../src/support/package-file.js'
+import { startChatServer } from '../support/chat-server.js'
 import { shared } from '../support/cleanup.js'
+import { clientOf } from '../support/server.js'
 import { as, writeFiles } from '../support/site.js'
 import { LEAVE, PAY, pay, serveRules } from './rules.js'
 
@@ -127,4 +129,39 @@ test('the example retriever feeds a chain with what its reader may see', async (
 
   await narrow(site)
   expect((await chain.invoke(PAY)).value).toMatch(/^취업규칙: /)
+})
+
+test('only an admin is told why a service behind the server failed', async () => {
+  const chat = await startChatServer({ status: 400 })
+  onTestFinished(() => chat.close())
+  const server = await serveRules({ llm: { model: 'refuses', url: chat.url } })
+  server.site.embedder.failWhen = () => 400
+  const callTool = (name: string, input: object) => ({
+    jsonrpc: '2.0',
+    id: 1,
+    method: 'tools/call',
+    params: { name, arguments: input },
+  })
+  const requests = [
+    ['/v1/search', { query: LEAVE }, 'vector'],
+    ['/v1/search', { query: LEAVE, mode: 'vector' }, '"status":503'],
+    ['/v1/ask', { question: LEAVE }, 'generator'],
+    ['/v1/ask', { question: LEAVE, stream: true }, 'generator'],
+    ['/v1/chat/completions', { messages: [{ role: 'user', content: LEAVE }] }, 'generator'],
+    ['/mcp', callTool('search', { query: LEAVE }), 'vector'],
+    ['/mcp', callTool('ask', { question: LEAVE }), 'generator'],
+  ] as const
+  const headers = {
+    accept: 'application/json, text/event-stream',
+    'content-type': 'application/json',
+  }
+  for (const admin of [false, true]) {
+    const client = clientOf(server.url, (await server.signIn({ admin })).key, headers)
+    for (const [path, body, told] of requests) {
+      const { text } = await client.post(path, body)
+      expect(text).toContain(told)
+      expect(text).toContain('EMBEDDER_')
+      expect(text.includes('127.0.0.1'), text).toBe(admin)
+    }
+  }
 })

@@ -142,3 +142,15 @@ test('metrics are for this machine, or for whoever has their token', async () =>
   }
   expect(statuses).toEqual([401, 401, 200])
 })
+
+test('readiness asks whether the catalog answers, and reads none of its work', async () => {
+  const { site, url } = await serveRules()
+  const statusWithout = async (table: string) => {
+    await site.workspace.catalog.write(null, (db) =>
+      db.schema.alterTable(table).renameTo(`gone_${table}`).execute(),
+    )
+    return (await clientOf(url).get('/readyz')).status
+  }
+  expect(await statusWithout('outbox')).toBe(200)
+  expect(await statusWithout('catalog_info')).toBe(503)
+})

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { UsageError } from '../../errors.js'
 import type { Citation } from '../../library/ask.js'
+import { disclosed } from '../disclosure.js'
 import { route } from '../route.js'
 import { answerSchema } from '../schemas/reading.js'
 import { scopeFields } from '../schemas/values.js'
@@ -89,7 +90,7 @@ export const CHAT_ROUTES = [
         send({ ...(said === '' && { role: 'assistant' }), content })
         said += content
       }
-      const answer = await jeongbon.ask(last.question, {
+      const result = await jeongbon.ask(last.question, {
         ...options,
         ...asReader,
         history,
@@ -98,6 +99,7 @@ export const CHAT_ROUTES = [
         onSentence:
           emit && ((text, { length }) => say(said && length === 0 ? `\n\n${text}` : text)),
       })
+      const answer = disclosed(result, caller)
       if (!emit) say(answer.answer)
       if (answer.citations.length > 0) say(`\n\n${answer.citations.map(sourceLine).join('  \n')}`)
       send({}, 'stop', { jeongbon: answer })

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { LIMIT_MAX } from '../../search/retrieve.js'
+import { disclosed } from '../disclosure.js'
 import { route } from '../route.js'
 import { answerSchema, citationSchema, searchResultSchema } from '../schemas/reading.js'
 import {
@@ -30,8 +31,8 @@ export const READING_ROUTES = [
     access: 'reader',
     input: z.strictObject(searchFields),
     reply: searchResultSchema,
-    handle: ({ query, ...options }, { jeongbon, asReader }) =>
-      jeongbon.search(query, { ...options, ...asReader }),
+    handle: async ({ query, ...options }, { jeongbon, asReader, caller }) =>
+      disclosed(await jeongbon.search(query, { ...options, ...asReader }), caller),
   }),
   route({
     id: 'explainSearch',
@@ -68,13 +69,15 @@ export const READING_ROUTES = [
       stream,
     }),
     reply: answerSchema,
-    handle: ({ question, ...options }, { jeongbon, asReader, caller, emit }) =>
-      jeongbon.ask(question, {
+    async handle({ question, ...options }, { jeongbon, asReader, caller, emit }) {
+      const answer = await jeongbon.ask(question, {
         ...options,
         ...asReader,
         asker: caller.id,
         onSentence: emit && ((text, citations) => emit('sentence', { text, citations })),
-      }),
+      })
+      return disclosed(answer, caller)
+    },
   }),
   route({
     id: 'openCitation',

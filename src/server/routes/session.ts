@@ -24,9 +24,9 @@ export const SESSION_ROUTES = [
     access: 'public',
     input: z.object({}),
     reply: ok,
-    async handle(_, { overview, isReady }) {
+    async handle(_, { isReady }) {
       // The cause is not told, since anyone may ask.
-      if (isReady() && (await overview().catch(() => false))) return { status: 'ok' as const }
+      if (await isReady().catch(() => false)) return { status: 'ok' as const }
       throw new HttpError(
         503,
         'NOT_READY',
