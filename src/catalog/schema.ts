@@ -46,6 +46,10 @@ create index documents_by_claim on documents (tenant, desired_supersedes)
   where desired_supersedes is not null;
 create index documents_by_edition on documents (tenant, connector)
   where coalesce(supersedes, superseded_by, serves_from) is not null;
+create index documents_in_force on documents (tenant, connector, active_revision)
+  where coalesce(active_revision, next_change_day) is not null;
+create index documents_unsettled on documents (tenant, document_id)
+  where staged = 1 or active_revision is null;
 create table history_indexes (
   tenant text not null, generation text not null, stamp text not null, first_day text,
   primary key (tenant, generation), ${OF_GENERATION}
@@ -65,6 +69,8 @@ create table revisions (
 );
 create index revisions_by_bytes on revisions (tenant, byte_hash);
 create index revisions_by_text on revisions (tenant, text_hash);
+create index revisions_by_title on revisions (tenant, lower(substr(title, 1, 200)))
+  where title is not null;
 create table activations (
   tenant text not null, source_key text not null, ordinal integer not null,
   revision_id text not null, cause text not null, activated_at bigint not null, effective_day text,

@@ -30,15 +30,29 @@ export function activeRuns(db: Database, { tenant, id }: GenerationRow) {
  * be embedded leaves the active one in the index, so neither counts against it.
  */
 export async function readCoverage(db: Database, generation: GenerationRow): Promise<Coverage> {
-  const isBehind = sql`exists (select 1 from outbox where outbox.tenant = documents.tenant
+  const waiting = db
+    .selectFrom('outbox')
+    .select('source_key')
+    .where('tenant', '=', generation.tenant)
+    .where('state', 'in', ['pending', 'failed'])
+    .where('generation', '=', generation.id)
+  const isBehind = sql<boolean>`exists (select 1 from outbox where outbox.tenant = documents.tenant
     and outbox.source_key = documents.source_key and outbox.generation = ${generation.id}
     and state in ('pending', 'failed')
     and not (state = 'failed' and staged = 1 and failed_stage in ('CHUNKED', 'EMBEDDED')))`
-  return activeRuns(db, generation)
+  const verified = sql<number>`count(runs.stage)`.as('verified')
+  const all = await activeRuns(db, generation)
     .select([
       sql<number>`count(*)`.as('total'),
-      sql<number>`count(case when not ${isBehind} then runs.id end)`.as('covered'),
+      verified,
       sql<number>`coalesce(sum(chunk_count), 0)`.as('chunks'),
     ])
     .executeTakeFirstOrThrow()
+  // Counted apart, so that the count of all reads an index and no document.
+  const behind = await activeRuns(db, generation)
+    .select(verified)
+    .where('documents.source_key', 'in', waiting)
+    .where(isBehind)
+    .executeTakeFirstOrThrow()
+  return { total: all.total, covered: all.verified - behind.verified, chunks: all.chunks }
 }

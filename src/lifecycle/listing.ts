@@ -1,4 +1,10 @@
-import { type Expression, type ExpressionBuilder, type SqlBool, sql } from 'kysely'
+import {
+  type Expression,
+  type ExpressionBuilder,
+  expressionBuilder,
+  type SqlBool,
+  sql,
+} from 'kysely'
 import { z } from 'zod'
 import { parseReaders, titleOf } from '../catalog/documents.js'
 import type { DocumentRow, Tables } from '../catalog/tables.js'
@@ -7,6 +13,7 @@ import { type Fault, UsageError } from '../errors.js'
 import { checkCount, checkQuery } from '../search/query.js'
 import { keyBy } from '../support/collections.js'
 import { readFailures } from '../sync/report.js'
+import { shortlistByState, shortlistByTitle } from './shortlist.js'
 import { isoTime } from './time.js'
 
 const PAGE_MAX = 1_000
@@ -116,7 +123,9 @@ export async function listDocuments(
   if (connector !== undefined) query = query.where('connector', '=', connector.normalize('NFC'))
   if (cursor) query = query.where(after(cursor))
   const wording = checkQuery(text)
-  if (wording) query = query.where(mentions(wording))
+  if (wording) query = query.where(await mentions(db, tenant, wording))
+  const ids = state && (await shortlistByState(db, tenant, state))
+  if (ids) query = query.where('document_id', 'in', ids)
 
   const rows = await query.execute()
   const last = rows.length > limit ? rows[limit - 1] : undefined
@@ -140,9 +149,12 @@ function after(cursor: string): Expression<SqlBool> {
   }
 }
 
-function mentions(text: string): Expression<SqlBool> {
-  const pattern = sql`lower(${`%${text.replace(/[!%_]/g, '!$&')}%`}) escape '!'`
-  return sql`(lower(document_id) like ${pattern} or exists (
+async function mentions(db: Database, tenant: string, text: string): Promise<Expression<SqlBool>> {
+  const pattern = sql<string>`lower(${`%${text.replace(/[!%_]/g, '!$&')}%`}) escape '!'`
+  const ids = await shortlistByTitle(db, tenant, pattern)
+  const row = expressionBuilder<Tables, 'documents'>()
+  const isShortlisted = ids ? row('document_id', 'in', ids) : sql`true`
+  return sql`(lower(document_id) like ${pattern} or ${isShortlisted} and exists (
     select 1 from revisions where revisions.tenant = documents.tenant
     and revisions.id = coalesce(active_revision, desired_revision) and lower(title) like ${pattern}))`
 }

@@ -1,3 +1,4 @@
+import { sql } from 'kysely'
 import type { Database } from '../catalog/types.js'
 import { readConnectors } from '../sync/binding.js'
 import { readFailures, type SyncFailure } from '../sync/report.js'
@@ -39,16 +40,7 @@ export function readStatus({ catalog, config }: Workspace, tenant: string): Prom
     const generation = await readServingGeneration(db, tenant)
     const settings = generation && JSON.parse(generation.settings)
     const connectors = await readConnectors(db, tenant)
-    const counts = await db
-      .selectFrom('documents')
-      .select('connector')
-      .select((row) => [
-        row.fn.count<number>('active_revision').as('active'),
-        row.fn.count<number>('deleted_at').as('deleted'),
-      ])
-      .where('tenant', '=', tenant)
-      .groupBy('connector')
-      .execute()
+    const counts = await countActive(db, tenant, generation?.id ?? '')
     const listingFailures = connectors.flatMap((row): SyncFailure[] => JSON.parse(row.failures))
 
     return {
@@ -64,8 +56,8 @@ export function readStatus({ catalog, config }: Workspace, tenant: string): Prom
           }
         : null,
       documents: counts.reduce((sum, row) => sum + row.active, 0),
-      deleted: counts.reduce((sum, row) => sum + row.deleted, 0),
-      chunks: await countChunks(db, tenant, generation?.id ?? ''),
+      deleted: await countDeleted(db, tenant),
+      chunks: counts.reduce((sum, row) => sum + row.chunks, 0),
       vectors: await countRows(db, 'vectors', tenant),
       pending: (await countRows(db, 'intake', tenant)) + (await countRows(db, 'outbox', tenant)),
       connectors: connectors.map(({ name, location, synced_at }) => ({
@@ -93,17 +85,33 @@ async function countRows(
   return (await counted.executeTakeFirstOrThrow()).count
 }
 
-async function countChunks(db: Database, tenant: string, generation: string): Promise<number> {
-  const { sum } = await db
+async function countDeleted(db: Database, tenant: string): Promise<number> {
+  const { count } = await db
     .selectFrom('documents')
-    .innerJoin('runs', (join) =>
+    .select((row) => row.fn.count<number>('deleted_at').as('count'))
+    .where('tenant', '=', tenant)
+    .where('active_revision', 'is', null)
+    .executeTakeFirstOrThrow()
+  return count
+}
+
+/** By connector. The last condition is that of `documents_in_force`, which spares reading any row. */
+function countActive(db: Database, tenant: string, generation: string) {
+  return db
+    .selectFrom('documents')
+    .leftJoin('runs', (join) =>
       join
         .onRef('runs.tenant', '=', 'documents.tenant')
-        .onRef('runs.revision_id', '=', 'documents.active_revision'),
+        .onRef('runs.revision_id', '=', 'documents.active_revision')
+        .on('runs.generation', '=', generation),
     )
-    .select((row) => row.fn.sum<number | null>('chunk_count').as('sum'))
+    .select([
+      'connector',
+      sql<number>`count(active_revision)`.as('active'),
+      sql<number>`coalesce(sum(chunk_count), 0)`.as('chunks'),
+    ])
     .where('documents.tenant', '=', tenant)
-    .where('runs.generation', '=', generation)
-    .executeTakeFirstOrThrow()
-  return sum ?? 0
+    .where(sql`coalesce(active_revision, next_change_day)`, 'is not', null)
+    .groupBy('connector')
+    .execute()
 }

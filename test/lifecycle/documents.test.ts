@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { as } from '../support/site.js'
+import { SHORTLIST_MAX } from '../../src/lifecycle/shortlist.js'
+import { as, createSite } from '../support/site.js'
 import { leave, problemsOf, syncedSite } from './fixtures.js'
 
 const annual = async (site, options = {}) =>
@@ -28,6 +29,25 @@ test('documents are listed in pages, by state and by text', async () => {
   await expect(documents.list({ cursor: 'nonsense' })).rejects.toMatchObject({
     code: 'OPTION_INVALID',
   })
+})
+
+test('a listing is exact, whether or not an index can name its few documents', async () => {
+  const site = await createSite({}, { embedding: 'none' })
+  const note = (id: string, title: string) => JSON.stringify({ id, title, text: 'A note.' })
+  const long = note('long', `${'가나다 '.repeat(240)}Needle`)
+  const many = Array.from({ length: SHORTLIST_MAX + 2 }, (_, n) => note(`n${n}`, 'Minutes'))
+  const ids = async (options) =>
+    (await site.jeongbon.documents.list(options)).documents.map((row) => row.document)
+  site.write({ 'notes.jsonl': [long, note('renamed', 'Needle'), ...many].join('\n') })
+  await site.sync()
+  expect(await ids({ text: 'minutes', limit: 1_000 })).toHaveLength(1_000)
+
+  site.write({ 'notes.jsonl': [long, note('renamed', 'Thread')].join('\n') })
+  await site.sync({ allowMassDelete: true })
+  expect(await ids({ text: 'needle' })).toEqual(['long'])
+  expect(await ids({ text: 'minutes' })).toEqual([])
+  expect(await ids({ state: 'deleted', text: 'n1001' })).toEqual(['n1001'])
+  expect(await site.jeongbon.status()).toMatchObject({ documents: 2, deleted: many.length })
 })
 
 test('history follows a move, and its tombstone tells the state of each store', async () => {
