@@ -24,7 +24,11 @@ interface Request {
 /** Counts what an admin has changed, so that the lists on the page load again. */
 export const changes = new Store(0)
 
-export function queryOf(query: Query): URLSearchParams {
+export function noteChange(): void {
+  changes.set(changes.value + 1)
+}
+
+function queryOf(query: Query): URLSearchParams {
   return new URLSearchParams(
     Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])),
   )

@@ -1,7 +1,6 @@
-import { useEffect, useRef, useState } from 'preact/hooks'
-import { changes, get, stream } from './client.js'
+import { useEffect, useState } from 'preact/hooks'
+import { changes, get, noteChange } from './client.js'
 import { useStore } from './store.js'
-import type { Progress } from './types.js'
 
 export interface Load<Data> {
   readonly data?: Data
@@ -34,7 +33,7 @@ export function useGet<Data>(path: string, query?: Parameters<typeof get>[1]): L
   return useLoad((signal) => get<Data>(path, query, signal), [path, query], useStore(changes))
 }
 
-export interface Action<Input, Result> {
+interface Action<Input, Result> {
   readonly isBusy: boolean
   readonly result?: Result
   readonly error?: unknown
@@ -61,26 +60,5 @@ export function useAction<Input = void, Result = unknown>(
 export function useChange<Input = void, Result = unknown>(
   work: (input: Input) => Promise<Result>,
 ): Action<Input, Result> {
-  return useAction((input) => work(input).finally(() => changes.set(changes.value + 1)))
-}
-
-export interface Job<Result> extends Action<object, Result | undefined> {
-  readonly progress?: Progress
-  stop(): void
-}
-
-/** Long work with progress. It goes on when another screen is opened, until it is stopped. */
-export function useJob<Result>(path: string): Job<Result> {
-  const [progress, setProgress] = useState<Progress>()
-  const controller = useRef(new AbortController())
-  const action = useChange((body: object) => {
-    controller.current = new AbortController()
-    const { signal } = controller.current
-    setProgress(undefined)
-    return stream<Result, Progress>(path, body, setProgress, signal).catch((error: unknown) => {
-      if (!signal.aborted) throw error
-      return undefined
-    })
-  })
-  return { ...action, progress, stop: () => controller.current.abort() }
+  return useAction((input) => work(input).finally(noteChange))
 }

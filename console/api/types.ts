@@ -17,6 +17,7 @@ export type Diff = Reply<Jeongbon['documents']['diff']>
 export type Chunk = ReturnType<Jeongbon['chunks']> extends AsyncIterable<infer One> ? One : never
 export type SyncReport = Reply<Jeongbon['sync']>
 export type Failure = SyncReport['failures'][number]
+export type RetryReport = Reply<Jeongbon['maintenance']['retry']>
 export type QaPage = Reply<Jeongbon['qa']['list']>
 export type VerifiedAnswer = QaPage['answers'][number]
 export type Unanswered = Reply<Jeongbon['answers']['unanswered']>[number]

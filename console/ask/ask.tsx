@@ -21,6 +21,8 @@ export function Ask(): VNode {
 
   function ask({ question }: Record<string, string>): void {
     if (!question) return
+    // A phone's keyboard would cover the answer.
+    if (matchMedia('(pointer: coarse)').matches) box.current?.blur()
     setRound(round + 1)
     go(linkHere({ q: question }))
   }

@@ -34,7 +34,10 @@ export function CitationDrawer({ chunkId }: { chunkId: string }): VNode {
 function Facts(citation: OpenedCitation): VNode {
   const { chunkId, metadata, revisedAt, inForce } = citation
   const stated = metadata.updated_at
-  const hasDay = typeof stated === 'string' && /^\d{4}-\d\d-\d\d/.test(stated)
+  const hasDay =
+    typeof stated === 'string' &&
+    /^\d{4}-\d\d-\d\d/.test(stated) &&
+    !Number.isNaN(Date.parse(stated))
   const link = new URL(linkTo('', { cite: chunkId, asOf: param('asOf') }), location.href)
   const facts = [
     placeOf(citation),

@@ -53,7 +53,7 @@ function Details({ name, history }: { name: DocumentName; history: History }): V
       </Heading>
       <div class="row">
         <State of={history} />
-        <span class="small">
+        <span class="small readers">
           {t('열람 권한: ', 'Readers: ')}
           <Readers of={history.readers} />
         </span>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
-import { useGet, useJob } from '../api/hooks.js'
-import type { DocumentPage, DocumentSummary, Failure, SyncReport } from '../api/types.js'
+import { useGet } from '../api/hooks.js'
+import { useJob } from '../api/jobs.js'
+import type { DocumentPage, DocumentSummary, RetryReport, SyncReport } from '../api/types.js'
 import { Confirm } from '../parts/dialog.js'
 import { Icon } from '../parts/icon.js'
 import { Heading, Narrow, Tabs } from '../parts/layout.js'
@@ -10,7 +11,7 @@ import { param } from '../shell/route.js'
 import { dateTime, t } from '../shell/words.js'
 import { DocumentScreen } from './document.js'
 import { documentLink, Readers, State } from './labels.js'
-import { Failures, Outcome } from './outcome.js'
+import { Outcome, Retried } from './outcome.js'
 import { Upload } from './upload.js'
 
 export function Documents(): VNode {
@@ -27,7 +28,7 @@ function List(): VNode {
     limit: 50,
   })
   const sync = useJob<SyncReport>('sync')
-  const retry = useJob<{ failures: Failure[] }>('retry')
+  const retry = useJob<RetryReport>('retry')
   const heldBack = sync.result?.failures.find(({ code }) => code === 'MASS_DELETE')
   return (
     <div class="page">
@@ -74,7 +75,7 @@ function List(): VNode {
         <Narrow label={t('제목이나 파일 이름으로 찾기', 'Find by title or file name')} />
       </div>
       <JobState job={retry} />
-      <Failures of={retry.result?.failures ?? []} />
+      {retry.result && <Retried {...retry.result} />}
       <Loaded from={page}>
         {({ documents, next }) => (
           <>
@@ -84,7 +85,12 @@ function List(): VNode {
               <None isNarrowed={Boolean(state || text)} />
             )}
             {state === 'failed' && documents.length > 0 && (
-              <button type="button" class="more" onClick={() => retry.run({})}>
+              <button
+                type="button"
+                class="more"
+                aria-busy={retry.isBusy}
+                onClick={() => retry.run({})}
+              >
                 {t('실패한 문서 다시 처리', 'Retry the failed documents')}
               </button>
             )}

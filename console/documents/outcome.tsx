@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Failure, SyncReport } from '../api/types.js'
+import type { Failure, RetryReport, SyncReport } from '../api/types.js'
 import { Some } from '../parts/lists.js'
 import { Cause, Notice } from '../parts/states.js'
 import { linkTo } from '../shell/route.js'
@@ -21,6 +21,19 @@ export function Failures({ of }: { of: readonly Failure[] }): VNode | null {
           </ul>
         )}
       </Some>
+    </Notice>
+  )
+}
+
+/** The list beneath it has the causes. */
+export function Retried({ retried, failures }: RetryReport): VNode {
+  const [tried, left] = [retried, failures.length].map(count)
+  return (
+    <Notice tone={failures.length > 0 ? 'warn' : 'good'}>
+      {t(
+        `다시 처리 ${tried}, 여전히 실패 ${left}`,
+        `Tried again: ${tried}. Still failing: ${left}.`,
+      )}
     </Notice>
   )
 }

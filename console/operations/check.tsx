@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { useJob } from '../api/hooks.js'
+import { useJob } from '../api/jobs.js'
 import type { CheckReport } from '../api/types.js'
 import { Failures } from '../documents/outcome.js'
 import { Table } from '../parts/lists.js'

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import { post } from '../api/client.js'
-import { useGet, useJob } from '../api/hooks.js'
+import { useGet } from '../api/hooks.js'
+import { useJob } from '../api/jobs.js'
 import type { Failure, Generation } from '../api/types.js'
 import { Failures } from '../documents/outcome.js'
 import { Confirm } from '../parts/dialog.js'

@@ -30,6 +30,11 @@ export function meaningOf(code: string): string | undefined {
       '서버가 받을 수 있는 크기를 넘습니다.',
       'That is larger than the server accepts.',
     ),
+    QUERY_TOO_LONG: t('질문이 너무 깁니다. 줄여서 물어보세요.', 'That question is too long.'),
+    BEFORE_RETENTION: t(
+      '그날의 문서는 더 이상 보관하고 있지 않습니다. 더 최근 날짜를 고르세요.',
+      'The documents of that day are no longer kept. Choose a later one.',
+    ),
     CITATION_NOT_FOUND: t(
       '이 조항은 개정되었거나 열람 권한이 없습니다. 다시 물어보세요.',
       'This clause was amended, or is not yours to read. Ask again.',

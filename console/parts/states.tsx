@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact'
 import { Problem } from '../api/client.js'
-import type { Job, Load } from '../api/hooks.js'
+import type { Load } from '../api/hooks.js'
+import type { Job } from '../api/jobs.js'
 import { t } from '../shell/words.js'
 import { meaningOf, SELF_EXPLAINING } from './faults.js'
 import { Icon, type IconName } from './icon.js'
@@ -92,10 +93,20 @@ export function Loaded<Data>(props: {
   return data === undefined ? <Loading /> : props.children(data)
 }
 
-/** A job's progress while it runs, and its error if it fails. */
+/** A job's progress while it runs, and afterwards its error, or that it was stopped. */
 export function JobState({ job }: { job: Job<unknown> }): VNode {
+  if (job.isStopped) {
+    return (
+      <Notice tone="info">
+        {t(
+          '중지했습니다. 다시 시작해도 잃는 것은 없습니다.',
+          'Stopped. Starting it again loses nothing.',
+        )}
+      </Notice>
+    )
+  }
   if (!job.isBusy) return <Fault error={job.error} />
-  const { task = '', done = 0, total } = job.progress ?? {}
+  const { task = '', done = 0, total = 0 } = job.progress ?? {}
   const tasks: Record<string, string> = {
     '': t('시작하는 중', 'Starting'),
     Reading: t('문서를 읽는 중', 'Reading'),
@@ -107,12 +118,12 @@ export function JobState({ job }: { job: Job<unknown> }): VNode {
   return (
     <div class="card job">
       <span role="status">{label}</span>
-      {total ? (
+      {total > 0 ? (
         <progress key="known" aria-label={label} value={done} max={total} />
       ) : (
         <progress key="unknown" aria-label={label} />
       )}
-      {Boolean(total) && <span class="muted">{Math.floor((100 * done) / (total ?? 1))}%</span>}
+      {total > 0 && <span class="muted">{Math.floor((100 * done) / total)}%</span>}
       <button type="button" onClick={job.stop}>
         {t('중지', 'Stop')}
       </button>

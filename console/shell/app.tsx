@@ -6,6 +6,7 @@ import { session } from '../api/session.js'
 import { useStore } from '../api/store.js'
 import type { Me } from '../api/types.js'
 import { CitationDrawer } from '../ask/citation.js'
+import { currentCursor } from '../parts/lists.js'
 import { Empty, Loaded } from '../parts/states.js'
 import { Header } from './header.js'
 import { language, theme } from './preferences.js'
@@ -37,7 +38,7 @@ function SignedIn(): VNode {
   useEffect(() => {
     scrollTo(0, 0)
     if (screen?.name) main.current?.focus({ preventScroll: true })
-  }, [screen?.name, param('id')])
+  }, [screen?.name, param('id'), currentCursor()])
 
   return (
     <>

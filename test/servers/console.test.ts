@@ -61,6 +61,10 @@ async function ask(page, question: string) {
 }
 
 const press = (page, name: string) => page.getByRole('button', { name, exact: true }).last().click()
+async function confirm(page, name: string) {
+  await press(page, name)
+  await press(page.getByRole('dialog'), name)
+}
 const follow = (page, name: string | RegExp) => page.getByRole('link', { name }).first().click()
 
 test('ask, open the citation, amend, review, approve, revoke', async () => {
@@ -122,6 +126,25 @@ test('ask, open the citation, amend, review, approve, revoke', async () => {
   await enter(employee.getByRole('searchbox'), QUESTION)
   await expectText(employee.getByRole('main')).toMatch(/^Sign in.*revoked/s)
   expect(await employee.evaluate(() => sessionStorage.length + localStorage.length)).toBe(0)
+})
+
+test('an answer that an amendment left true is approved as it is, and later retired', async () => {
+  const { site, url, admin, kim, verify } = await company()
+  const kind = async () => (await kim.post('/v1/ask', { question: QUESTION })).json.kind
+  await verify('연차휴가는 15일입니다.')
+  site.write({ 'rules.md': rules(15).replace('한다.', '한다. 반일씩 쓸 수 있다.') })
+  await site.sync()
+  expect(await kind()).toBe('quoted')
+
+  const page = await visit(`${url}/#/review`, { key: admin.key })
+  await press(page, 'Approve')
+  await expectText(page.getByRole('main')).toContain('Nothing to review')
+  expect(await kind()).toBe('verified')
+
+  await follow(page, 'Live')
+  await confirm(page, 'Retire')
+  await expectText(page.getByRole('main')).toContain('No answer matches')
+  expect(await kind()).toBe('quoted')
 })
 
 test('the Enter that completes a Hangul syllable does not ask', async () => {
@@ -203,8 +226,8 @@ test('a disliked question is one step from a verified answer, and its export has
   await expectText(await ask(page, QUESTION)).toMatch(/Verified.*15일/s)
 })
 
-test('an upload keeps the readers of what it replaces, and a failure shows its cause', async () => {
-  const { url, admin, kim } = await company()
+test('an upload keeps the readers of what it replaces; it may fail, be retried and be deleted', async () => {
+  const { site, url, admin, kim } = await company()
   const page = await visit(`${url}/#/documents`, { key: admin.key })
   async function upload(files: Record<string, string>, outcome: RegExp, readers?: string) {
     await press(page, 'Upload')
@@ -227,32 +250,59 @@ test('an upload keeps the readers of what it replaces, and a failure shows its c
     /1 added.*1 failed.*bad\.pdf/s,
     'hr',
   )
-  await upload({ 'pay.md': 'The bonus is 5 percent.' }, /1 changed/)
-  expect((await kim.post('/v1/search', { query: 'bonus' })).text).not.toContain('percent')
-
+  site.embedder.failWhen = () => 400
+  await upload({ 'pay.md': 'The bonus is 5 percent.' }, /pay\.md.*refused/s)
+  site.embedder.failWhen = undefined
   await upload({ 'bad.pdf': 'still not one' }, /Choose them, and upload it again/)
 
   await follow(page, 'Failed')
   await expectText(page.getByRole('table')).toMatch(/bad\.pdf\s+The (file|format)/)
+  await press(page, 'Retry the failed documents')
+  await expectText(page.getByRole('main')).toContain('Tried again: 2. Still failing: 1.')
+  await expectText(page.getByRole('table')).not.toContain('pay.md')
+  expect((await kim.post('/v1/search', { query: 'bonus' })).text).not.toContain('percent')
+
   await page.goto(`${url}/#/documents?id=pay.md`)
   await expectText(page.getByRole('table')).toMatch(/is 3 percent.*is 5 percent/s)
   await page.goto(`${url}/#/explain?query=bonus&as=hr`)
   await expectText(page.getByRole('row').nth(1)).toMatch(/5 percent\.\s+1\s+[\d.]+\s+1\s/)
   await enter(page.getByLabel('View as'), 'kim')
   await expectText(page.getByRole('main')).not.toContain('percent')
+
+  await page.goto(`${url}/#/documents?id=pay.md`)
+  await confirm(page, 'Delete')
+  await expectText(page.locator('.badges')).toBe('Deleted')
+  expect(await site.documents('bonus')).not.toContain('pay.md')
 })
 
-test('an admin checks the index, switches generation and creates a key', async () => {
+test('an admin repairs, stops and resumes a build, changes generation and creates a key', async () => {
   const { site, admin } = await company()
   const settings = { embedding: { model: 'another', url: site.embedder.url } }
   const { url } = await serveSite(site, { config: { ...site.settings, ...settings } })
   const page = await visit(`${url}/#/health`, { key: admin.key })
+  const main = page.getByRole('main')
+  await site.workspace.catalog.write('default', (db) => db.deleteFrom('vectors').execute())
   await press(page, 'Run check')
-  await expectText(page.getByRole('main')).toContain('Documents checked: 2. Problems: 0.')
+  await expectText(main).toContain('Documents checked: 2. Problems: 1.')
+  await press(page, 'Repair')
+  await expectText(main).toContain('Problems: 0. Repaired: 1.')
+
+  const isEmbedding = new Promise((reached) => {
+    site.embedder.beforeReply = () => new Promise(reached)
+  })
   await press(page, 'Build the configured generation')
-  await press(page, 'Switch')
-  await press(page.getByRole('dialog'), 'Switch')
+  await isEmbedding
+  await follow(page, 'Keys')
+  await follow(page, 'Health')
+  await press(page, 'Stop')
+  await expectText(main).toMatch(/Stopped\..*Incomplete/s)
+  site.embedder.beforeReply = undefined
+  await press(page, 'Build the configured generation')
+  await confirm(page, 'Switch')
   await expectText(page.getByRole('row', { name: /another/ })).toContain('Serving')
+  await confirm(page, 'Retire')
+  await expectText(main).not.toContain('bigrams')
+  expect(await site.jeongbon.generations.list()).toMatchObject([{ model: 'another' }])
 
   await follow(page, 'Keys')
   await press(page, 'Create a key')
