@@ -19,9 +19,13 @@ export function readDocuments(
     .execute()
 }
 
+const IDENTITY = ['tenant', 'source_key', 'connector', 'document_id']
+
 /** Writes whole rows, which must have been read in the same transaction. */
 export function saveDocuments(db: Database, rows: readonly DocumentRow[]): Promise<void> {
-  return upsert(db, 'documents', ['tenant', 'source_key'], rows)
+  // Setting a column rewrites its indexes, even if the value is the same.
+  const columns = Object.keys(rows[0] ?? {}).filter((name) => !IDENTITY.includes(name))
+  return upsert(db, 'documents', ['tenant', 'source_key'], rows, columns as (keyof DocumentRow)[])
 }
 
 /** The document that a person means by an id, deleted or not. */

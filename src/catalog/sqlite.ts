@@ -65,8 +65,8 @@ function connect(file: string): Database {
       // FULL, because a revocation that a power cut undoes would be served again.
       await whenFree(() =>
         connection.exec(`pragma journal_mode = wal; pragma synchronous = full;
-          pragma foreign_keys = on; pragma cache_size = -65536;
-          pragma wal_autocheckpoint = 8192; pragma journal_size_limit = 67108864`),
+          pragma foreign_keys = on; pragma cache_size = -196608;
+          pragma wal_autocheckpoint = 16384; pragma journal_size_limit = 134217728`),
       )
     } catch (error) {
       connection.close()

@@ -27,8 +27,12 @@ export async function survey(turn: Turn, { entries, failures }: Listing): Promis
   const hints = hintsUnder(turn)
   if (failures.length > 0) await catalog.write(tenant, (db) => observeFailures(db, turn, failures))
 
+  // Work keeps this order, so that a commit touches few pages of each index on the source key.
+  const keyed = entries
+    .map((entry) => ({ entry, key: sourceKeyOf(tenant, turn.name, entry.id) }))
+    .sort((left, right) => (left.key < right.key ? -1 : 1))
   const changed: Entry[] = []
-  for (const batch of batches(entries, HINTS_PER_COMMIT)) {
+  for (const batch of batches(keyed, HINTS_PER_COMMIT)) {
     changed.push(...(await catalog.write(tenant, (db) => confirmUnchanged(db, turn, batch, hints))))
     await surroundings.pause(0, signal)
   }
@@ -56,11 +60,10 @@ export async function survey(turn: Turn, { entries, failures }: Listing): Promis
 async function confirmUnchanged(
   db: Database,
   turn: Turn,
-  entries: readonly Entry[],
+  keyed: readonly { entry: Entry; key: string }[],
   hints: (entry: Entry) => string | null,
 ): Promise<Entry[]> {
-  const { tenant, name } = turn
-  const keyed = entries.map((entry) => ({ entry, key: sourceKeyOf(tenant, name, entry.id) }))
+  const { tenant } = turn
   const rows = await db
     .selectFrom('documents')
     .select(['source_key', 'hint'])
