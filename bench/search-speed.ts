@@ -18,8 +18,8 @@ const SHARES = [
   { principal: 'tenth', within: 10 },
   { principal: 'hundredth', within: 1 },
 ]
-const WARM_UPS = 10
-const SEARCHES = 41
+const WARM_UPS = 30
+const SEARCHES = 61
 const RECALL_SEARCHES = 10
 
 const [corpora, count = '100000'] = process.argv.slice(2)
@@ -42,6 +42,7 @@ async function openOurs(): Promise<Searcher> {
   const path = join(folder, 'documents.jsonl')
   writeFileSync(path, documents.map(({ record }) => JSON.stringify(record)).join('\n'))
   const embedding = { model: 'synthetic', url: 'http://127.0.0.1/unused', tokensMax: 2048 }
+  let asked: Float32Array
   const workspace = await Workspace.open({
     folder: join(folder, 'data'),
     config: loadConfig({ embedding, reranker: 'none' }, {}),
@@ -49,13 +50,14 @@ async function openOurs(): Promise<Searcher> {
     surroundings: {
       openEmbedder: async (...args) => ({
         ...(await openEmbedder(...args)),
-        embed: async (texts) => texts.map(syntheticVector),
+        embed: async (texts, role) => (role === 'query' ? [asked] : texts.map(syntheticVector)),
       }),
     },
   })
   const jeongbon = new Jeongbon(workspace)
   await jeongbon.sync({ path })
-  const search = async (mode: 'hybrid' | 'vector', { text, principal }: Query) => {
+  const search = async (mode: 'hybrid' | 'vector', { text, principal, vector }: Query) => {
+    asked = vector
     const reader = { tenant: 'default', principals: [principal] }
     return (await jeongbon.search(text, { reader, mode })).hits.map(({ document }) => document)
   }

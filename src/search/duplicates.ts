@@ -2,6 +2,7 @@ import type { ServedChunk } from './served.js'
 import type { Candidate } from './types.js'
 
 const SIMILARITY_MIN = 0.9
+const PROBES = 10
 
 /** Numbers, negations and bounds: two texts that differ in one of these never say the same. */
 const DECISIVE =
@@ -9,6 +10,8 @@ const DECISIVE =
 
 class Likeness {
   readonly #text: string
+  #letters: string | undefined
+  #probes: string[] | undefined
   #decisive: string | undefined
   #trigrams: Set<string> | undefined
 
@@ -22,11 +25,27 @@ class Likeness {
     if (this.chunk.sourceKey === other.chunk.sourceKey) return false
     const lengths = [this.#text.length, other.#text.length]
     if (Math.min(...lengths) < SIMILARITY_MIN * Math.max(...lengths)) return false
-    if (this.#decisiveWords() !== other.#decisiveWords()) return false
+    if (!this.#mayResemble(other) || this.#decisiveWords() !== other.#decisiveWords()) return false
     const [own, others] = [this.#allTrigrams(), other.#allTrigrams()]
     let shared = 0
     for (const trigram of own) if (others.has(trigram)) shared++
     return shared > 0 && shared >= SIMILARITY_MIN * (own.size + others.size - shared)
+  }
+
+  /** Spares nearly all pairs the full comparison: a near-duplicate has most of any few trigrams. */
+  #mayResemble(other: Likeness): boolean {
+    const [own, others] = [this.#allLetters(), other.#allLetters()]
+    this.#probes ??= Array.from({ length: PROBES }, (_, at) => {
+      const start = Math.floor((at * own.length) / PROBES)
+      return own.slice(start, start + 3)
+    })
+    let missing = 0
+    return this.#probes.every((probe) => others.includes(probe) || ++missing < PROBES / 2)
+  }
+
+  #allLetters(): string {
+    this.#letters ??= this.#text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '')
+    return this.#letters
   }
 
   #decisiveWords(): string {
@@ -36,7 +55,7 @@ class Likeness {
 
   #allTrigrams(): Set<string> {
     if (this.#trigrams) return this.#trigrams
-    const letters = this.#text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '')
+    const letters = this.#allLetters()
     this.#trigrams = new Set()
     for (let at = 3; at <= letters.length; at++) this.#trigrams.add(letters.slice(at - 3, at))
     return this.#trigrams

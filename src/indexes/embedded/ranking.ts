@@ -6,6 +6,10 @@ import { QUERY_SCALE, quantiseQuery } from './vectors.js'
 
 const K1 = 1.2
 const B = 0.75
+/** Seeking a slot in a posting list costs about as much as scoring this many postings. */
+const SEEK_COST = 6
+
+const sought = new Uint32Array(2 ** 15)
 
 /** A segment, and the slots in it that may be returned. */
 export interface Scope {
@@ -82,11 +86,31 @@ export function rankByTerms(
     if (scope.slots.length === 0) return
     scores.fill(0, 0, scope.segment.head.size)
     for (const { lists, weight } of weighted) {
-      addScores(lists[at] as Uint32Array, weight, scope.segment.lengths, averageLength, scores)
+      const postings = narrowed(lists[at] as Uint32Array, scope.slots)
+      addScores(postings, weight, scope.segment.lengths, averageLength, scores)
     }
     offerScores(scope, scores, best)
   })
   return best.hits()
+}
+
+/** Where few passages may be returned, only their postings; valid until the next call. */
+function narrowed(postings: Uint32Array, slots: Uint16Array): Uint32Array {
+  if (slots.length * SEEK_COST > postings.length) return postings
+  let count = 0
+  let low = 0
+  for (let at = 0; at < slots.length; at++) {
+    const least = (slots[at] as number) << COUNT_BITS
+    for (let high = postings.length; low < high; ) {
+      const middle = (low + high) >>> 1
+      if ((postings[middle] as number) < least) low = middle + 1
+      else high = middle
+    }
+    if (low === postings.length) break
+    const posting = postings[low] as number
+    if (posting - least <= COUNT_MAX) sought[count++] = posting
+  }
+  return sought.subarray(0, count)
 }
 
 function addScores(
