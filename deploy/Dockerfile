@@ -3,7 +3,7 @@
 FROM node:22-bookworm-slim AS build
 WORKDIR /source
 COPY . .
-RUN npm ci && npm pack --pack-destination /tmp
+RUN npm ci && npm pack --ignore-scripts --pack-destination /tmp
 RUN npm install --global --prefix /opt/jeongbon /tmp/jeongbon-*.tgz
 
 FROM node:22-bookworm-slim

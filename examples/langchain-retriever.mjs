@@ -1,4 +1,4 @@
-// Jeongbon as a LangChain.js retriever. Needs `npm install jeongbon @langchain/core`.
+// Jeongbon as a LangChain.js retriever. Needs `npm install @langchain/core`.
 import { Document } from '@langchain/core/documents'
 import { BaseRetriever } from '@langchain/core/retrievers'
 
