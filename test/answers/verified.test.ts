@@ -228,6 +228,20 @@ test('rows are kept while the embedder is down, and a repair gives them their ve
   expect((await site.ask(REWORDED)).path).toBe('gate_instant')
 })
 
+test('check finds a verified answer that has lost its evidence, and a repair retires it', async () => {
+  const site = await verifiedSite()
+  const id = await site.idOf(LEAVE)
+  await site.workspace.catalog.write('default', (db) =>
+    db.deleteFrom('evidence').where('verified_id', '=', id).execute(),
+  )
+  const { maintenance } = site.jeongbon
+  expect((await site.ask(LEAVE.q)).kind).toBe('quoted')
+  expect((await maintenance.check()).problems).toMatchObject([{ code: 'EVIDENCE_MISSING' }])
+  await maintenance.check({ repair: true })
+  expect((await maintenance.check()).problems).toEqual([])
+  expect(await site.states()).toEqual({ [LEAVE.a]: 'retired', [SICK.a]: 'live' })
+})
+
 test('a backup holds the verified answers, the thresholds and the log', async () => {
   const site = await verifiedSite()
   await site.qa.calibrate(calibrationPairs())
