@@ -51,7 +51,7 @@ export async function findDocument(
   if (another) {
     const connectors = named.map((row) => row.connector).join(', ')
     throw new UsageError('DOCUMENT_AMBIGUOUS', `"${documentId}" is in ${connectors}.`, {
-      hint: 'Name the connector with --name.',
+      hint: 'Name the connector with --connector.',
     })
   }
   return found

@@ -54,7 +54,7 @@ export function listManifest(
       return
     } else if (found.length === 0) {
       const cause = gaps[0]?.message ?? 'Hidden files and links do not count. Mend or drop the row.'
-      const message = `${place} lists ${path}, which is not under ${settings.path}. ${cause}`
+      const message = `${place} lists ${path}, but there is no such file. ${cause}`
       draft.refuse(about, place, { code: 'FILE_MISSING', message })
     } else if (!isSupported(settings, path)) {
       draft.refuse(about, place, unsupportedFault(path))

@@ -37,6 +37,7 @@ test('reports unanswered and disliked questions, most frequent first, as a quest
   await site.answers.feedback(liked.id, { helpful: true })
   await site.answers.feedback(disliked.id, { helpful: false, comment: '너무 깁니다' })
   for (const question of [PARKING, PARKING.replace('?', '')]) await site.ask(question)
+  await site.ask(PARKING, { asOf: '2026-06-01' })
   expect(await site.answers.unanswered()).toMatchObject([
     { count: 2, unanswered: 2, disliked: 0 },
     { question: LEAVE.q, count: 1, disliked: 1, comments: ['너무 깁니다'] },

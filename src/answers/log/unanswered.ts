@@ -35,6 +35,8 @@ export async function readUnanswered(
     .selectFrom('answer_log')
     .where('tenant', '=', tenant)
     .where('asked_at', '>=', since)
+    // No verified answer could serve a question about another day.
+    .where('as_of', 'is', null)
     .where((row) => row.or([row('kind', '=', 'none'), row('helpful', '=', 0)]))
     .where(({ not, exists }) => not(exists(verifiedSince)))
   const groups = await failed

@@ -1,4 +1,4 @@
-export { calibrateGate } from '../gate/stored-thresholds.js'
+export { calibrateGate } from '../gate/calibrate-gate.js'
 export { bake } from './bake.js'
 export { operatorScope } from './evidence.js'
 export { exportVerified } from './export.js'
