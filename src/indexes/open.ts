@@ -1,7 +1,7 @@
 import { UsageError } from '../errors.js'
 import type { Context } from '../support/context.js'
 import { openEmbeddedIndex } from './embedded/index.js'
-import { pairIndexes } from './paired.js'
+import { keywordAddressOf, pairIndexes } from './paired.js'
 import { retrying } from './retrying.js'
 import { type IndexSettings, urlsOf } from './settings.js'
 import type { IndexAddress, SearchIndex } from './types.js'
@@ -41,7 +41,7 @@ export async function openIndex(
 
   const keywords = await openEngine(
     { type: place.catalogUrl ? 'postgres' : 'embedded', timeoutMs: settings.timeoutMs },
-    { ...address, dimensions: 0 },
+    keywordAddressOf(address),
     place,
     context,
   )

@@ -1,7 +1,12 @@
 import { batches } from '../support/collections.js'
-import type { IndexEntry, SearchIndex } from './types.js'
+import type { IndexAddress, IndexEntry, SearchIndex } from './types.js'
 
 const PAGE_ENTRIES = 1000
+
+/** Has a name of its own, since a whole index may lie there from before a move to a vector store. */
+export function keywordAddressOf({ name, alias }: IndexAddress): IndexAddress {
+  return { name: `${name}_k`, alias, dimensions: 0 }
+}
 
 /** One index out of two: `keywords` holds the terms and `vectors` the vectors. */
 export function pairIndexes(keywords: SearchIndex, vectors: SearchIndex): SearchIndex {
@@ -35,15 +40,12 @@ export function pairIndexes(keywords: SearchIndex, vectors: SearchIndex): Search
 
     upsert(passages, signal) {
       const withoutVectors = passages.map(({ vector: _, ...rest }) => rest)
-      return onBoth((leg) => leg.upsert(leg === keywords ? withoutVectors : passages, signal))
+      const withoutTerms = passages.map((passage) => ({ ...passage, terms: [] }))
+      return onBoth((leg) => leg.upsert(leg === keywords ? withoutVectors : withoutTerms, signal))
     },
 
     async count(signal) {
-      const [left, right] = await Promise.all([keywords.count(signal), vectors.count(signal)])
-      if (left === right) return left
-      let inEither = 0
-      for await (const page of entries(undefined, signal)) inEither += page.length
-      return inEither
+      return Math.min(...(await Promise.all([keywords.count(signal), vectors.count(signal)])))
     },
 
     search: (query, signal) => ('vector' in query ? vectors : keywords).search(query, signal),

@@ -90,6 +90,7 @@ export interface SearchIndex {
   /** The entries of these documents, or of all when `sourceKeys` is absent, in pages. */
   entries(sourceKeys?: readonly string[], signal?: AbortSignal): AsyncIterable<IndexEntry[]>
 
+  /** Cheap, since searches ask. Where two stores hold the legs, it is the smaller count. */
   count(signal?: AbortSignal): Promise<number>
 
   /**

@@ -16,6 +16,9 @@ import {
 /** Allows for engines that store quantised vectors. */
 const COSINE_TOLERANCE = 0.02
 
+/** For the tests that fill a server's graph with tens of thousands of vectors. */
+const PATIENT = { timeout: 900_000 }
+
 const ids = (items: readonly { id: string }[]) => items.map(({ id }) => id)
 const sortedIds = (...names: string[]) => names.map(idOf).sort()
 
@@ -286,25 +289,29 @@ export function describeIndex(
       })
 
       const hidden = heavy ? 30_000 : 3_000
-      test(`${hidden} nearer hidden passages do not crowd out 12 visible ones`, async () => {
-        const index = await openAt()
-        const near = (n: number) => unit([4, ...scattered(n).subarray(1)])
-        const visible = times(12, (n) =>
-          passage(`visible${n}`, {
-            tags: ['hr'],
-            terms: ['leave', 'a', 'b'],
-            vector: unit([-1, n, 1]),
-          }),
-        )
-        await index.upsert([
-          ...times(hidden, (n) => passage(`hidden${n}`, { vector: near(n) })),
-          ...visible,
-        ])
-        for (const hits of await eachLeg(index, { filter: [anyOf('hr')], limit: 10 })) {
-          expect(hits).toHaveLength(10)
-          expect(ids(visible)).toEqual(expect.arrayContaining(ids(hits)))
-        }
-      })
+      test(
+        `${hidden} nearer hidden passages do not crowd out 12 visible ones`,
+        PATIENT,
+        async () => {
+          const index = await openAt()
+          const near = (n: number) => unit([4, ...scattered(n).subarray(1)])
+          const visible = times(12, (n) =>
+            passage(`visible${n}`, {
+              tags: ['hr'],
+              terms: ['leave', 'a', 'b'],
+              vector: unit([-1, n, 1]),
+            }),
+          )
+          await index.upsert([
+            ...times(hidden, (n) => passage(`hidden${n}`, { vector: near(n) })),
+            ...visible,
+          ])
+          for (const hits of await eachLeg(index, { filter: [anyOf('hr')], limit: 10 })) {
+            expect(hits).toHaveLength(10)
+            expect(ids(visible)).toEqual(expect.arrayContaining(ids(hits)))
+          }
+        },
+      )
     })
 
     describe('keyword search', () => {
@@ -441,7 +448,7 @@ export function describeIndex(
       })
 
       if (heavy) {
-        test('50,000 removed passages do not hide the rest', async () => {
+        test('50,000 removed passages do not hide the rest', PATIENT, async () => {
           const index = await openAt()
           const near = (n: number) => unit([4, ...scattered(n).subarray(1)])
           const removed = times(50_000, (n) => passage(`removed${n}`, { vector: near(n) }))

@@ -5,7 +5,7 @@ import { describeHttpIndex } from './index-http-suite.js'
 import { describeLuceneIndex } from './index-lucene-suite.js'
 import { describeServerIndex } from './index-suite.js'
 import { testOutage } from './outage-suite.js'
-import { siteOn, testAsOf } from './site-on-index.js'
+import { siteOn, testAsOf, testMove } from './site-on-index.js'
 import { urls } from './urls.js'
 import { useServer } from './use-server.js'
 
@@ -15,6 +15,7 @@ describeHttpIndex(server)
 describeLuceneIndex(server)
 describeServerIndex(server)
 testAsOf('opensearch')
+testMove('opensearch')
 testOutage('opensearch', 'outbox:indexed', async () => ({
   index: { type: 'opensearch', url: urls.opensearch },
 }))

@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest'
 import { openEmbeddedIndex } from '../../src/indexes/embedded/index.js'
+import { keywordAddressOf } from '../../src/indexes/paired.js'
 import { entriesOf, idOf, passage, uniqueAddress } from '../indexes/fixtures.js'
 import { httpFront } from './fronts.js'
 import { faultFrom, place, serverIndex } from './index-fixtures.js'
 import { describeHttpIndex } from './index-http-suite.js'
 import { describeServerIndex } from './index-suite.js'
 import { testOutage } from './outage-suite.js'
-import { testAsOf } from './site-on-index.js'
+import { testAsOf, testMove } from './site-on-index.js'
 import { isControlled, urls } from './urls.js'
 import { useServer } from './use-server.js'
 
@@ -15,6 +16,7 @@ useServer('qdrant')
 describeHttpIndex(server)
 describeServerIndex(server)
 testAsOf('qdrant')
+testMove('qdrant')
 testOutage('qdrant', 'outbox:indexed', async () => ({
   index: { type: 'qdrant', url: urls.qdrant },
 }))
@@ -43,7 +45,7 @@ test('a passage that only one leg holds is listed as damaged', async () => {
   const address = uniqueAddress()
   const index = await server.openForTest({}, address)
   await index.upsert([passage('whole'), passage('half')])
-  const keywords = await openEmbeddedIndex(place.folder, { ...address, dimensions: 0 })
+  const keywords = await openEmbeddedIndex(place.folder, keywordAddressOf(address))
   await keywords.remove([idOf('half')])
   await keywords.upsert([{ ...passage('stray'), vector: undefined }])
   await keywords.close()

@@ -1,7 +1,7 @@
-import { onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { indexesOf } from '../../src/generations/indexes.js'
 import { openIndex } from '../../src/indexes/open.js'
-import { FILES, servingEngine, syncedSite } from '../lifecycle/fixtures.js'
+import { FILES, problemsOf, servingEngine, syncedSite } from '../lifecycle/fixtures.js'
 import { amendedSite, readsEachDay } from '../time/as-of-suite.js'
 import { urls } from './urls.js'
 
@@ -28,5 +28,15 @@ export function testAsOf(type) {
     const site = await amendedSite({ index: { type, url: urls[type] } })
     await readsEachDay(site)
     for (const index of await indexesOf(await servingEngine(site))) await index.drop()
+  })
+}
+
+export function testMove(type) {
+  test('a sync moves the embedded index here, and embeds nothing', async () => {
+    const before = await syncedSite(FILES)
+    const site = await before.open({ index: { type, url: urls[type] } })
+    expect(await site.sync()).toMatchObject({ failures: [], embedded: 0 })
+    expect(await problemsOf(site)).toEqual({})
+    await (await (await servingEngine(site)).index()).drop()
   })
 }

@@ -67,8 +67,7 @@ export async function open(
     close,
 
     async upsert(passages, signal) {
-      const vectorsOnly = passages.map((passage) => ({ ...passage, terms: [] }))
-      for (const batch of writeBatches(vectorsOnly, BATCH_RECORDS_MAX)) {
+      for (const batch of writeBatches(passages, BATCH_RECORDS_MAX)) {
         const records = {
           ids: batch.map(({ id }) => id),
           embeddings: batch.map(({ vector }) => componentsOf(vector)),

@@ -21,14 +21,14 @@ const BACKOFF_MS = [100, 400, 1600]
  */
 export async function sendBulk(
   cluster: Cluster,
-  alias: string,
+  target: string,
   actions: readonly BulkAction[],
   signal: AbortSignal | undefined,
 ): Promise<boolean> {
   const failures: { action: BulkAction; status: number; error: ClusterError }[] = []
   for (let pending = actions, round = 0; pending.length > 0; round++) {
     if (round > 0) await sleep(BACKOFF_MS[round - 1], undefined, { signal })
-    const results = await request(cluster, alias, pending, signal)
+    const results = await request(cluster, target, pending, signal)
     if (!results || results.some(({ error }) => error?.type === NO_SUCH_INDEX)) return false
 
     pending = pending.filter((action, at) => {
@@ -49,7 +49,7 @@ export async function sendBulk(
 
 async function request(
   cluster: Cluster,
-  alias: string,
+  target: string,
   actions: readonly BulkAction[],
   signal: AbortSignal | undefined,
 ): Promise<ItemResult[] | undefined> {
@@ -59,7 +59,7 @@ async function request(
   const reply = await cluster.send<{ items?: Record<string, ItemResult>[] }>(
     {
       method: 'POST',
-      path: `/${alias}/_bulk`,
+      path: `/${target}/_bulk`,
       querystring: { refresh: true, require_alias: true },
       bulkBody: lines.map((line) => `${JSON.stringify(line)}\n`).join(''),
     },

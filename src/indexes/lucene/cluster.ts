@@ -1,6 +1,6 @@
 import type { Context } from '../../support/context.js'
 import { type Endpoint, endpointOf } from '../remote/endpoint.js'
-import { networkFault, type Reply, statusFault, strangerFault } from '../remote/faults.js'
+import { networkFault, statusFault, strangerFault } from '../remote/faults.js'
 import type { IndexSettings } from '../settings.js'
 
 export interface ClusterRequest {
@@ -34,8 +34,13 @@ export interface Cluster {
 
 export const NO_SUCH_INDEX = 'index_not_found_exception'
 
+interface Reply {
+  readonly status: number
+  readonly body: unknown
+}
+
 interface Transport {
-  request(request: ClusterRequest, signal?: AbortSignal): Promise<Reply<unknown>>
+  request(request: ClusterRequest, signal?: AbortSignal): Promise<Reply>
   close(): Promise<void>
 }
 
@@ -72,7 +77,7 @@ export function explain(error: ClusterError): string {
 }
 
 /** Both clients reject on an error status; this gives the reply back. */
-function replyWithin(error: unknown, endpoint: Endpoint): Reply<unknown> {
+function replyWithin(error: unknown, endpoint: Endpoint): Reply {
   const { name, meta } = error as { name: string; meta?: { statusCode: number; body: unknown } }
   if (name === 'ResponseError' && meta) return { status: meta.statusCode, body: meta.body }
   throw name === 'ProductNotSupportedError'

@@ -18,12 +18,12 @@ const PAGE_ENTRIES = 2000
 /** A merge rewrites whole segments, which takes hours in a large index. */
 const MERGE_OPTIONS = { querystring: { only_expunge_deletes: true }, timeoutMs: 24 * 3_600_000 }
 
-interface SearchReply {
-  readonly hits: {
-    readonly total?: { readonly value: number }
-    readonly hits: { _id: string; _score: number; _source: Omit<IndexEntry, 'id'> }[]
-  }
+interface SearchReply<Hit> {
+  readonly hits: { readonly total?: { readonly value: number }; readonly hits: Hit[] }
 }
+
+type ListedHit = { _id: string; _source: Omit<IndexEntry, 'id'> }
+type ScoredHit = { _score: number; fields: { id: [string] } }
 
 /** OpenSearch or Elasticsearch: one index for each generation, with BM25 over our own terms. */
 export async function open(
@@ -41,10 +41,10 @@ export async function open(
     await cluster.send(request, signal, 'resource_already_exists_exception')
   }
 
-  async function find(body: Record<string, unknown>, signal?: AbortSignal) {
+  async function find<Hit>(body: Record<string, unknown>, signal?: AbortSignal) {
     const querystring = { allow_partial_search_results: false }
     const request = { method: 'POST', path: `${path}/_search`, querystring, body } as const
-    const reply = await cluster.send<SearchReply>(request, signal, NO_SUCH_INDEX)
+    const reply = await cluster.send<SearchReply<Hit>>(request, signal, NO_SUCH_INDEX)
     if (reply && !reply.hits) throw strangerFault(cluster.endpoint)
     return reply?.hits ?? { hits: [] }
   }
@@ -52,7 +52,7 @@ export async function open(
   async function* entriesMatching(query: object, signal?: AbortSignal) {
     const body = { query, size: PAGE_ENTRIES, sort: ['id'], track_total_hits: false }
     for (let after = ''; ; ) {
-      const { hits } = await find({ ...body, search_after: [after] }, signal)
+      const { hits } = await find<ListedHit>({ ...body, search_after: [after] }, signal)
       const page = hits.map(({ _id: id, _source: { sourceKey, stamp, dimensions, tags } }) => ({
         id,
         sourceKey,
@@ -102,8 +102,11 @@ export async function open(
     async search(query, signal) {
       const byTerms = 'terms' in query
       if (query.limit < 1 || (byTerms ? query.terms.length : address.dimensions) === 0) return []
-      const { hits } = await find(searchBody(settings, query), signal)
-      return hits.map(({ _id: id, _score }) => ({ id, score: byTerms ? _score : 2 * _score - 1 }))
+      const { hits } = await find<ScoredHit>(searchBody(settings, query), signal)
+      return hits.map(({ fields, _score }) => ({
+        id: fields.id[0],
+        score: byTerms ? _score : 2 * _score - 1,
+      }))
     },
 
     async publish(signal) {

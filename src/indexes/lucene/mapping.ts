@@ -1,4 +1,4 @@
-import { UsageError } from '../../errors.js'
+import { checkDimensions } from '../remote/faults.js'
 import { componentsOf } from '../remote/write-batches.js'
 import type { IndexSettings } from '../settings.js'
 import type { IndexAddress, Passage } from '../types.js'
@@ -15,14 +15,7 @@ export function writeAliasOf(address: IndexAddress): string {
 export async function indexDefinition(settings: IndexSettings, address: IndexAddress) {
   const { dimensions } = address
   const isElastic = settings.type === 'elasticsearch'
-  const dimensionsMax = isElastic ? 4096 : 16_000
-  if (dimensions > dimensionsMax) {
-    throw new UsageError(
-      'INDEX_REJECTED',
-      `An index of type ${settings.type} holds at most ${dimensionsMax} dimensions, not ${dimensions}.`,
-      { hint: 'Choose an embedding model with fewer dimensions.' },
-    )
-  }
+  checkDimensions(`An index of type ${settings.type}`, dimensions, isElastic ? 4096 : 16_000)
   const words = { type: 'text', index_options: 'freqs' }
   const filtered = { type: 'keyword', doc_values: false }
 

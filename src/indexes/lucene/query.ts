@@ -13,7 +13,9 @@ const NORI_TERMS_MAX = 64
 
 export function searchBody(settings: IndexSettings, query: IndexQuery): Record<string, unknown> {
   const filter = filterClauses(query)
-  const page = { size: query.limit, _source: false, track_total_hits: false }
+  // Reading each hit's `_id` would decompress its stored fields, which costs more than the search.
+  const fields = { stored_fields: '_none_', docvalue_fields: ['id'] }
+  const page = { size: query.limit, track_total_hits: false, ...fields }
   if ('terms' in query) {
     const should = termClauses(query.terms, Boolean(settings.nori))
     return { ...page, query: { bool: { filter, should, minimum_should_match: 1 } } }

@@ -100,9 +100,7 @@ function connect(pool: pg.Pool, signal: AbortSignal | undefined): Promise<pg.Poo
 }
 
 async function connectionUrl(settings: IndexSettings, context: Context): Promise<string> {
-  const text = urlsOf(settings)[0] as string
-  const url = URL.parse(text)
-  if (!url) return text
+  const url = new URL(urlsOf(settings)[0] as string)
   if (settings.ca) await readSettingFile('index.ca', settings.ca)
   const password = settings.passwordEnv && secretOf(settings.passwordEnv, 'PGPASSWORD', context)
   const parameters = { user: settings.username, password, sslrootcert: settings.ca }

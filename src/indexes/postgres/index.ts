@@ -67,9 +67,10 @@ export async function open(
     },
 
     async count(signal) {
-      const statement = `select count(*) from ${tables.passages}`
-      const rows = await transaction((query) => query<{ count: string }>(statement), signal)
-      return Number(rows?.[0]?.count ?? 0)
+      const statement = `select passages::float8 from ${tables.totals}
+        where exists (select from ${tables.passages})`
+      const rows = await transaction((query) => query<{ passages: number }>(statement), signal)
+      return rows?.[0]?.passages ?? 0
     },
 
     async search(wanted, signal) {

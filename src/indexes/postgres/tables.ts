@@ -1,4 +1,4 @@
-import { UsageError } from '../../errors.js'
+import { checkDimensions } from '../remote/faults.js'
 import type { IndexAddress } from '../types.js'
 import type { Query } from './database.js'
 
@@ -19,15 +19,8 @@ export interface Tables {
 }
 
 export function tablesOf({ name, dimensions }: IndexAddress): Tables {
-  if (dimensions > DIMENSIONS_MAX) {
-    throw new UsageError(
-      'INDEX_REJECTED',
-      `pgvector holds at most ${DIMENSIONS_MAX} dimensions, not ${dimensions}.`,
-      { hint: 'Choose an embedding model with fewer dimensions.' },
-    )
-  }
-  // The keyword leg beside a vector store may share a database, and a name, with a full index.
-  const quoted = (table: string) => `"${name}_${dimensions > 0 ? 'v' : 'k'}_${table}"`
+  checkDimensions('pgvector', dimensions, DIMENSIONS_MAX)
+  const quoted = (table: string) => `"${name}_${table}"`
   return {
     passages: quoted('passages'),
     postings: quoted('postings'),

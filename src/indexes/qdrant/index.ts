@@ -66,8 +66,7 @@ export async function open(
     close,
 
     async upsert(passages, signal) {
-      const vectorsOnly = passages.map((passage) => ({ ...passage, terms: [] }))
-      for (const batch of writeBatches(vectorsOnly, BATCH_POINTS_MAX)) {
+      for (const batch of writeBatches(passages, BATCH_POINTS_MAX)) {
         const request = { ...collection, ...DURABLY, points: batch.map(pointOf) }
         if (isPrepared && wasApplied(await send(routes.upsertPoints, request, signal))) continue
         isPrepared = false

@@ -1,15 +1,9 @@
-import { JeongbonError, messageOf } from '../../errors.js'
+import { JeongbonError, messageOf, UsageError } from '../../errors.js'
 import type { Endpoint } from './endpoint.js'
 
 // These errors carry no `cause`: a client's own error holds the request, credentials included.
 
 const DETAIL_CHARACTERS_MAX = 400
-
-/** Any status, so that an adapter can tell an index that does not exist from a failure. */
-export interface Reply<Body> {
-  readonly status: number
-  readonly body: Body
-}
 
 /** For a request that got no reply. */
 export function networkFault(endpoint: Endpoint, error: unknown): JeongbonError {
@@ -68,6 +62,15 @@ export function vanishedFault(endpoint: Endpoint, name: string): JeongbonError {
     hint: 'Run the command again.',
     retryable: true,
   })
+}
+
+export function checkDimensions(holder: string, dimensions: number, dimensionsMax: number): void {
+  if (dimensions <= dimensionsMax) return
+  throw new UsageError(
+    'INDEX_REJECTED',
+    `${holder} holds at most ${dimensionsMax} dimensions, not ${dimensions}.`,
+    { hint: 'Choose an embedding model with fewer dimensions.' },
+  )
 }
 
 function printable({ secrets }: Endpoint, text: string): string {
