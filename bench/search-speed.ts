@@ -1,8 +1,9 @@
 // Warm hybrid search beside LanceDB and Orama, with embedding and reranking aside. Ours is the whole
 // library call, with its check in the catalog; the peers only return ids.
-// Usage: NODE_OPTIONS=--max-old-space-size=12000 npx tsx bench/search-speed.ts CORPORA_FOLDER [PASSAGES]
+// Usage: NODE_OPTIONS=--max-old-space-size=12000 npx tsx bench/search-speed.ts CORPORA_FOLDER [PASSAGES [DATA_FOLDER]]
+// DATA_FOLDER keeps our catalog for the next run.
 import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { createAnalyser, EMPTY_DICTIONARY } from '../src/analysis/analyser.js'
 import { loadConfig } from '../src/config/load.js'
 import { Jeongbon } from '../src/library/jeongbon.js'
@@ -18,11 +19,11 @@ const SHARES = [
   { principal: 'tenth', within: 10 },
   { principal: 'hundredth', within: 1 },
 ]
-const WARM_UPS = 30
-const SEARCHES = 61
+const WARM_UPS = 20
+const SEARCHES = 31
 const RECALL_SEARCHES = 10
 
-const [corpora, count = '100000'] = process.argv.slice(2)
+const [corpora, count = '100000', data = scratchFolder()] = process.argv.slice(2)
 if (!corpora) throw new Error('Give the folder that holds the corpora.')
 const analyser = createAnalyser(EMPTY_DICTIONARY)
 const documents = syntheticDocuments(corpora, Number(count))
@@ -38,13 +39,12 @@ function queryOf(at: number, share: (typeof SHARES)[number]): Query {
 }
 
 async function openOurs(): Promise<Searcher> {
-  const folder = scratchFolder()
-  const path = join(folder, 'documents.jsonl')
+  const path = join(scratchFolder(), 'documents.jsonl')
   writeFileSync(path, documents.map(({ record }) => JSON.stringify(record)).join('\n'))
   const embedding = { model: 'synthetic', url: 'http://127.0.0.1/unused', tokensMax: 2048 }
   let asked: Float32Array
   const workspace = await Workspace.open({
-    folder: join(folder, 'data'),
+    folder: resolve(data),
     config: loadConfig({ embedding, reranker: 'none' }, {}),
     context: { env: {} },
     surroundings: {
@@ -55,7 +55,7 @@ async function openOurs(): Promise<Searcher> {
     },
   })
   const jeongbon = new Jeongbon(workspace)
-  await jeongbon.sync({ path })
+  await jeongbon.sync({ path, name: 'documents.jsonl' })
   const search = async (mode: 'hybrid' | 'vector', { text, principal, vector }: Query) => {
     asked = vector
     const reader = { tenant: 'default', principals: [principal] }
