@@ -60,7 +60,7 @@ export function Plots(): VNode {
 }
 
 function Totals({ days }: Statistics): VNode {
-  const sum = (field: 'answers' | 'unanswered' | 'liked' | 'disliked'): number =>
+  const sum = (field: 'answers' | 'unanswered' | 'helpful' | 'unhelpful'): number =>
     days.reduce((total, day) => total + day[field], 0)
   const answered = 1 - sum('unanswered') / sum('answers')
   return (
@@ -68,8 +68,8 @@ function Totals({ days }: Statistics): VNode {
       of={[
         [t('질문', 'Questions'), count(sum('answers'))],
         [t('답한 비율', 'Answered'), days.length > 0 ? `${Math.round(100 * answered)}%` : '–'],
-        [t('도움 됨', 'Helpful'), count(sum('liked'))],
-        [t('도움 안 됨', 'Not helpful'), count(sum('disliked'))],
+        [t('도움 됨', 'Helpful'), count(sum('helpful'))],
+        [t('도움 안 됨', 'Not helpful'), count(sum('unhelpful'))],
       ]}
     />
   )

@@ -46,7 +46,7 @@ export function UnansweredQuestions(props: { onVerified(question: string): void 
               columns={[
                 [t('질문', 'Question'), asked],
                 [t('답변 없음', 'No answer'), (row) => count(row.unanswered), 'number'],
-                [t('도움 안 됨', 'Not helpful'), (row) => count(row.disliked), 'number'],
+                [t('도움 안 됨', 'Not helpful'), (row) => count(row.unhelpful), 'number'],
                 [t('마지막 질문', 'Last asked'), (row) => date(row.lastAskedAt), 'tight'],
                 [t('작업', 'Actions'), write, 'actions'],
               ]}

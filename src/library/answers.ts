@@ -21,7 +21,7 @@ export interface Answers {
   /** Rates an answer by its `id`. A later rating replaces an earlier one. */
   feedback(id: string, feedback: Feedback, options?: TenantOptions): Promise<void>
 
-  /** Unanswered and disliked questions, most frequent first. */
+  /** Questions with no answer or an unhelpful one, most frequent first. */
   unanswered(options?: UnansweredOptions): Promise<UnansweredQuestion[]>
 
   /** Answers and latency by day and path, and the gate's similarities with its thresholds. */

@@ -30,17 +30,17 @@ test('logs the path and the cited revisions, with personal data masked and no as
   ])
 })
 
-test('reports unanswered and disliked questions, most frequent first, as a question set', async () => {
+test('reports questions with no answer or an unhelpful one, most frequent first, as a question set', async () => {
   let now = Date.UTC(2026, 0, 1)
   const site = await answeringSite({}, {}, { now: () => now++ })
-  const [disliked, liked] = [await site.ask(LEAVE.q), await site.ask(SICK.q)]
-  await site.answers.feedback(liked.id, { helpful: true })
-  await site.answers.feedback(disliked.id, { helpful: false, comment: '너무 깁니다' })
+  const [unhelpful, helpful] = [await site.ask(LEAVE.q), await site.ask(SICK.q)]
+  await site.answers.feedback(helpful.id, { helpful: true })
+  await site.answers.feedback(unhelpful.id, { helpful: false, comment: '너무 깁니다' })
   for (const question of [PARKING, PARKING.replace('?', '')]) await site.ask(question)
   await site.ask(PARKING, { asOf: '2026-06-01' })
   expect(await site.answers.unanswered()).toMatchObject([
-    { count: 2, unanswered: 2, disliked: 0 },
-    { question: LEAVE.q, count: 1, disliked: 1, comments: ['너무 깁니다'] },
+    { count: 2, unanswered: 2, unhelpful: 0 },
+    { question: LEAVE.q, count: 1, unhelpful: 1, comments: ['너무 깁니다'] },
   ])
 
   const path = join(site.folder, 'gaps.jsonl')
@@ -65,7 +65,7 @@ test("feedback finds another process's answer, but not another tenant's", async 
   await expect(answers.feedback(id, { helpful: 'no' })).rejects.toMatchObject({
     code: 'FEEDBACK_INVALID',
   })
-  expect(await answers.unanswered()).toMatchObject([{ disliked: 1 }])
+  expect(await answers.unanswered()).toMatchObject([{ unhelpful: 1 }])
 })
 
 test('closing writes the log first, so that the next command can rate the answer', async () => {

@@ -201,7 +201,7 @@ test('follow-ups, filters and the as-of day travel in a link that survives sign-
   await expectText(colleague.getByRole('main')).toMatch(/as of Jan 1, 2001.*No answer/s)
 })
 
-test('a disliked question is one step from a verified answer, and its export has no formula', async () => {
+test('an unhelpful answer is one step from a verified answer, and its export has no formula', async () => {
   const { url, admin } = await company({}, { answers: { owner: 'The help desk' } })
   const page = await visit(url, { key: admin.key })
   await expectText(await ask(page, '=SUM(1+1)')).toMatch(

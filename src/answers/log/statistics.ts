@@ -11,8 +11,8 @@ export interface AnswerStatistics {
     readonly path: AnswerPath
     readonly answers: number
     readonly unanswered: number
-    readonly liked: number
-    readonly disliked: number
+    readonly helpful: number
+    readonly unhelpful: number
     readonly latencyMs: { readonly p50: number; readonly p95: number }
   }[]
   /** How many questions that reached the gate had each similarity, rounded to a hundredth. */
@@ -44,8 +44,8 @@ export async function readStatistics(
       'path',
       fn.countAll().as('answers'),
       sql`count(case when kind = 'none' then 1 end)`.as('unanswered'),
-      sql`count(case when helpful = 1 then 1 end)`.as('liked'),
-      sql`count(case when helpful = 0 then 1 end)`.as('disliked'),
+      sql`count(case when helpful = 1 then 1 end)`.as('helpful'),
+      sql`count(case when helpful = 0 then 1 end)`.as('unhelpful'),
       sql<number>`min(case when share >= 0.5 then duration_ms end)`.as('p50'),
       sql<number>`min(case when share >= 0.95 then duration_ms end)`.as('p95'),
     ])
@@ -71,8 +71,8 @@ export async function readStatistics(
       path,
       answers: Number(counts.answers),
       unanswered: Number(counts.unanswered),
-      liked: Number(counts.liked),
-      disliked: Number(counts.disliked),
+      helpful: Number(counts.helpful),
+      unhelpful: Number(counts.unhelpful),
       latencyMs: { p50, p95 },
     })),
     similarities: bins.map(({ bin, path, answers }) => ({

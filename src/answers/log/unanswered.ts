@@ -11,9 +11,9 @@ export interface UnansweredQuestion {
   /** How often either happened. */
   readonly count: number
   readonly unanswered: number
-  readonly disliked: number
+  readonly unhelpful: number
   readonly lastAskedAt: string
-  /** The latest comments on the disliked answers. */
+  /** The latest comments on the unhelpful answers. */
   readonly comments: readonly string[]
 }
 
@@ -45,7 +45,7 @@ export async function readUnanswered(
       fn.min('question').as('question'),
       fn.countAll().as('times'),
       sql`count(case when kind = 'none' then 1 end)`.as('unanswered'),
-      sql`count(case when helpful = 0 then 1 end)`.as('disliked'),
+      sql`count(case when helpful = 0 then 1 end)`.as('unhelpful'),
       fn.max('asked_at').as('last'),
     ])
     .groupBy('question_key')
@@ -65,7 +65,7 @@ export async function readUnanswered(
     question: group.question,
     count: Number(group.times),
     unanswered: Number(group.unanswered),
-    disliked: Number(group.disliked),
+    unhelpful: Number(group.unhelpful),
     lastAskedAt: isoTime(Number(group.last)),
     comments: unique(
       comments.get(group.question_key)?.flatMap((row) => row.comment ?? []) ?? [],
@@ -75,8 +75,8 @@ export async function readUnanswered(
 
 /** JSON Lines that `eval` reads. A person fills in `relevant` where a document has the answer. */
 export function asEvaluationSet(questions: readonly UnansweredQuestion[]): string {
-  const lines = questions.map(({ question, unanswered, disliked }, at) =>
-    JSON.stringify({ _id: `q${at + 1}`, text: question, relevant: [], unanswered, disliked }),
+  const lines = questions.map(({ question, unanswered, unhelpful }, at) =>
+    JSON.stringify({ _id: `q${at + 1}`, text: question, relevant: [], unanswered, unhelpful }),
   )
   return lines.map((line) => `${line}\n`).join('')
 }

@@ -45,7 +45,7 @@ export function addAnswers(program: Command, cli: Invocation): void {
     })
 
   withLimit(answers.command('unanswered'))
-    .description('List unanswered and disliked questions, most frequent first.')
+    .description('List questions with no answer or an unhelpful one, most frequent first.')
     .option(...DAYS)
     .option('--export <file>', 'write them as a question set for `eval`')
     .action(async ({ export: file, ...flags }: UnansweredFlags) => {
@@ -66,19 +66,19 @@ export function addAnswers(program: Command, cli: Invocation): void {
 }
 
 function describeUnanswered(questions: readonly UnansweredQuestion[]): string {
-  const entries = questions.flatMap(({ question, unanswered, disliked, comments }) => [
-    `${oneLine(question)}  (${unanswered} unanswered, ${disliked} disliked)`,
+  const entries = questions.flatMap(({ question, unanswered, unhelpful, comments }) => [
+    `${oneLine(question)}  (${unanswered} unanswered, ${unhelpful} unhelpful)`,
     ...comments.map((comment) => indent(`"${oneLine(comment)}"`, 2)),
   ])
-  return entries.join('\n') || 'No question went unanswered, and no answer was disliked.'
+  return entries.join('\n') || 'No question went unanswered, and no answer was unhelpful.'
 }
 
 function describeStatistics({ days, thresholds }: AnswerStatistics): string {
-  const rows = days.map(({ day, path, answers, unanswered, liked, disliked, latencyMs }) => [
-    ...[day, path, answers, unanswered, liked, disliked].map(String),
+  const rows = days.map(({ day, path, answers, unanswered, helpful, unhelpful, latencyMs }) => [
+    ...[day, path, answers, unanswered, helpful, unhelpful].map(String),
     ...[latencyMs.p50, latencyMs.p95].map(milliseconds),
   ])
-  const header = ['Day', 'Path', 'Asked', 'Unanswered', 'Liked', 'Disliked', 'p50', 'p95']
+  const header = ['Day', 'Path', 'Asked', 'Unanswered', 'Helpful', 'Unhelpful', 'p50', 'p95']
   return [
     rows.length > 0 ? table([header, ...rows]) : 'No answer was logged in these days.',
     thresholds

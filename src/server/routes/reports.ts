@@ -15,8 +15,8 @@ const statisticsSchema = z.object({
       path: answerPath,
       answers: z.int(),
       unanswered: z.int(),
-      liked: z.int(),
-      disliked: z.int(),
+      helpful: z.int(),
+      unhelpful: z.int(),
       latencyMs: z.object({ p50: z.number(), p95: z.number() }),
     }),
   ),
@@ -28,7 +28,7 @@ const unansweredSchema = z.object({
   question: z.string(),
   count: z.int(),
   unanswered: z.int(),
-  disliked: z.int(),
+  unhelpful: z.int(),
   lastAskedAt: time,
   comments: strings,
 })
@@ -83,7 +83,7 @@ export const REPORT_ROUTES = [
           p50Ms: latencyMs.p50,
           p95Ms: latencyMs.p95,
         })),
-        ['day', 'path', 'answers', 'unanswered', 'liked', 'disliked', 'p50Ms', 'p95Ms'],
+        ['day', 'path', 'answers', 'unanswered', 'helpful', 'unhelpful', 'p50Ms', 'p95Ms'],
       ),
     handle: ({ days }, { jeongbon, asOperator }) =>
       jeongbon.answers.statistics({ days, ...asOperator }),
@@ -105,14 +105,14 @@ export const REPORT_ROUTES = [
     id: 'unanswered',
     method: 'GET',
     path: '/v1/reports/unanswered',
-    summary: 'Unanswered and disliked questions, most frequent first',
+    summary: 'Questions with no answer or an unhelpful one, most frequent first',
     access: 'admin',
     input: z.strictObject({ days, limit: wholeNumber(10_000).optional(), format }),
     reply: z.object({ questions: z.array(unansweredSchema) }),
     csv: ({ questions }) =>
       toCsv(
         questions.map((row) => ({ ...row, comments: row.comments.join('\n') })),
-        ['question', 'count', 'unanswered', 'disliked', 'lastAskedAt', 'comments'],
+        ['question', 'count', 'unanswered', 'unhelpful', 'lastAskedAt', 'comments'],
       ),
     handle: async ({ days, limit }, { jeongbon, asOperator }) => ({
       questions: await jeongbon.answers.unanswered({ days, limit, ...asOperator }),
