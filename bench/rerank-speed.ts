@@ -2,7 +2,7 @@
 // Usage: npx tsx bench/rerank-speed.ts CORPORA_FOLDER [SEARCHES]
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { ndcg } from '../src/evaluation/metrics.js'
+import { estimate, ndcg, relevantGrades } from '../src/evaluation/metrics.js'
 import { loadQuestions } from '../src/evaluation/questions.js'
 import { pairedDifference } from '../src/evaluation/retrieval.js'
 import { openReranker } from '../src/models/reranker.js'
@@ -15,14 +15,13 @@ const PASSAGE_CHARACTERS = 500
 
 const [corpora, count = '120'] = process.argv.slice(2)
 if (!corpora) throw new Error('Give the folder that holds the corpora.')
-const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length
 
 const articles = readFileSync(join(corpora, 'kr-law-issues/corpus.jsonl'), 'utf8')
   .trim()
   .split('\n')
   .map((line) => JSON.parse(line))
 const { questions } = await loadQuestions(join(corpora, 'employee-questions'))
-const answerable = questions.filter(({ relevant }) => Object.keys(relevant).length > 0)
+const answerable = questions.filter(({ relevant }) => relevantGrades(relevant).length > 0)
 
 /** A relevant article and the 19 around it, which are hard to tell apart. */
 const searches = Array.from({ length: Number(count) }, (_, at) => {
@@ -55,7 +54,7 @@ const scoresOf = (logits: number[][]) =>
 const row = (name: string, ms: number, logits: number[][]) => [
   name,
   (ms / searches.length).toFixed(0),
-  mean(scoresOf(logits)).toFixed(3),
+  estimate(scoresOf(logits)).mean.toFixed(3),
 ]
 printTable([
   [`${searches.length} searches`, `${PASSAGES} passages, ms`, 'nDCG@10'],
