@@ -1,6 +1,7 @@
 // Bundles the web console, with the licences of the libraries that end up inside it.
-import { cpSync, readFileSync, writeFileSync } from 'node:fs'
+import { cpSync } from 'node:fs'
 import { build } from 'esbuild'
+import { writeLicences } from '../licences.mjs'
 
 const TARGET = 'dist/console'
 
@@ -18,11 +19,4 @@ const { metafile } = await build({
   target: ['chrome111', 'firefox121', 'safari16.4'],
 })
 for (const file of ['index.html', 'icon.svg']) cpSync(`console/${file}`, `${TARGET}/${file}`)
-
-const libraries = new Set(
-  Object.keys(metafile.inputs).flatMap((path) => path.match(/^.*node_modules\/[^/]+/) ?? []),
-)
-const notices = [...libraries].map(
-  (folder) => `${folder.split('/').at(-1)}\n\n${readFileSync(`${folder}/LICENSE`, 'utf8')}`,
-)
-writeFileSync(`${TARGET}/LICENSES.txt`, notices.join('\n\n'))
+writeLicences(metafile, TARGET)

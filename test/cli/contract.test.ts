@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from 'node:fs'
+import { cpSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { packageFile } from '../../src/support/package-file.js'
@@ -147,13 +147,16 @@ test('a search and a sync with no change load only what they use', async () => {
   await run('sync', 'rules')
   const loadedBy = async (...args: string[]) => {
     const { stderr } = await runCli(folder, args, { NODE_DEBUG: 'esm' })
-    return [...new Set(stderr.match(/(?<=file:\/\/)[^\s'"]+\.[cm]?js/g))].join('\n')
+    const files = [...new Set(stderr.match(/file:\/\/[^\s'"]+\.[cm]?js/g))]
+    // A bundle names each module that it holds in a comment.
+    const bundled = (url: string) => readFileSync(new URL(url), 'utf8').match(/^\/\/ src\/.*/gm)
+    return [...files, ...files.filter((url) => url.includes('/dist/cli/')).map(bundled)].join('\n')
   }
   const unused =
-    /dist\/(?:server\/app|answers\/(?:ask|log)|lifecycle\/(?:check|diff|purge)|services|evaluation|formats\/text\/markdown)|node_modules\/(?:hono|markdown-it|csv-parse|diff)\//
+    /src\/(?:server\/app|answers\/(?:ask|log)|lifecycle\/(?:check|diff|purge)|services|evaluation|formats\/text\/markdown)|node_modules\/(?:hono|markdown-it|csv-parse|diff)\//
   const [search, sync] = [await loadedBy('search', '연차'), await loadedBy('sync')]
-  expect(sync).toContain('dist/sync/sync.js')
-  expect(search).not.toContain('dist/sync/sync.js')
+  expect(sync).toContain('src/sync/sync.ts')
+  expect(search).not.toContain('src/sync/sync.ts')
   expect(search + sync).not.toMatch(unused)
 })
 

@@ -8,6 +8,7 @@ import { extname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { JeongbonError } from '../../../errors.js'
 import type { Environment } from '../../../support/context.js'
+import { packageFile } from '../../../support/package-file.js'
 import type { ParsedDocument } from '../../types.js'
 import { outOfMemory, parserCrashed, timedOut } from '../faults.js'
 import { MEGABYTE, type OfficeLimits } from '../limits.js'
@@ -133,11 +134,13 @@ export class ParserProcess {
 
 function startWorker(env: Environment, setup: Setup): ChildProcess {
   const extension = extname(import.meta.url)
+  const isSource = extension === '.ts'
   const execArgv = [`--max-old-space-size=${Math.ceil(setup.limits.memoryBytesMax / MEGABYTE)}`]
-  if (extension === '.ts') {
+  if (isSource) {
     execArgv.push('--import', pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href)
   }
-  return fork(new URL(`./worker${extension}`, import.meta.url), [JSON.stringify(setup)], {
+  const script = `${isSource ? 'src' : 'dist'}/formats/office/process/worker${extension}`
+  return fork(packageFile(script), [JSON.stringify(setup)], {
     // The parent's options, such as a debugger's port, are not meant for the child.
     env: { ...env, NODE_OPTIONS: undefined },
     execArgv,
