@@ -3,7 +3,7 @@ import { parseDay } from '../policy/dates.js'
 import { foldKey } from '../policy/fields.js'
 import type { ServedChunk } from './served.js'
 import type { SearchSettings } from './settings.js'
-import type { Candidate } from './types.js'
+import type { Candidate, Explanation } from './types.js'
 
 const DAY_MS = 86_400_000
 /** One rulebook often holds all the answers, so further hits from it only lose a little. */
@@ -17,11 +17,11 @@ const SUPPLEMENT_FACTOR = 0.7
 const ABOUT_SUPPLEMENTS =
   /부칙|시행|경과|적용례|특례|개정|종전|소급|폐지|부터|addend|supplementary|transition|effect|in force|amend/i
 
-const byScore = (left: Candidate, right: Candidate): number => right.score - left.score
+export const byScore = (left: Candidate, right: Candidate): number => right.score - left.score
 
-function scaled(
+export function scaled(
   candidate: Candidate,
-  name: 'supplementFactor' | 'recencyFactor' | 'capFactor',
+  name: keyof Explanation & `${string}Factor`,
   factor: number,
 ): Candidate {
   const explanation = { ...candidate.explanation, [name]: factor }

@@ -6,6 +6,7 @@ import { mergeDuplicates } from './duplicates.js'
 import { fuse } from './fusion.js'
 import { followLead, type Lead, readLeadPassages } from './lead.js'
 import { Legs } from './legs.js'
+import { NAMED_WITHIN_RANK, preferNamed } from './named.js'
 import { checkCount } from './query.js'
 import { rerank } from './rerank.js'
 import type { Scope } from './scope.js'
@@ -13,7 +14,6 @@ import { type Checked, checkPassages } from './served.js'
 import type { Candidate, Degradation, SearchMode } from './types.js'
 
 export const LIMIT_MAX = 1_000
-const CHECKED_MIN = 40
 const FETCH_MAX = 10_000
 const FETCH_GROWTH = 4
 const REFETCHES_MAX = 2
@@ -72,9 +72,10 @@ export async function retrieve(
   }
   const led = match ? await workspace.catalog.read((db) => readLeadPassages(db, scope, match)) : []
   const pool = await gather(legs, index, led, limit, (found) => arrange(found).length === limit)
+  const named = preferNamed(pool.candidates, query, engine.analyser)
   const ranked = isReranked
-    ? await rerank(scope, query, pool.candidates)
-    : { ...pool, degraded: [] }
+    ? await rerank(scope, query, named)
+    : { candidates: named, degraded: [] }
   const candidates = arrange(ranked.candidates)
 
   const degraded = [...legs.degraded, ...ranked.degraded]
@@ -126,7 +127,7 @@ async function gather(
   const { catalog, config } = scope.workspace
   const depth = config.reranker === 'none' ? 0 : config.reranker.depth
   let fetched = config.search.candidates
-  let checkedCount = Math.max(CHECKED_MIN, 2 * depth, 2 * limit)
+  let checkedCount = Math.max(NAMED_WITHIN_RANK, 2 * depth, 2 * limit)
   if (limit > fetched) fetched = 2 * limit
 
   for (let refetches = 0; ; refetches++, fetched = Math.min(FETCH_MAX, fetched * FETCH_GROWTH)) {

@@ -27,6 +27,9 @@ export interface Explanation {
   /** A verified question like the query rests on this article, which raised its fused score. */
   readonly verified?: boolean | undefined
   readonly fused: Standing
+  /** What that score was multiplied by, as the query names this article, or a word defined here. */
+  readonly articleFactor?: number | undefined
+  readonly definitionFactor?: number | undefined
   /** The cross-encoder's logit. */
   readonly rerank?: Standing | undefined
   /** What the score was multiplied by for being in a 부칙, for its age, and for earlier hits. */

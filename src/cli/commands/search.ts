@@ -65,6 +65,14 @@ function describe(hit: Hit, at: number, { asOf }: Flags): string {
   return `${at + 1}. ${place(hit, asOf !== undefined)}\n${indent([hit.text.replace(/\n{2,}/g, '\n'), ...notes].join('\n'), 3)}`
 }
 
+const FACTORS = {
+  articleFactor: 'named article',
+  definitionFactor: 'definition',
+  supplementFactor: '부칙',
+  recencyFactor: 'age',
+  capFactor: 'same document',
+}
+
 function why(score: number, explanation: Explanation): string {
   const stages = { keyword: 'BM25', vector: 'cosine', fused: 'score', rerank: 'logit' } as const
   const parts = Object.entries(stages).map(([stage, unit]) => {
@@ -73,10 +81,10 @@ function why(score: number, explanation: Explanation): string {
       ? `${stage} #${standing.rank} (${unit} ${standing.score.toFixed(2)})`
       : `${stage} –`
   })
-  const { verified, supplementFactor, recencyFactor, capFactor } = explanation
-  if (verified) parts.push('raised by a verified question')
-  if (supplementFactor !== undefined) parts.push(`부칙 ×${supplementFactor.toFixed(2)}`)
-  if (recencyFactor !== undefined) parts.push(`age ×${recencyFactor.toFixed(2)}`)
-  if (capFactor !== undefined) parts.push(`same document ×${capFactor.toFixed(2)}`)
+  if (explanation.verified) parts.push('raised by a verified question')
+  for (const [name, reason] of Object.entries(FACTORS)) {
+    const factor = explanation[name as keyof typeof FACTORS]
+    if (factor !== undefined) parts.push(`${reason} ×${factor.toFixed(2)}`)
+  }
   return `Score ${score.toFixed(3)}: ${parts.join(', ')}`
 }

@@ -39,6 +39,8 @@ const hit = sourceSchema
         vector: standing.optional(),
         verified: z.boolean().optional(),
         fused: standing,
+        articleFactor: z.number().optional(),
+        definitionFactor: z.number().optional(),
         rerank: standing.optional(),
         recencyFactor: z.number().optional(),
         supplementFactor: z.number().optional(),

@@ -1,0 +1,50 @@
+import type { Analyser } from '../analysis/types.js'
+import { fold } from '../analysis/words.js'
+import { byScore, scaled } from './arrange.js'
+import type { ServedChunk } from './served.js'
+import type { Candidate } from './types.js'
+
+const ARTICLE_FACTOR = 2
+const DEFINITION_FACTOR = 1.5
+/** Fixed, so that a longer result starts with the shorter one. */
+export const NAMED_WITHIN_RANK = 40
+
+const ARTICLE = /제\d{1,4}조(?:의\d{1,3})?|\barticle \d{1,4}(?:[-.]\d{1,3})?/g
+const DEFINITION =
+  /["“'‘「]([^"“”'‘’「」\n]{2,40})["”'’」] ?(?:이?란|이?라 ?함은|(?:shall )?means?\b)/g
+
+/**
+ * Raises the articles that the query names, and the definitions of its words. Both legs drown them
+ * in the passages that cite that article, or use that word.
+ */
+export function preferNamed(
+  candidates: readonly Candidate[],
+  query: string,
+  analyser: Analyser,
+): Candidate[] {
+  const articles = new Set<string>(fold(query).match(ARTICLE))
+  const asked = new Set(analyser.terms(query))
+  const isAsked = ([, word = '']: RegExpMatchArray): boolean => {
+    const terms = analyser.terms(word)
+    return terms.length > 0 && terms.every((term) => asked.has(term))
+  }
+  const raised = candidates
+    .map((candidate) => {
+      const { chunk, explanation } = candidate
+      if (explanation.fused.rank > NAMED_WITHIN_RANK) return candidate
+      let one = candidate
+      if (articles.size > 0 && articles.has(articleOf(chunk)))
+        one = scaled(one, 'articleFactor', ARTICLE_FACTOR)
+      if ([...chunk.text.matchAll(DEFINITION)].some(isAsked))
+        one = scaled(one, 'definitionFactor', DEFINITION_FACTOR)
+      return one
+    })
+    .sort(byScore)
+  const best = raised[0]?.score ?? 0
+  return best > 1 ? raised.map((one) => ({ ...one, score: one.score / best })) : raised
+}
+
+/** A document that is one article has its number in the title. */
+function articleOf({ clause, title }: ServedChunk): string {
+  return clause ? fold(clause) : (fold(title).match(ARTICLE)?.[0] ?? '')
+}
