@@ -45,11 +45,24 @@ function withStatementCache(connection: InstanceType<typeof DatabaseSync>): Sqli
       const kept = statements.get(text)
       if (kept) return kept
       const prepared = connection.prepare(text)
+      // The driver makes arrays in half the time that it takes for objects.
+      prepared.setReturnArrays(true)
+      const readNames = (): string[] => prepared.columns().map(({ name }) => name)
+      let names = readNames()
+      const rowOf = (values: readonly unknown[]): object => {
+        // A migration changes what `select *` means.
+        if (values.length !== names.length) names = readNames()
+        const row: Record<string, unknown> = {}
+        for (let at = 0; at < names.length; at++) row[names[at] as string] = values[at]
+        return row
+      }
       const statement: SqliteStatement = {
-        reader: prepared.columns().length > 0,
-        all: (parameters) => prepared.all(...parameters),
+        reader: names.length > 0,
+        all: (parameters) => prepared.all(...parameters).map(rowOf),
         run: (parameters) => prepared.run(...parameters),
-        iterate: (parameters) => prepared.iterate(...parameters),
+        *iterate(parameters) {
+          for (const values of prepared.iterate(...parameters)) yield rowOf(values)
+        },
       }
       if (statements.size >= STATEMENTS_KEPT) statements.clear()
       statements.set(text, statement)

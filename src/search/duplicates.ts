@@ -1,8 +1,8 @@
 import type { ServedChunk } from './served.js'
+import { Trigrams } from './trigrams.js'
 import type { Candidate } from './types.js'
 
 const SIMILARITY_MIN = 0.9
-const PROBES = 10
 
 /** Numbers, negations and bounds: two texts that differ in one of these never say the same. */
 const DECISIVE =
@@ -10,10 +10,8 @@ const DECISIVE =
 
 class Likeness {
   readonly #text: string
-  #letters: string | undefined
-  #probes: string[] | undefined
   #decisive: string | undefined
-  #trigrams: Set<string> | undefined
+  #trigrams: Trigrams | undefined
 
   constructor(readonly chunk: ServedChunk) {
     this.#text = `${chunk.context}\n${chunk.text}`
@@ -23,29 +21,12 @@ class Likeness {
     if (this.chunk.inputHash === other.chunk.inputHash) return true
     // Two similar places of one document are there because they differ.
     if (this.chunk.sourceKey === other.chunk.sourceKey) return false
-    const lengths = [this.#text.length, other.#text.length]
-    if (Math.min(...lengths) < SIMILARITY_MIN * Math.max(...lengths)) return false
-    if (!this.#mayResemble(other) || this.#decisiveWords() !== other.#decisiveWords()) return false
-    const [own, others] = [this.#allTrigrams(), other.#allTrigrams()]
-    let shared = 0
-    for (const trigram of own) if (others.has(trigram)) shared++
-    return shared > 0 && shared >= SIMILARITY_MIN * (own.size + others.size - shared)
-  }
-
-  /** Spares nearly all pairs the full comparison: a near-duplicate has most of any few trigrams. */
-  #mayResemble(other: Likeness): boolean {
-    const [own, others] = [this.#allLetters(), other.#allLetters()]
-    this.#probes ??= Array.from({ length: PROBES }, (_, at) => {
-      const start = Math.floor((at * own.length) / PROBES)
-      return own.slice(start, start + 3)
-    })
-    let missing = 0
-    return this.#probes.every((probe) => others.includes(probe) || ++missing < PROBES / 2)
-  }
-
-  #allLetters(): string {
-    this.#letters ??= this.#text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '')
-    return this.#letters
+    const [length, otherLength] = [this.#text.length, other.#text.length]
+    return (
+      Math.min(length, otherLength) >= SIMILARITY_MIN * Math.max(length, otherLength) &&
+      this.#allTrigrams().resemble(other.#allTrigrams(), SIMILARITY_MIN) &&
+      this.#decisiveWords() === other.#decisiveWords()
+    )
   }
 
   #decisiveWords(): string {
@@ -53,11 +34,8 @@ class Likeness {
     return this.#decisive
   }
 
-  #allTrigrams(): Set<string> {
-    if (this.#trigrams) return this.#trigrams
-    const letters = this.#allLetters()
-    this.#trigrams = new Set()
-    for (let at = 3; at <= letters.length; at++) this.#trigrams.add(letters.slice(at - 3, at))
+  #allTrigrams(): Trigrams {
+    this.#trigrams ??= new Trigrams(this.#text)
     return this.#trigrams
   }
 }

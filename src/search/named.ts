@@ -6,8 +6,6 @@ import type { Candidate } from './types.js'
 
 const ARTICLE_FACTOR = 2
 const DEFINITION_FACTOR = 1.5
-/** Fixed, so that a longer result starts with the shorter one. */
-export const NAMED_WITHIN_RANK = 40
 
 const ARTICLE = /제\d{1,4}조(?:의\d{1,3})?|\barticle \d{1,4}(?:[-.]\d{1,3})?/g
 const DEFINITION =
@@ -21,6 +19,7 @@ export function preferNamed(
   candidates: readonly Candidate[],
   query: string,
   analyser: Analyser,
+  rankMax: number,
 ): Candidate[] {
   const articles = new Set<string>(fold(query).match(ARTICLE))
   const asked = new Set(analyser.terms(query))
@@ -31,7 +30,7 @@ export function preferNamed(
   const raised = candidates
     .map((candidate) => {
       const { chunk, explanation } = candidate
-      if (explanation.fused.rank > NAMED_WITHIN_RANK) return candidate
+      if (explanation.fused.rank > rankMax) return candidate
       let one = candidate
       if (articles.size > 0 && articles.has(articleOf(chunk)))
         one = scaled(one, 'articleFactor', ARTICLE_FACTOR)

@@ -6,7 +6,7 @@ import { mergeDuplicates } from './duplicates.js'
 import { fuse } from './fusion.js'
 import { followLead, type Lead, readLeadPassages } from './lead.js'
 import { Legs } from './legs.js'
-import { NAMED_WITHIN_RANK, preferNamed } from './named.js'
+import { preferNamed } from './named.js'
 import { checkCount } from './query.js'
 import { rerank } from './rerank.js'
 import type { Scope } from './scope.js'
@@ -14,6 +14,7 @@ import { type Checked, checkPassages } from './served.js'
 import type { Candidate, Degradation, SearchMode } from './types.js'
 
 export const LIMIT_MAX = 1_000
+const POOL_MIN = 20
 const FETCH_MAX = 10_000
 const FETCH_GROWTH = 4
 const REFETCHES_MAX = 2
@@ -71,8 +72,12 @@ export async function retrieve(
     return capPerDocument(mergeNeighbours(weighed), perDocument).slice(0, limit)
   }
   const led = match ? await workspace.catalog.read((db) => readLeadPassages(db, scope, match)) : []
-  const pool = await gather(legs, index, led, limit, (found) => arrange(found).length === limit)
-  const named = preferNamed(pool.candidates, query, engine.analyser)
+  const { reranker } = workspace.config
+  // It does not depend on the limit, so that a longer result starts with the shorter one.
+  const poolSize = Math.max(POOL_MIN, isReranked && reranker !== 'none' ? 2 * reranker.depth : 0)
+  const isEnough = (found: readonly Candidate[]): boolean => arrange(found).length === limit
+  const pool = await gather(legs, index, led, { limit, poolSize }, isEnough)
+  const named = preferNamed(pool.candidates, query, engine.analyser, poolSize)
   const ranked = isReranked
     ? await rerank(scope, query, named)
     : { candidates: named, degraded: [] }
@@ -120,14 +125,13 @@ async function gather(
   legs: Legs,
   index: SearchedIndex,
   led: readonly string[][],
-  limit: number,
+  { limit, poolSize }: { limit: number; poolSize: number },
   isEnough: (candidates: readonly Candidate[]) => boolean,
 ): Promise<{ candidates: Candidate[]; blocked: Checked['blocked'] }> {
   const { scope } = legs
   const { catalog, config } = scope.workspace
-  const depth = config.reranker === 'none' ? 0 : config.reranker.depth
   let fetched = config.search.candidates
-  let checkedCount = Math.max(NAMED_WITHIN_RANK, 2 * depth, 2 * limit)
+  let checkedCount = Math.max(poolSize, 2 * limit)
   if (limit > fetched) fetched = 2 * limit
 
   for (let refetches = 0; ; refetches++, fetched = Math.min(FETCH_MAX, fetched * FETCH_GROWTH)) {

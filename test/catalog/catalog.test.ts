@@ -145,3 +145,14 @@ test('takes the longest names, and records with NULs and broken characters', asy
     expect(chunks.filter((chunk) => chunk.text.startsWith(text))).toHaveLength(2)
   }
 })
+
+test('a statement that ran before a migration reads the columns that it added', async () => {
+  const catalog = await (await opener())()
+  const read = () =>
+    catalog.read(async (db) => (await sql`select *, 7 as last from catalog_info`.execute(db)).rows)
+  const [before] = await read()
+  await catalog.write(null, (db) =>
+    sql`alter table catalog_info add column added text default 'new'`.execute(db),
+  )
+  expect(await read()).toEqual([{ ...before, added: 'new', last: 7 }])
+})

@@ -1,5 +1,6 @@
 import type { WeightedTerm } from '../../analysis/types.js'
 import type { IndexHit } from '../types.js'
+import { Best } from './best.js'
 import { COUNT_BITS, COUNT_MAX, termKey } from './postings.js'
 import type { Segment } from './segment.js'
 import { QUERY_SCALE, quantiseQuery } from './vectors.js'
@@ -15,29 +16,6 @@ const sought = new Uint32Array(2 ** 15)
 export interface Scope {
   readonly segment: Segment
   readonly slots: Uint16Array
-}
-
-/** Keeps the best hits. Ties go to the lower id, so the order of writing never shows. */
-class Best {
-  /** A lower score can no longer be among the best. */
-  floor = Number.NEGATIVE_INFINITY
-  readonly #limit: number
-  readonly #hits: IndexHit[] = []
-
-  constructor(limit: number) {
-    this.#limit = limit
-  }
-
-  offer(segment: Segment, slot: number, score: number): void {
-    this.#hits.push({ id: segment.ids[slot] as string, score })
-    if (this.#hits.length >= this.#limit * 2) this.floor = this.hits().at(-1)?.score ?? this.floor
-  }
-
-  hits(): IndexHit[] {
-    this.#hits.sort((left, right) => right.score - left.score || (left.id < right.id ? -1 : 1))
-    this.#hits.splice(this.#limit)
-    return this.#hits
-  }
 }
 
 export function rankByVector(

@@ -1,0 +1,38 @@
+import type { IndexHit } from '../types.js'
+import type { Segment } from './segment.js'
+
+/** Keeps the best hits. Ties go to the lower id, so the order of writing never shows. */
+export class Best {
+  /** A lower score can no longer be among the best. */
+  floor = Number.NEGATIVE_INFINITY
+  /** The best scores so far, as a heap with the lowest first. */
+  readonly #heap: Float64Array
+  /** Most are beaten later, so their ids are not looked up yet. */
+  readonly #offers: { segment: Segment; slot: number; score: number }[] = []
+
+  constructor(limit: number) {
+    this.#heap = new Float64Array(limit).fill(Number.NEGATIVE_INFINITY)
+  }
+
+  /** `score` is at least the floor. */
+  offer(segment: Segment, slot: number, score: number): void {
+    this.#offers.push({ segment, slot, score })
+    const heap = this.#heap
+    let at = 0
+    for (let child = 1; child < heap.length; at = child, child = 2 * at + 1) {
+      if (child + 1 < heap.length && (heap[child + 1] as number) < (heap[child] as number)) child++
+      if ((heap[child] as number) >= score) break
+      heap[at] = heap[child] as number
+    }
+    heap[at] = score
+    this.floor = heap[0] as number
+  }
+
+  hits(): IndexHit[] {
+    return this.#offers
+      .filter(({ score }) => score >= this.floor)
+      .map(({ segment, slot, score }) => ({ id: segment.ids[slot] as string, score }))
+      .sort((left, right) => right.score - left.score || (left.id < right.id ? -1 : 1))
+      .slice(0, this.#heap.length)
+  }
+}
