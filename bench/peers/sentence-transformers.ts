@@ -7,7 +7,7 @@ type Job = { readonly model: string } & (
   | { readonly searches: readonly { query: string; passages: readonly string[] }[] }
 )
 
-/** Outputs in fp32, and the seconds that its fastest precision and batch size take. */
+/** The seconds that its fastest precision and batch size take. A reranker's outputs are fp32's. */
 export function sentenceTransformers(job: Job): {
   outputs: number[][]
   seconds: number

@@ -7,8 +7,9 @@ import time
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
-BATCH_SIZES = [1, 4, 8, 32]
-TRIAL_TEXTS = 32
+BATCH_SIZES = [1, 2, 4, 8, 16, 32]
+TRIAL_TEXTS = 96
+TRIAL_SEARCHES = 3
 
 
 def timed(work):
@@ -18,7 +19,7 @@ def timed(work):
 
 
 def measure(load, run, trial, inputs):
-    """Outputs in fp32, and the time of the fastest precision and batch size on a trial."""
+    """Runs at the precision and batch size that are fastest on a trial."""
     models = {"fp32": load(torch.float32)}
     if torch.ops.mkldnn._is_mkldnn_bf16_supported():
         models["bf16"] = load(torch.bfloat16)
@@ -29,8 +30,6 @@ def measure(load, run, trial, inputs):
         key=lambda setting: timed(lambda: run(models[setting[0]], trial, setting[1]))[1],
     )
     outputs, seconds = timed(lambda: run(models[precision], inputs, size))
-    if precision != "fp32":
-        outputs = run(models["fp32"], inputs, size)
     return {"outputs": outputs, "seconds": seconds, "setting": f"{precision}, batch {size}"}
 
 
@@ -46,6 +45,9 @@ def embed(job):
 
 
 def rerank(job):
+    def load(dtype):
+        return CrossEncoder(job["model"], device="cpu", model_kwargs={"dtype": dtype})
+
     def run(model, searches, size):
         return [
             model.predict(
@@ -56,12 +58,10 @@ def rerank(job):
             for search in searches
         ]
 
-    return measure(
-        lambda dtype: CrossEncoder(job["model"], device="cpu", model_kwargs={"dtype": dtype}),
-        run,
-        job["searches"][:1],
-        job["searches"],
-    )
+    result = measure(load, run, job["searches"][:TRIAL_SEARCHES], job["searches"])
+    if not result["setting"].startswith("fp32"):
+        result["outputs"] = run(load(torch.float32), job["searches"], 4)
+    return result
 
 
 job = json.load(sys.stdin)

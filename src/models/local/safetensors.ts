@@ -1,6 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 
 const HEADER_BYTES_MAX = 16 << 20
+const KEPT_VALUES_MAX = 2 ** 22
 const VALUE_BYTES: Readonly<Record<string, number>> = { F32: 4, BF16: 2, F16: 2 }
 /** A model with a head keeps its encoder under one of these names. */
 const ENCODER_PREFIXES = ['', 'model.', 'bert.', 'roberta.']
@@ -16,6 +17,8 @@ export class Safetensors {
   readonly #descriptor: number
   readonly #dataStart: number
   readonly #entries: Readonly<Record<string, Entry>>
+  /** By their place in the file. A few thousand tokens make up nearly all text. */
+  readonly #keptRows = new Map<number, Float32Array>()
 
   constructor(file: string) {
     this.#descriptor = openSync(file, 'r')
@@ -51,13 +54,19 @@ export class Safetensors {
     const { dtype, shape, data_offsets } = this.#entry(name)
     const [height = 0, width = 0] = shape
     const rowBytes = width * (VALUE_BYTES[dtype] as number)
-    const bytes = new Uint8Array(indexes.length * rowBytes)
+    const values = new Float32Array(indexes.length * width)
     for (const [at, index] of indexes.entries()) {
       if (!(index < height)) throw new Error('its tokenizer has tokens that its weights lack')
-      const row = bytes.subarray(at * rowBytes, (at + 1) * rowBytes)
-      this.#fill(row, this.#dataStart + data_offsets[0] + index * rowBytes)
+      const position = this.#dataStart + data_offsets[0] + index * rowBytes
+      let row = this.#keptRows.get(position)
+      if (!row) {
+        if (this.#keptRows.size * width >= KEPT_VALUES_MAX) this.#keptRows.clear()
+        row = widen(this.#fill(new Uint8Array(rowBytes), position), dtype)
+        this.#keptRows.set(position, row)
+      }
+      values.set(row, at * width)
     }
-    return widen(bytes, dtype)
+    return values
   }
 
   close(): void {
