@@ -37,6 +37,11 @@ export interface Passage {
   readonly facets: Facets
 }
 
+/** New facets for a passage whose terms and vector stay. */
+export interface Retag extends Pick<Passage, 'id' | 'stamp' | 'facets'> {
+  readonly heldStamp: string
+}
+
 /** What the index itself says that it holds for a passage. */
 export interface IndexEntry {
   readonly id: string
@@ -83,6 +88,12 @@ export interface SearchIndex {
 
   /** Stores each passage, wholly replacing any with the same id. */
   upsert(passages: readonly Passage[], signal?: AbortSignal): Promise<void>
+
+  /**
+   * Offered where it is much cheaper than `upsert`. It passes over an entry that no longer has
+   * `heldStamp`, so a late call cannot vouch for another writer's terms. Ids are distinct.
+   */
+  retag?(retags: readonly Retag[], signal?: AbortSignal): Promise<void>
 
   /** Ids that are not present are ignored. */
   remove(ids: readonly string[], signal?: AbortSignal): Promise<void>

@@ -27,3 +27,13 @@ export function unique<T>(items: Iterable<T>): T[] {
 export function append<T>(items: T[], more: Iterable<T>): void {
   for (const item of more) items.push(item)
 }
+
+/** The list that is kept under a key, which starts empty. */
+export function listUnder<K, V>(lists: Map<K, V[]>, key: K): V[] {
+  let list = lists.get(key)
+  if (!list) {
+    list = []
+    lists.set(key, list)
+  }
+  return list
+}

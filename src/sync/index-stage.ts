@@ -1,10 +1,11 @@
 import { JeongbonError } from '../errors.js'
-import type { IndexEntry, Passage, SearchIndex } from '../indexes/types.js'
+import type { IndexEntry, Passage, Retag, SearchIndex } from '../indexes/types.js'
 import { hasReaderTags } from '../policy/facets.js'
 import { batches } from '../support/collections.js'
 import type { Batch } from './batch.js'
 import { pass } from './crash-points.js'
 import { readPassages } from './passages.js'
+import { contentHalf } from './stamps.js'
 import type { WantedEntry } from './wanted.js'
 
 const PASSAGES_PER_WRITE = 2_000
@@ -14,6 +15,8 @@ const SAME_COSINE_MIN = 0.97
 interface Difference {
   readonly absent: WantedEntry[]
   readonly stale: WantedEntry[]
+  /** Only their facets differ. */
+  readonly mistagged: (WantedEntry & Retag)[]
   readonly surplus: string[]
 }
 
@@ -27,18 +30,21 @@ export async function ensureEntries(
   if (!index) return
   const compare = (): Promise<Difference> =>
     differenceOf(index.entries(sourceKeys, signal), wanted, engine.generation.dimensions ?? 0)
-  const { absent, stale, surplus } = await compare()
-  if (absent.length + stale.length + surplus.length === 0) return
+  const { absent, stale, mistagged, surplus } = await compare()
+  const updated = stale.length + mistagged.length
+  if (absent.length + updated + surplus.length === 0) return
 
+  await index.retag?.(mistagged, signal)
+  const written = [...absent, ...stale, ...(index.retag ? [] : mistagged)]
   let sample: Passage | undefined
-  for (const entries of batches([...absent, ...stale], PASSAGES_PER_WRITE)) {
+  for (const entries of batches(written, PASSAGES_PER_WRITE)) {
     const passages = await workspace.catalog.read((db) => readPassages(db, engine, entries))
     await index.upsert(passages, signal)
     sample ??= passages.find(({ terms }) => terms.length > 0)
     await workspace.surroundings.pause(0, signal)
   }
   await index.remove(surplus, signal)
-  const counts = { created: absent.length, updated: stale.length, removed: surplus.length }
+  const counts = { created: absent.length, updated, removed: surplus.length }
   workspace.surroundings.record({ kind: 'index-write', generation: engine.id, ...counts })
   await pass(workspace, 'outbox:indexed')
 
@@ -56,6 +62,7 @@ async function differenceOf(
 ): Promise<Difference> {
   const unseen = new Map(wanted.map((entry) => [entry.id, entry]))
   const stale: WantedEntry[] = []
+  const mistagged: Difference['mistagged'] = []
   const surplus: string[] = []
   for await (const page of pages) {
     for (const held of page) {
@@ -63,15 +70,15 @@ async function differenceOf(
       unseen.delete(held.id)
       if (!entry) surplus.push(held.id)
       else if (
-        held.stamp !== entry.stamp ||
+        contentHalf(held.stamp) !== contentHalf(entry.stamp) ||
         held.dimensions !== dimensions ||
         !hasReaderTags(held.tags)
       ) {
         stale.push(entry)
-      }
+      } else if (held.stamp !== entry.stamp) mistagged.push({ ...entry, heldStamp: held.stamp })
     }
   }
-  return { absent: [...unseen.values()], stale, surplus }
+  return { absent: [...unseen.values()], stale, mistagged, surplus }
 }
 
 async function finds(

@@ -2,13 +2,13 @@ import { parseReaders, readDocuments, stagedRevision, titleOf } from '../catalog
 import type { DocumentRow, RevisionRow } from '../catalog/tables.js'
 import { fromDay, readTimelines } from '../catalog/timeline.js'
 import type { Database } from '../catalog/types.js'
-import { hashOf } from '../identity/hash.js'
 import type { Facets } from '../indexes/types.js'
 import { facetsOf, mergeFacets } from '../policy/facets.js'
 import { allOf } from '../policy/readers.js'
 import type { ReaderLists } from '../policy/types.js'
 import { groupBy, keyBy, unique } from '../support/collections.js'
 import type { Engine } from '../workspace/engine.js'
+import { contentHalf, contentStamp, facetStamp } from './stamps.js'
 
 /** A revision whose passages an index must hold, and for whom. */
 export interface WantedRevision {
@@ -114,12 +114,12 @@ export async function readWantedEntries(
     const metadata = JSON.parse(revision.metadata)
     const facets = facetsOf(readers, { metadata, connector, document: document_id, title })
     const titleHash = titleHashes.get(revision.id) ?? null
-    const shared = hashOf(title, path, titleHash ?? '', JSON.stringify(facets))
+    const ofFacets = facetStamp(facets)
     const bare = path.replace(/\.[a-z]\w{1,7}$/i, '')
     return (chunksOf.get(revision.id) ?? []).map((chunk) => ({
       id: chunk.passage_id,
       sourceKey: source_key,
-      stamp: stampOf(shared, chunk.heading_path),
+      stamp: contentStamp(title, path, titleHash ?? '', chunk.heading_path) + ofFacets,
       inputHash: chunk.input_hash,
       titleHash,
       labels: labelsOf(title, JSON.parse(chunk.heading_path), bare),
@@ -131,21 +131,28 @@ export async function readWantedEntries(
 
 /** A passage that revisions share keeps the first one's terms, and passes every one's filters. */
 export function mergeEntries(entries: Iterable<WantedEntry>): WantedEntry[] {
+  const numbers = new Map<Facets, number>()
+  const numberOf = ({ facets }: WantedEntry): number => {
+    if (!numbers.has(facets)) numbers.set(facets, numbers.size)
+    return numbers.get(facets) as number
+  }
+  // A document's passages share their facets, so most merges repeat an earlier one.
+  const merges = new Map<string, { facets: Facets; stamp: string }>()
   return Array.from(groupBy(entries, (entry) => entry.id).values(), (group) => {
     const first = group[0] as WantedEntry
     if (group.every(({ stamp }) => stamp === first.stamp)) return first
-    const facets = mergeFacets(group.map((entry) => entry.facets))
-    const written = JSON.stringify(facets)
-    if (written === JSON.stringify(first.facets)) return first
-    return { ...first, facets, stamp: stampOf(first.stamp, written) }
+    const key = String(group.map(numberOf))
+    let merged = merges.get(key)
+    if (!merged) {
+      const facets = mergeFacets(group.map((entry) => entry.facets))
+      merged = { facets, stamp: facetStamp(facets) }
+      merges.set(key, merged)
+    }
+    return { ...first, facets: merged.facets, stamp: contentHalf(first.stamp) + merged.stamp }
   })
 }
 
 /** The label nearest to the text says best what it is about, so it counts twice. */
 function labelsOf(title: string, headings: readonly string[], path: string): string[] {
   return [...unique([title, ...headings, path]), headings.at(-1) ?? title]
-}
-
-function stampOf(...parts: string[]): string {
-  return hashOf(...parts).slice(0, 32)
 }

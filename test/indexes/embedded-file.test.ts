@@ -153,9 +153,9 @@ test('compacting erases every byte of a removed passage, from the log too', asyn
   expect(await countsSeenBy(index)).toEqual([50, 50, 50, 50])
 })
 
-test('after any writes, removals and merges, results equal those of a fresh build', async () => {
+test('after any writes, retags, removals and merges, results equal those of a fresh build', async () => {
   const numbers = fc.array(fc.nat(60), { maxLength: 12 })
-  const steps = fc.array(fc.tuple(numbers, numbers), { minLength: 30, maxLength: 30 })
+  const steps = fc.array(fc.tuple(numbers, numbers, numbers), { minLength: 30, maxLength: 30 })
   const resultsOf = (index: SearchIndex) => {
     const filter = [anyOf('t0', 't1'), { tags: [], intervals: [{ key: 'day', min: 5, max: 50 }] }]
     return Promise.all([
@@ -166,7 +166,7 @@ test('after any writes, removals and merges, results equal those of a fresh buil
   for (const history of fc.sample(steps, { seed: 8, numRuns: 5 })) {
     const [{ index }, { index: fresh }] = [await openEmpty(), await openEmpty()]
     const live = new Map<string, Passage>()
-    for (const [step, [written, removed]] of history.entries()) {
+    for (const [step, [written, removed, retagged]] of history.entries()) {
       const passages = written.map((n) =>
         passage(`p${n}`, {
           terms: times(n % 7, (at) => `w${(at * n + step) % 4}`),
@@ -181,8 +181,20 @@ test('after any writes, removals and merges, results equal those of a fresh buil
       await index.remove(ids)
       for (const one of passages) live.set(one.id, one)
       for (const id of ids) live.delete(id)
+
+      await resultsOf(index)
+      const retags = [...new Set(retagged)].map((n) => {
+        const intervals = n % 4 ? { day: [step, n + step] as const } : {}
+        const facets = { tags: [`t${n % 3}`], intervals }
+        return { id: idOf(`p${n}`), heldStamp: 'first', stamp: 'second', facets }
+      })
+      await index.retag(retags)
+      for (const { id, stamp, facets } of retags) {
+        if (live.get(id)?.stamp === 'first') live.set(id, { ...live.get(id), stamp, facets })
+      }
     }
     await fresh.upsert([...live.values()])
     expect(await resultsOf(index)).toEqual(await resultsOf(fresh))
+    expect(await entriesOf(index)).toEqual(await entriesOf(fresh))
   }
 })

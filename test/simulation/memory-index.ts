@@ -9,6 +9,12 @@ export function memoryIndex(): SearchIndex {
     async upsert(passages) {
       for (const passage of passages) held.set(passage.id, passage)
     },
+    async retag(retags) {
+      for (const { id, heldStamp, stamp, facets } of retags) {
+        const passage = held.get(id)
+        if (passage?.stamp === heldStamp) held.set(id, { ...passage, stamp, facets })
+      }
+    },
     async remove(ids) {
       for (const id of ids) held.delete(id)
     },

@@ -87,7 +87,7 @@ export class Schedule {
     await actor.rest()
     if (actor.surprise ?? world.violation) throw actor.surprise ?? world.violation
     // Any other step leaves everything as the last check found it.
-    if (/upsert|remove/.test(name)) await this.#observer.check()
+    if (/upsert|retag|remove/.test(name)) await this.#observer.check()
     else if (name === 'catalog write' || actor.state !== 'running')
       await this.#observer.checkAfterCommit()
   }

@@ -155,6 +155,8 @@ export class World {
     return {
       ...index,
       upsert: (passages) => write('upsert', () => index.upsert(passages)),
+      retag: async (retags) =>
+        retags.length > 0 ? write('retag', () => index.retag(retags)) : undefined,
       remove: async (ids) =>
         ids.length > 0 ? write('remove', () => index.remove(ids)) : undefined,
       count: () => actor.busy(() => index.count()),

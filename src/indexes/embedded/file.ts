@@ -5,7 +5,7 @@ import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
 import { Busy, Damage, indexFault, isBusy } from './faults.js'
 import { SCHEMA, Store } from './store.js'
 
-const FORMAT = 1
+const FORMAT = 2
 const LOCK_WAIT_MS_MAX = 60_000
 const LOCK_POLL_MS = 10
 

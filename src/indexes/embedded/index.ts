@@ -7,6 +7,7 @@ import type {
   IndexHit,
   IndexQuery,
   Passage,
+  Retag,
   SearchIndex,
 } from '../types.js'
 import { draftOf } from './draft.js'
@@ -47,6 +48,12 @@ class EmbeddedIndex implements SearchIndex {
       const encoded = encodeSegment(draftOf(batch, this.#dimensions))
       await this.#file.write((store) => store.add(batch, encoded), signal)
       await this.#merge(planMerge, signal)
+    }
+  }
+
+  async retag(retags: readonly Retag[], signal?: AbortSignal): Promise<void> {
+    for (const batch of batches(retags, SEGMENT_PASSAGES)) {
+      await this.#file.change((store) => store.retag(batch), signal)
     }
   }
 

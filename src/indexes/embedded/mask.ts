@@ -4,7 +4,7 @@ import type { Segment } from './segment.js'
 
 const CACHED_MASKS_MAX = 64
 
-/** Keyed by a segment's record of removals, so that a removal discards its masks. */
+/** Keyed by a segment's record of removals, so that any change discards its masks. */
 const cache = new WeakMap<Uint8Array, Map<string, Uint16Array>>()
 
 /** Returns a function that lists the slots of a segment's live passages that pass the filter. */
@@ -29,7 +29,7 @@ function matchingSlots(segment: Segment, filter: FacetFilter): Uint16Array {
       if (groupsMatched[slot] === group) groupsMatched[slot] = group + 1
     }
     for (const tag of tags) {
-      for (const posting of segment.postings(tagKey(tag))) match(posting >>> COUNT_BITS)
+      for (const posting of segment.tagged(tagKey(tag))) match(posting >>> COUNT_BITS)
     }
     for (const { key, min, max } of intervals) {
       const values = segment.intervals(key)

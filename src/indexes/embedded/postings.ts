@@ -2,12 +2,14 @@
 // Terms and tags are stored as 52-bit keys, in buckets by key range, so that a search reads only
 // the buckets that it needs.
 
+import { listUnder } from '../../support/collections.js'
+
 export const COUNT_BITS = 16
 export const COUNT_MAX = 2 ** COUNT_BITS - 1
 const KEY_RANGE = 2 ** 52
 const POSTINGS_PER_BUCKET = 4096
 
-/** The postings under each key, in the order of their slots. */
+/** The postings under each key. A term's are in the order of their slots. */
 export type PostingLists = Map<number, number[]>
 
 export interface Bucket {
@@ -96,4 +98,22 @@ export function findPostings({ keys, bounds, postings }: Bucket, key: number): U
     else high = middle
   }
   return postings.subarray(bounds[low], bounds[keys[low] === key ? low + 1 : low])
+}
+
+/** `newSlots` has each slot's place in `lists`, or -1 to leave it out. */
+export function copyPostings(
+  { keys, bounds, postings }: Bucket,
+  newSlots: Int32Array,
+  lists: PostingLists,
+): void {
+  for (let entry = 0; entry < keys.length; entry++) {
+    let list: number[] | undefined
+    for (let at = bounds[entry] as number; at < (bounds[entry + 1] as number); at++) {
+      const posting = postings[at] as number
+      const slot = newSlots[posting >>> COUNT_BITS] as number
+      if (slot < 0) continue
+      list ??= listUnder(lists, keys[entry] as number)
+      list.push((slot << COUNT_BITS) | (posting & COUNT_MAX))
+    }
+  }
 }

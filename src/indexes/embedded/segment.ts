@@ -1,4 +1,5 @@
 import type { Draft } from './draft.js'
+import type { FacetDraft } from './facet-draft.js'
 import { type Bucket, bucketOf, decodeBucket, encodeBuckets, findPostings } from './postings.js'
 import { createScan, type Scan } from './vectors.js'
 
@@ -7,38 +8,58 @@ export interface SegmentHead {
   /** Never used again in the same file. */
   readonly id: number
   readonly size: number
-  /** Passages not yet removed. It only falls, so it is also the segment's version. */
+  /** Passages not yet removed. It only falls. */
   readonly live: number
   /** The number of terms in those passages. */
   readonly liveTerms: number
   readonly buckets: number
+  readonly tagBuckets: number
+  /** How often its facets were replaced. With `live`, it is the segment's version. */
+  readonly retags: number
 }
 
-export interface EncodedSegment {
-  readonly ids: readonly string[]
-  readonly lengths: Uint32Array
-  readonly buckets: number
+interface EncodedFacets {
+  readonly tagBuckets: number
   readonly parts: ReadonlyMap<string, Uint8Array>
 }
 
-/** A byte for each slot, 1 once its passage is removed: the only part that ever changes. */
+export interface EncodedSegment extends EncodedFacets {
+  readonly ids: readonly string[]
+  readonly lengths: Uint32Array
+  readonly buckets: number
+}
+
+/** A byte for each slot, 1 once its passage is removed. */
 export const REMOVED_PART = 'removed'
+/** Starts the names of the only other parts that ever change. */
+export const FACET_PARTS = 'facets/'
 
 export function encodeSegment(draft: Draft): EncodedSegment {
+  const { ids, lengths } = draft
   const buckets = encodeBuckets(draft.postings)
+  const facets = encodeFacets(draft.facets)
   const parts = new Map<string, Uint8Array>([
-    [REMOVED_PART, new Uint8Array(draft.ids.length)],
-    ['ids', Buffer.from(JSON.stringify(draft.ids))],
-    ['lengths', new Uint8Array(draft.lengths.buffer)],
+    [REMOVED_PART, new Uint8Array(ids.length)],
+    ['ids', Buffer.from(JSON.stringify(ids))],
+    ['lengths', new Uint8Array(lengths.buffer)],
     ['scales', new Uint8Array(draft.scales.buffer)],
-    ['intervals', Buffer.from(JSON.stringify([...draft.intervals.keys()]))],
+    ...facets.parts,
   ])
   if (draft.rows.length > 0) parts.set('rows', new Uint8Array(draft.rows.buffer))
-  for (const [key, values] of draft.intervals) {
-    parts.set(`intervals/${key}`, new Uint8Array(Float64Array.from(values).buffer))
-  }
   for (const [number, bucket] of buckets.entries()) parts.set(`postings/${number}`, bucket)
-  return { ids: draft.ids, lengths: draft.lengths, buckets: buckets.length, parts }
+  return { ids, lengths, buckets: buckets.length, tagBuckets: facets.tagBuckets, parts }
+}
+
+export function encodeFacets({ tags, intervals }: FacetDraft): EncodedFacets {
+  const buckets = encodeBuckets(tags)
+  const parts = new Map<string, Uint8Array>()
+  parts.set(`${FACET_PARTS}intervals`, Buffer.from(JSON.stringify([...intervals.keys()])))
+  for (const [key, values] of intervals) {
+    parts.set(`${FACET_PARTS}intervals/${key}`, new Uint8Array(Float64Array.from(values).buffer))
+  }
+  for (const [number, bucket] of buckets.entries())
+    parts.set(`${FACET_PARTS}tags/${number}`, bucket)
+  return { tagBuckets: buckets.length, parts }
 }
 
 /** Passages stored together. Each part is read when first needed, and then kept. */
@@ -47,6 +68,7 @@ export class Segment {
   readonly #stride: number
   readonly #read: (part: string) => ArrayBufferLike
   readonly #buckets: (Bucket | undefined)[]
+  #tagBuckets: (Bucket | undefined)[] = []
   #removed: Uint8Array | undefined
   #ids: readonly string[] | undefined
   #lengths: Uint32Array | undefined
@@ -66,11 +88,17 @@ export class Segment {
   }
 
   catchUp(head: SegmentHead): this {
-    if (head.live !== this.#head.live) this.#removed = undefined
+    const isRetagged = head.retags !== this.#head.retags
+    if (isRetagged || head.live !== this.#head.live) this.#removed = undefined
+    if (isRetagged) {
+      this.#tagBuckets = []
+      this.#intervalKeys = undefined
+    }
     this.#head = head
     return this
   }
 
+  /** A new array for each version of the segment. */
   get removed(): Uint8Array {
     this.#removed ??= new Uint8Array(this.#read(REMOVED_PART))
     return this.#removed
@@ -92,7 +120,7 @@ export class Segment {
   }
 
   get intervalKeys(): ReadonlySet<string> {
-    this.#intervalKeys ??= new Set(this.#readStrings('intervals'))
+    this.#intervalKeys ??= new Set(this.#readStrings(`${FACET_PARTS}intervals`))
     return this.#intervalKeys
   }
 
@@ -108,7 +136,7 @@ export class Segment {
   /** Slot, min, max, slot, min, max… */
   intervals(key: string): Float64Array {
     if (!this.intervalKeys.has(key)) return new Float64Array()
-    return new Float64Array(this.#read(`intervals/${key}`))
+    return new Float64Array(this.#read(`${FACET_PARTS}intervals/${key}`))
   }
 
   bucket(number: number): Bucket {
@@ -119,6 +147,15 @@ export class Segment {
   /** Includes those of removed passages. */
   postings(key: number): Uint32Array {
     return findPostings(this.bucket(bucketOf(key, this.#head.buckets)), key)
+  }
+
+  tagBucket(number: number): Bucket {
+    this.#tagBuckets[number] ??= decodeBucket(this.#read(`${FACET_PARTS}tags/${number}`))
+    return this.#tagBuckets[number]
+  }
+
+  tagged(key: number): Uint32Array {
+    return findPostings(this.tagBucket(bucketOf(key, this.#head.tagBuckets)), key)
   }
 
   #readStrings(part: string): string[] {

@@ -1,12 +1,15 @@
 import { crc32 } from 'node:zlib'
 import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite'
 import { groupBy } from '../../support/collections.js'
-import type { IndexEntry, Passage } from '../types.js'
+import type { IndexEntry, Passage, Retag } from '../types.js'
 import { mergedDraft } from './draft.js'
+import { FacetDraft } from './facet-draft.js'
 import { Damage } from './faults.js'
 import {
   type EncodedSegment,
+  encodeFacets,
   encodeSegment,
+  FACET_PARTS,
   REMOVED_PART,
   Segment,
   type SegmentHead,
@@ -17,7 +20,8 @@ export const SCHEMA = `
   CREATE TABLE settings (dimensions INTEGER NOT NULL);
   CREATE TABLE segments (
     id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER NOT NULL, live INTEGER NOT NULL,
-    live_terms INTEGER NOT NULL, buckets INTEGER NOT NULL, parts INTEGER NOT NULL);
+    live_terms INTEGER NOT NULL, buckets INTEGER NOT NULL, tag_buckets INTEGER NOT NULL,
+    retags INTEGER NOT NULL, parts INTEGER NOT NULL);
   CREATE TABLE parts (
     segment INTEGER NOT NULL, name TEXT NOT NULL, checksum INTEGER NOT NULL, bytes BLOB NOT NULL,
     UNIQUE (segment, name));
@@ -50,7 +54,9 @@ export class Store {
   }
 
   heads(): SegmentHead[] {
-    return this.#all('SELECT id, size, live, live_terms AS liveTerms, buckets FROM segments')
+    return this.#all(`
+      SELECT id, size, live, live_terms AS liveTerms, buckets, tag_buckets AS tagBuckets, retags
+      FROM segments`)
   }
 
   /** Every segment, keeping what earlier searches read of those that are still there. */
@@ -88,6 +94,26 @@ export class Store {
     for (const [segment, slots] of this.#locate(places)) {
       if (slots.size === segment.head.live) this.#deleteSegment(segment.head.id)
       else this.#markRemoved(segment, slots)
+    }
+  }
+
+  retag(retags: readonly Retag[]): void {
+    const update = `UPDATE passages SET stamp = ?, tags = ? WHERE id = ? AND stamp = ?
+      RETURNING segment, slot`
+    const changed = retags.flatMap(({ id, heldStamp, stamp, facets }) =>
+      this.#all<Place>(update, stamp, facets.tags.join(' '), id, heldStamp).map(
+        ({ segment, slot }) => ({ segment, slot, facets }),
+      ),
+    )
+    const bySegment = groupBy(changed, ({ segment }) => segment)
+    for (const [segment, slots] of this.#locate(changed)) {
+      const draft = new FacetDraft()
+      const kept = Int32Array.from(segment.removed, (isRemoved, slot) =>
+        isRemoved || slots.has(slot) ? -1 : slot,
+      )
+      draft.copy(segment, kept)
+      for (const { slot, facets } of bySegment.get(segment.head.id) ?? []) draft.add(slot, facets)
+      this.#replaceFacets(segment.head.id, draft)
     }
   }
 
@@ -152,11 +178,21 @@ export class Store {
     this.#run(update, slots.size, terms, head.id)
   }
 
-  #insertSegment({ ids, lengths, buckets, parts }: EncodedSegment): number {
+  #replaceFacets(id: number, draft: FacetDraft): void {
+    const { tagBuckets, parts } = encodeFacets(draft)
+    const erase = `DELETE FROM parts WHERE segment = ? AND name GLOB '${FACET_PARTS}*' RETURNING name`
+    const growth = parts.size - this.#all(erase, id).length
+    for (const [name, bytes] of parts) this.#writePart(id, name, bytes)
+    const update = `UPDATE segments SET tag_buckets = ?, retags = retags + 1, parts = parts + ?
+      WHERE id = ?`
+    this.#run(update, tagBuckets, growth, id)
+  }
+
+  #insertSegment({ ids, lengths, buckets, tagBuckets, parts }: EncodedSegment): number {
     const terms = lengths.reduce((sum, length) => sum + length, 0)
-    const insert = this.#prepare('INSERT INTO segments VALUES (NULL, ?, ?, ?, ?, ?)')
+    const insert = this.#prepare('INSERT INTO segments VALUES (NULL, ?, ?, ?, ?, ?, 0, ?)')
     const id = Number(
-      insert.run(ids.length, ids.length, terms, buckets, parts.size).lastInsertRowid,
+      insert.run(ids.length, ids.length, terms, buckets, tagBuckets, parts.size).lastInsertRowid,
     )
     for (const [name, bytes] of parts) this.#writePart(id, name, bytes)
     return id
