@@ -4,12 +4,15 @@
 // Usage: npx tsx bench/amendment.ts CORPORA_FOLDER
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { percentile } from '../src/evaluation/metrics.js'
 import { openJeongbon } from '../src/index.js'
 import { openEmbedder } from '../src/models/embedder.js'
 import { DEFAULT_EMBEDDING } from '../src/models/settings.js'
 import { openCocoIndex, openLangChain, type Syncer } from './peers/syncers.js'
 import { medianMs, printTable, scratchFolder, timed } from './support/measure.js'
 import { startVectorServer } from './support/synthetic.js'
+
+const ROUNDS = 3
 
 const [corpora] = process.argv.slice(2)
 if (!corpora) throw new Error('Give the folder that holds the corpora.')
@@ -34,8 +37,7 @@ const SYNCERS: Record<string, (source: string) => Syncer | Promise<Syncer>> = {
   'LangChain.js, chunks of 350': (source) => openLangChain(source, url, 350),
 }
 
-const rows = []
-for (const [name, open] of Object.entries(SYNCERS)) {
+async function measure(open: (typeof SYNCERS)[string]): Promise<number[]> {
   const source = scratchFolder()
   cpSync(before, source, { recursive: true })
   server.embed = synthetic
@@ -50,8 +52,20 @@ for (const [name, open] of Object.entries(SYNCERS)) {
   server.characters = 0
   const { ms } = await timed(syncer.sync)
   const unchangedMs = await medianMs(7, syncer.sync)
-  rows.push([name, server.characters, (ms / 1000).toFixed(1), unchangedMs.toFixed(0)])
   await syncer.close()
+  return [server.characters, ms / 1000, unchangedMs]
+}
+
+// They take turns, so that neither a cold model nor a slow minute falls on one of them alone.
+const rounds: number[][][] = Object.keys(SYNCERS).map(() => [])
+for (let round = 0; round < ROUNDS; round++) {
+  for (const [at, open] of Object.values(SYNCERS).entries()) rounds[at].push(await measure(open))
 }
 await model.close()
+const rows = Object.keys(SYNCERS).map((name, at) => {
+  const column = (place: number) => rounds[at].map((row) => row[place])
+  const median = (place: number) => percentile(column(place), 0.5)
+  const range = [Math.min, Math.max].map((end) => end(...column(1)).toFixed(1)).join(' to ')
+  return [name, median(0), `${median(1).toFixed(1)} (${range})`, median(2).toFixed(0)]
+})
 printTable([['', 'Characters embedded', 'Amendments, s', 'No change, ms'], ...rows])

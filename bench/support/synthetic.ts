@@ -67,6 +67,8 @@ export async function startVectorServer() {
     }))
     response.setHeader('content-type', 'application/json').end(JSON.stringify({ data }))
   })
+  // A client that shares this thread would notice too late that an idle connection was closed.
+  http.keepAliveTimeout = 0
   await new Promise<void>((resolve) => http.listen(0, '127.0.0.1', resolve).unref())
   const server = {
     url: `http://127.0.0.1:${(http.address() as AddressInfo).port}/v1`,
