@@ -1,5 +1,6 @@
 import type { Analyser } from '../analysis/types.js'
 import { fold } from '../analysis/words.js'
+import { unique } from '../support/collections.js'
 import { byScore, scaled } from './arrange.js'
 import type { ServedChunk } from './served.js'
 import type { Candidate } from './types.js'
@@ -21,7 +22,8 @@ export function preferNamed(
   analyser: Analyser,
   rankMax: number,
 ): Candidate[] {
-  const articles = new Set<string>(fold(query).match(ARTICLE))
+  const pool = candidates.filter(({ explanation }) => explanation.fused.rank <= rankMax)
+  const named = namedArticles(pool, fold(query))
   const asked = new Set(analyser.terms(query))
   const isAsked = ([, word = '']: RegExpMatchArray): boolean => {
     const terms = analyser.terms(word)
@@ -29,18 +31,35 @@ export function preferNamed(
   }
   const raised = candidates
     .map((candidate) => {
-      const { chunk, explanation } = candidate
-      if (explanation.fused.rank > rankMax) return candidate
+      if (!pool.includes(candidate)) return candidate
       let one = candidate
-      if (articles.size > 0 && articles.has(articleOf(chunk)))
-        one = scaled(one, 'articleFactor', ARTICLE_FACTOR)
-      if ([...chunk.text.matchAll(DEFINITION)].some(isAsked))
+      if (named.has(candidate)) one = scaled(one, 'articleFactor', ARTICLE_FACTOR)
+      if ([...candidate.chunk.text.matchAll(DEFINITION)].some(isAsked))
         one = scaled(one, 'definitionFactor', DEFINITION_FACTOR)
       return one
     })
     .sort(byScore)
   const best = raised[0]?.score ?? 0
   return best > 1 ? raised.map((one) => ({ ...one, score: one.score / best })) : raised
+}
+
+/** Many documents have a 제7조. A title straight before the number tells whose is meant. */
+function namedArticles(candidates: readonly Candidate[], query: string): Set<Candidate> {
+  const letters = lettersOf(query)
+  return new Set(
+    unique(query.match(ARTICLE) ?? []).flatMap((article) => {
+      const numbered = candidates.filter(({ chunk }) => articleOf(chunk) === article)
+      const titled = numbered.filter(({ chunk }) => {
+        const [title = ''] = fold(chunk.title).split(ARTICLE)
+        return letters.includes(lettersOf(title + article))
+      })
+      return titled.length > 0 ? titled : numbered
+    }),
+  )
+}
+
+function lettersOf(text: string): string {
+  return text.replace(/[^\p{L}\p{N}]/gu, '')
 }
 
 /** A document that is one article has its number in the title. */

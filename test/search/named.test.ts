@@ -63,3 +63,17 @@ test('a document that is one article is known by its title', async () => {
   const hits = await site.search('제7조의 휴가', { explain: true })
   expect(factorsOf(hits, 'articleFactor')).toEqual({ '취업규칙 제7조 (휴가)': 2 })
 })
+
+test.each([
+  ['「인사규정」 제7조 휴가', ['인사규정']],
+  ['인사규정 시행세칙 제7조 휴가', ['인사규정 시행세칙']],
+  ['제7조 휴가', ['인사규정', '인사규정 시행세칙']],
+])('%s means the article of %j', async (query, titles) => {
+  const site = await siteOf({
+    'a.md': '# 인사규정\n\n## 제7조(휴가)\n\n회사는 직원에게 15일을 준다.',
+    'b.md': '# 인사규정 시행세칙\n\n## 제7조(휴가 신청)\n\n인사규정의 휴가는 사흘 전에 신청한다.',
+  })
+  const hits = await site.search(query, { explain: true })
+  const raised = hits.filter(({ explanation }) => explanation.articleFactor)
+  expect(raised.map(({ title }) => title).sort()).toEqual(titles)
+})
