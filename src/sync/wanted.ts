@@ -16,6 +16,8 @@ export interface WantedRevision {
   readonly revision: Pick<RevisionRow, 'id' | 'title' | 'metadata'>
   readonly readers: ReaderLists
   readonly isStaged: boolean
+  /** Revisions that stay in force when this one is activated, and that gain its readers then. */
+  readonly widened?: readonly WantedRevision[]
 }
 
 /** What an index must hold for one passage. */
@@ -38,17 +40,14 @@ export async function readWantedRevisions(
   today: string,
 ): Promise<WantedRevision[]> {
   const timelines = await readTimelines(db, tenant, sourceKeys)
-  const wanted = (await readDocuments(db, tenant, sourceKeys)).flatMap((document) => {
+  const wanted = (await readDocuments(db, tenant, sourceKeys)).map((document) => {
     const standing = fromDay(timelines.get(document.source_key) ?? [], today)
     const { active_revision } = document
     // An edition that waits for its day has no active revision yet.
     const coming = active_revision || document.next_change_day ? standing : []
     const served = unique([active_revision ?? [], coming.map((row) => row.revision_id)].flat())
     const staged = stagedRevision(document)
-    return [
-      ...served.map((id) => ({ document, id, isStaged: false })),
-      ...(staged ? [{ document, id: staged, isStaged: true }] : []),
-    ]
+    return { document, served, staged }
   })
   const rows = await db
     .selectFrom('revisions')
@@ -57,17 +56,31 @@ export async function readWantedRevisions(
     .where(
       'id',
       'in',
-      wanted.map(({ id }) => id),
+      wanted.flatMap(({ served, staged }) => served.concat(staged ?? [])),
     )
     .execute()
   const revisions = keyBy(rows, (row) => row.id)
 
-  return wanted.flatMap(({ document, id, isStaged }) => {
-    const revision = revisions.get(id)
-    if (!revision) return []
-    const own = isStaged && !document.pinned_revision ? [] : parseReaders(revision.readers)
-    const readers = allOf(own, parseReaders(isStaged ? document.desired_readers : document.readers))
-    return [{ document, revision, readers, isStaged }]
+  return wanted.flatMap(({ document, served, staged }) => {
+    const { readers, desired_readers, desired_day, pinned_revision } = document
+    const servedTo = (lists: string): WantedRevision[] =>
+      served.flatMap((id) => {
+        const revision = revisions.get(id)
+        if (!revision) return []
+        const both = allOf(parseReaders(revision.readers), parseReaders(lists))
+        return { document, revision, readers: both, isStaged: false }
+      })
+    const revision = staged && revisions.get(staged)
+    if (!revision) return servedTo(readers)
+    const own = pinned_revision ? parseReaders(revision.readers) : []
+    const widens = (desired_day ?? today) > today && desired_readers !== readers
+    return servedTo(readers).concat({
+      document,
+      revision,
+      readers: allOf(own, parseReaders(desired_readers)),
+      isStaged: true,
+      widened: widens ? servedTo(desired_readers) : [],
+    })
   })
 }
 
@@ -80,7 +93,8 @@ export async function readWantedEntries(
   { tenant, id: generation, generation: { chunker } }: Engine,
   wanted: readonly WantedRevision[],
 ): Promise<Map<WantedRevision, WantedEntry[]>> {
-  const revisionIds = unique(wanted.map(({ revision }) => revision.id))
+  const withWidened = (one: WantedRevision) => [one, ...(one.widened ?? [])]
+  const revisionIds = unique(wanted.flatMap(withWidened).map(({ revision }) => revision.id))
   const runs = await db
     .selectFrom('runs')
     .select(['revision_id', 'title_hash'])
@@ -126,7 +140,7 @@ export async function readWantedEntries(
       facets,
     }))
   }
-  return new Map(wanted.map((one) => [one, entriesOf(one)]))
+  return new Map(wanted.map((one) => [one, withWidened(one).flatMap(entriesOf)]))
 }
 
 /** A passage that revisions share keeps the first one's terms, and passes every one's filters. */

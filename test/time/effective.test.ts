@@ -71,3 +71,24 @@ test.each(['03/04/2026', '내년부터', '2026-02-30'])('the date %s changes not
   expect(failures).toMatchObject([{ document: 'a.md', code: 'EFFECTIVE_DATE_UNREADABLE' }])
   expect(await site.days()).toEqual([15])
 })
+
+test('readers that an announced revision brings back find the one in force at once', async () => {
+  const dated = { 시행일: '2024. 1. 1.', readers: ['hr'] }
+  const site = await datedSite({ 'a.md': rules(15, dated) })
+  await site.sync()
+  await site.publish({ 'a.md': rules(20, { 시행일: '2099. 1. 1.', readers: ['dev'] }) })
+  expect(await site.days({ reader: as('hr') })).toEqual([])
+
+  const seen = []
+  const watched = await site.open(
+    { connectors: { rules: { path: site.root, effective: '시행일' } } },
+    {
+      async crashPoint(point) {
+        if (point === 'outbox:activated') seen.push(await site.days({ reader: as('hr') }))
+      },
+    },
+  )
+  site.write({ 'a.md': rules(20, { 시행일: '2099. 1. 1.', readers: ['hr'] }) })
+  await watched.sync()
+  expect(seen).toEqual([[15]])
+})
