@@ -8,7 +8,9 @@ import type { Candidate } from './types.js'
 const ARTICLE_FACTOR = 2
 const DEFINITION_FACTOR = 1.5
 
-const ARTICLE = /제\d{1,4}조(?:의\d{1,3})?|\barticle \d{1,4}(?:[-.]\d{1,3})?/g
+/** In folded text. `제7조의 2` is a branch, and `제7조의 15일` is not. */
+const ARTICLE =
+  /제\d{1,4}(?:-\d{1,3})?조(?:의\d{1,3}|의 \d{1,2}(?=$|[ (]))?|\barticle (?:\d{1,4}(?:[-.]\d{1,3})?|[ivxl]{1,7})\b/g
 const DEFINITION =
   /["“'‘「]([^"“”'‘’「」\n]{2,40})["”'’」] ?(?:이?란|이?라 ?함은|(?:shall )?means?\b)/g
 
@@ -43,26 +45,32 @@ export function preferNamed(
   return best > 1 ? raised.map((one) => ({ ...one, score: one.score / best })) : raised
 }
 
-/** Many documents have a 제7조. A title straight before the number tells whose is meant. */
+/** Many documents have a 제7조. The longest title that ends before the number tells whose is meant. */
 function namedArticles(candidates: readonly Candidate[], query: string): Set<Candidate> {
-  const letters = lettersOf(query)
+  const mentions = [...query.matchAll(ARTICLE)]
+  if (mentions.length === 0) return new Set()
+  const places = candidates.map((candidate) => ({ candidate, ...placeOf(candidate.chunk) }))
+  const titles = unique(places.map(({ title }) => title)).sort((a, b) => b.length - a.length)
   return new Set(
-    unique(query.match(ARTICLE) ?? []).flatMap((article) => {
-      const numbered = candidates.filter(({ chunk }) => articleOf(chunk) === article)
-      const titled = numbered.filter(({ chunk }) => {
-        const [title = ''] = fold(chunk.title).split(ARTICLE)
-        return letters.includes(lettersOf(title + article))
-      })
-      return titled.length > 0 ? titled : numbered
+    mentions.flatMap((mention) => {
+      const before = lettersOf(query.slice(0, mention.index))
+      const meant = titles.find((title) => title !== '' && before.endsWith(title))
+      return places
+        .filter(({ article }) => article === unspaced(mention[0]))
+        .filter(({ title }) => title === (meant ?? title))
+        .map(({ candidate }) => candidate)
     }),
   )
 }
 
-function lettersOf(text: string): string {
-  return text.replace(/[^\p{L}\p{N}]/gu, '')
+/** A document that is one article has its number in the title. */
+function placeOf({ clause, title }: ServedChunk): { title: string; article: string } {
+  const folded = fold(title)
+  return {
+    title: lettersOf(folded.split(ARTICLE)[0] ?? ''),
+    article: unspaced(clause ? fold(clause) : (folded.match(ARTICLE)?.[0] ?? '')),
+  }
 }
 
-/** A document that is one article has its number in the title. */
-function articleOf({ clause, title }: ServedChunk): string {
-  return clause ? fold(clause) : (fold(title).match(ARTICLE)?.[0] ?? '')
-}
+const unspaced = (text: string): string => text.replaceAll(' ', '')
+const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '')

@@ -2,6 +2,7 @@ import { faultOf, JeongbonError } from '../errors.js'
 import { RERANKER_MODEL } from '../models/settings.js'
 import { unique } from '../support/collections.js'
 import { beginModelCall } from '../workspace/model-call.js'
+import { byScore } from './arrange.js'
 import type { Scope } from './scope.js'
 import type { ServedChunk } from './served.js'
 import type { Candidate, Degradation } from './types.js'
@@ -60,7 +61,7 @@ function blend(candidates: readonly Candidate[], logits: readonly number[]): Can
       }
       return { ...candidate, score: fused + RERANK_WEIGHT * relevance, explanation }
     })
-    .sort((left, right) => right.score - left.score)
+    .sort(byScore)
 }
 
 function outOfTime(budgetMs: number): JeongbonError {

@@ -73,7 +73,7 @@ export async function retrieve(
   }
   const led = match ? await workspace.catalog.read((db) => readLeadPassages(db, scope, match)) : []
   const { reranker } = workspace.config
-  // It does not depend on the limit, so that a longer result starts with the shorter one.
+  // It does not depend on the limit, so that asking for more hits raises no others.
   const poolSize = Math.max(POOL_MIN, isReranked && reranker !== 'none' ? 2 * reranker.depth : 0)
   const isEnough = (found: readonly Candidate[]): boolean => arrange(found).length === limit
   const pool = await gather(legs, index, led, { limit, poolSize }, isEnough)

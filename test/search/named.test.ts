@@ -67,11 +67,18 @@ test('a document that is one article is known by its title', async () => {
 test.each([
   ['「인사규정」 제7조 휴가', ['인사규정']],
   ['인사규정 시행세칙 제7조 휴가', ['인사규정 시행세칙']],
-  ['제7조 휴가', ['인사규정', '인사규정 시행세칙']],
+  ['계약직 인사규정 제7조 휴가', ['계약직 인사규정']],
+  ['복무규정 제7조 휴가', []],
+  ['인사규정 제7조의 2 휴가', []],
+  ['인사규정 제7조의 15일 휴가', ['인사규정']],
+  ['제7조 휴가', ['계약직 인사규정', '인사규정', '인사규정 시행세칙', '제7조(휴가)']],
 ])('%s means the article of %j', async (query, titles) => {
   const site = await siteOf({
     'a.md': '# 인사규정\n\n## 제7조(휴가)\n\n회사는 직원에게 15일을 준다.',
     'b.md': '# 인사규정 시행세칙\n\n## 제7조(휴가 신청)\n\n인사규정의 휴가는 사흘 전에 신청한다.',
+    'c.md': '# 계약직 인사규정\n\n## 제7조(휴가)\n\n계약직은 달마다 하루를 쉰다.',
+    'd.md': '# 복무규정\n\n## 제3조(휴가)\n\n휴가 중에는 업무를 인계한다.',
+    'e.md': '---\ntitle: 제7조(휴가)\n---\n경조 휴가는 닷새로 한다.',
   })
   const hits = await site.search(query, { explain: true })
   const raised = hits.filter(({ explanation }) => explanation.articleFactor)
