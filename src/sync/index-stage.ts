@@ -34,7 +34,10 @@ export async function ensureEntries(
   const updated = stale.length + mistagged.length
   if (absent.length + updated + surplus.length === 0) return
 
-  await index.retag?.(mistagged, signal)
+  for (const retags of batches(index.retag ? mistagged : [], PASSAGES_PER_WRITE)) {
+    await index.retag?.(retags, signal)
+    await workspace.surroundings.pause(0, signal)
+  }
   const written = [...absent, ...stale, ...(index.retag ? [] : mistagged)]
   let sample: Passage | undefined
   for (const entries of batches(written, PASSAGES_PER_WRITE)) {

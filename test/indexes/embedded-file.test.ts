@@ -198,3 +198,14 @@ test('after any writes, retags, removals and merges, results equal those of a fr
     expect(await entriesOf(index)).toEqual(await entriesOf(fresh))
   }
 })
+
+test('of many passages that tie, those with the lowest ids are returned', async () => {
+  const { index } = await openEmpty()
+  const passages = times(500, (n) => passage(`p${n}`))
+  await index.upsert(passages)
+  const lowest = passages.map(({ id }) => id).sort()
+  for (const leg of [{ terms: weighted('leave') }, { vector: unit([1]) }]) {
+    const hits = await index.search({ ...leg, filter: [], limit: 3 })
+    expect(hits.map(({ id }) => id)).toEqual(lowest.slice(0, 3))
+  }
+})

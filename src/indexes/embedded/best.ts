@@ -1,6 +1,17 @@
 import type { IndexHit } from '../types.js'
 import type { Segment } from './segment.js'
 
+/** Passages that tie never raise the floor, so the offers are cut back at this many for each hit. */
+const OFFERS_PER_HIT_MAX = 16
+
+interface Offer {
+  readonly segment: Segment
+  readonly slot: number
+  readonly score: number
+}
+
+const idOf = ({ segment, slot }: Offer): string => segment.ids[slot] as string
+
 /** Keeps the best hits. Ties go to the lower id, so the order of writing never shows. */
 export class Best {
   /** A lower score can no longer be among the best. */
@@ -8,7 +19,7 @@ export class Best {
   /** The best scores so far, as a heap with the lowest first. */
   readonly #heap: Float64Array
   /** Most are beaten later, so their ids are not looked up yet. */
-  readonly #offers: { segment: Segment; slot: number; score: number }[] = []
+  #offers: Offer[] = []
 
   constructor(limit: number) {
     this.#heap = new Float64Array(limit).fill(Number.NEGATIVE_INFINITY)
@@ -26,13 +37,17 @@ export class Best {
     }
     heap[at] = score
     this.floor = heap[0] as number
+    if (this.#offers.length > OFFERS_PER_HIT_MAX * heap.length) this.#offers = this.#best()
   }
 
   hits(): IndexHit[] {
+    return this.#best().map((offer) => ({ id: idOf(offer), score: offer.score }))
+  }
+
+  #best(): Offer[] {
     return this.#offers
       .filter(({ score }) => score >= this.floor)
-      .map(({ segment, slot, score }) => ({ id: segment.ids[slot] as string, score }))
-      .sort((left, right) => right.score - left.score || (left.id < right.id ? -1 : 1))
+      .sort((left, right) => right.score - left.score || (idOf(left) < idOf(right) ? -1 : 1))
       .slice(0, this.#heap.length)
   }
 }
