@@ -11,11 +11,12 @@ const REPORT_PEAK = `data:text/javascript,process.on('exit',()=>console.error(pr
 
 export const PEER_PYTHON = inRepository('bench/peers/.venv/bin/python')
 
+const scratch = mkdtempSync(join(tmpdir(), 'jeongbon-bench-'))
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }))
+
 /** Removed when the benchmark ends. */
 export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'jeongbon-bench-'))
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }))
-  return folder
+  return mkdtempSync(join(scratch, 'part-'))
 }
 
 export async function timed<T>(work: () => Promise<T>): Promise<{ result: T; ms: number }> {
