@@ -155,8 +155,7 @@ export class World {
     return {
       ...index,
       upsert: (passages) => write('upsert', () => index.upsert(passages)),
-      retag: async (retags) =>
-        retags.length > 0 ? write('retag', () => index.retag(retags)) : undefined,
+      retag: index.retag && ((retags) => write('retag', () => index.retag(retags))),
       remove: async (ids) =>
         ids.length > 0 ? write('remove', () => index.remove(ids)) : undefined,
       count: () => actor.busy(() => index.count()),
