@@ -1,6 +1,6 @@
 // Warm hybrid search beside LanceDB and Orama, with embedding and reranking aside. Ours is the whole
 // library call, with its check in the catalog; the peers only return ids.
-// Usage: NODE_OPTIONS=--max-old-space-size=12000 npx tsx bench/search-speed.ts CORPORA_FOLDER [PASSAGES [DATA_FOLDER]]
+// Usage: NODE_OPTIONS=--max-old-space-size=10000 npx tsx bench/search-speed.ts CORPORA_FOLDER [PASSAGES [DATA_FOLDER]]
 // DATA_FOLDER keeps our catalog for the next run.
 import { writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
