@@ -6,7 +6,7 @@ const patience = { testTimeout: 180_000, hookTimeout: 300_000 }
 const shared = { ...patience, isolate: false }
 
 const ON_BOTH_CATALOGS =
-  'answers,catalog,sync,guarantees,simulation,lifecycle,generations,time,services'
+  'admin,answers,catalog,documents,generations,guarantees,simulation,sync,verified'
 const REPLACES_MODULES = 'test/simulation/planted.embedded.test.ts'
 
 export default defineConfig({
@@ -26,7 +26,11 @@ export default defineConfig({
         test: {
           name: 'postgres',
           include: [`test/{${ON_BOTH_CATALOGS}}/**/*.test.ts`],
-          exclude: ['**/*.embedded.test.ts', 'test/answers/generation.test.ts'],
+          exclude: [
+            '**/*.embedded.test.ts',
+            'test/answers/generation.test.ts',
+            'test/verified/gate/**',
+          ],
           provide: { backEnd: 'postgres' },
           globalSetup: 'test/servers/postgres-setup.ts',
           ...shared,

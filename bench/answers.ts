@@ -3,10 +3,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { loadConfig } from '../src/config/load.js'
+import { openScope } from '../src/documents/read-context.js'
 import { percentile } from '../src/evaluation/metrics.js'
 import { Jeongbon } from '../src/library/jeongbon.js'
 import { embedQuery } from '../src/search/legs.js'
-import { openScope } from '../src/search/scope.js'
 import { Workspace } from '../src/workspace/workspace.js'
 import { scratchFolder, timed } from './support/measure.js'
 

@@ -2,16 +2,16 @@
 // Usage: npx tsx bench/gate.ts [CORPORA_FOLDER]
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { calibrate } from '../src/answers/gate/calibrate.js'
-import { decide } from '../src/answers/gate/decide.js'
-import { objection } from '../src/answers/gate/guard.js'
-import { readPairs } from '../src/answers/gate/pairs.js'
-import { renderCalibration } from '../src/answers/gate/render.js'
-import { shippedThresholds } from '../src/answers/gate/thresholds.js'
 import { openEmbedder } from '../src/models/embedder.js'
 import { DEFAULT_EMBEDDING } from '../src/models/settings.js'
 import { packageFile } from '../src/support/package-file.js'
 import { dot } from '../src/support/vectors.js'
+import { calibrate } from '../src/verified/gate/calibrate.js'
+import { decide } from '../src/verified/gate/decide.js'
+import { objection } from '../src/verified/gate/guard.js'
+import { readPairs } from '../src/verified/gate/pairs.js'
+import { renderCalibration } from '../src/verified/gate/render.js'
+import { shippedThresholds } from '../src/verified/gate/thresholds.js'
 
 const CANDIDATES = 5
 const pairsIn = (name: string) => readPairs(readFileSync(packageFile(`data/${name}`)))

@@ -5,9 +5,9 @@
 // FOLDER/manifest.json lists `{file, phrases}`. White space is ignored on both sides.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { faultOf } from '../src/errors.js'
 import { toContent } from '../src/formats/content.js'
-import { OfficeParsers } from '../src/formats/office/index.js'
+import { OfficeParsers } from '../src/formats/sandbox/index.js'
+import { faultOf } from '../src/support/errors.js'
 
 interface Sample {
   file: string

@@ -7,8 +7,8 @@ import { execFileSync } from 'node:child_process'
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { withDefaultLimits } from '../src/formats/office/limits.js'
-import { readOfficeFile } from '../src/formats/office/read.js'
+import { withDefaultLimits } from '../src/formats/limits.js'
+import { readOfficeFile } from '../src/formats/sandbox/read.js'
 import { docx, hwp, hwpx, pdf, pptx, rulebook, xlsx } from '../test/support/office-files.js'
 
 const ARTICLES_PER_PAGE = 6.8

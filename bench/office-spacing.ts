@@ -7,7 +7,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { toContent } from '../src/formats/content.js'
-import { Usage } from '../src/formats/office/pdf/spacing.js'
+import { Usage } from '../src/formats/pdf/spacing.js'
 import { parseTextFile } from '../src/formats/text/text-file.js'
 import { batches, groupBy } from '../src/support/collections.js'
 
@@ -82,10 +82,7 @@ if (flag === '--fit') {
           .sort()
           .join(' ')}\n`,
     )
-  writeFileSync(
-    new URL('../src/formats/office/pdf/spacing-weights.txt', import.meta.url),
-    lines.join(''),
-  )
+  writeFileSync(new URL('../src/formats/pdf/spacing-weights.txt', import.meta.url), lines.join(''))
   console.log(`${kept.length} weights`)
 } else {
   const wraps = documents.flatMap((paragraphs) => wrapsOf(paragraphs, 37))

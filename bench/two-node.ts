@@ -2,9 +2,9 @@
 // Usage: npx tsx bench/two-node.ts (it starts and removes the cluster; Linux, 2 GB of memory)
 import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { faultOf } from '../src/errors.js'
 import { openIndex, probeIndex } from '../src/indexes/open.js'
 import { indexSchema } from '../src/indexes/settings.js'
+import { faultOf } from '../src/support/errors.js'
 import {
   idOf,
   passage,

@@ -36,7 +36,7 @@ try {
   await keys.create({ name: 'intranet' })
 
   const { file } = await maintenance.backup(join(data, 'backup'))
-  const stored = packageFile(`test/lifecycle/catalogs/format-${CATALOG_FORMAT}.sqlite.gz`)
+  const stored = packageFile(`test/admin/catalogs/format-${CATALOG_FORMAT}.sqlite.gz`)
   writeFileSync(stored, gzipSync(readFileSync(file), { level: 9 }))
   console.log(`Wrote ${stored}.`)
 } finally {

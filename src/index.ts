@@ -5,12 +5,12 @@ import type { Jeongbon, OpenOptions } from './library/types.js'
 
 export type { Answer, AskOptions, Citation } from './answers/types.js'
 export type { Settings } from './config/schema.js'
-export { JeongbonError } from './errors.js'
 export type { SyncOptions } from './library/sync.js'
 export type { Filters, Metadata, Reader } from './policy/types.js'
 export type { SearchOptions } from './search/search.js'
 export type { Hit, SearchResult } from './search/types.js'
 export type { Progress } from './support/context.js'
+export { JeongbonError } from './support/errors.js'
 export type { PushedDocument } from './sync/push.js'
 export type { SyncReport } from './sync/report.js'
 export type { Jeongbon, OpenOptions }

@@ -1,8 +1,8 @@
+import type { AnswersSettings } from '../config/answers.js'
 import { DEFAULT_EMBEDDING } from '../models/settings.js'
 import { joinedText } from '../search/arrange.js'
 import type { Candidate } from '../search/types.js'
-import type { Engine } from '../workspace/engine.js'
-import type { AnswersSettings } from './settings.js'
+import type { Engine } from '../workspace/open-generation.js'
 import type { EvidenceScore } from './types.js'
 import type { QuestionWords } from './words.js'
 

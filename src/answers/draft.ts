@@ -1,5 +1,5 @@
-import { openScope, type Scope } from '../search/scope.js'
-import { judgeDocuments, type ServedChunk, type ServedDocument } from '../search/served.js'
+import { openScope, type Scope } from '../documents/read-context.js'
+import { judgeDocuments, type ServedChunk, type ServedDocument } from '../documents/visibility.js'
 import { sourceOf } from '../search/source.js'
 import type { AskOptions, Citation } from './types.js'
 

@@ -1,5 +1,7 @@
-import { JeongbonError } from '../errors.js'
+import { SentenceStream } from '../analysis/sentences.js'
+import { judgeSupport, unsupportedNumbers } from '../analysis/support.js'
 import type { ChatGenerator } from '../models/chat/generator.js'
+import { JeongbonError } from '../support/errors.js'
 import type { ContextPassage } from './context.js'
 import type { Draft } from './draft.js'
 import {
@@ -9,8 +11,6 @@ import {
   type PromptRequest,
   withoutCitations,
 } from './prompt.js'
-import { SentenceStream } from './sentences.js'
-import { judgeSupport, unsupportedNumbers } from './support.js'
 
 /** A bare yes or no, or a line that introduces a list: it leaves with the claim that follows. */
 const LEAD_IN = /^(?:(?:네|예|아니[요오]|아닙니다|yes|no)[.,!]?|.{0,80}[:：]\**)$/i

@@ -1,6 +1,6 @@
-import { asServed, chunkQuery, type ServedChunk } from '../search/served.js'
+import { asServed, chunkQuery, type ServedChunk } from '../documents/visibility.js'
+import type { Match } from '../verified/gate/consult.js'
 import { type Draft, EvidenceChanged } from './draft.js'
-import type { Match } from './gate/consult.js'
 
 /** From here on, the answer stops if the match is retired or its evidence is no longer served. */
 export function restOnMatch(draft: Draft, { id, verified_at, places }: Match): void {

@@ -1,11 +1,16 @@
 import type { Database } from '../catalog/types.js'
+import { type Article, type Outline, readOutlines } from '../documents/articles.js'
+import type { Scope } from '../documents/read-context.js'
+import {
+  asServed,
+  chunkQuery,
+  type ServedChunk,
+  type ServedDocument,
+} from '../documents/visibility.js'
 import { labelOf } from '../formats/labels.js'
 import { joinedText } from '../search/arrange.js'
-import type { Scope } from '../search/scope.js'
-import { asServed, chunkQuery, type ServedChunk, type ServedDocument } from '../search/served.js'
 import type { Candidate } from '../search/types.js'
 import { groupBy, unique } from '../support/collections.js'
-import { type Article, type Outline, readOutlines } from './articles.js'
 
 /** Of a longer article, only the chunks around the hit are read. */
 const CHUNKS_AROUND = 24

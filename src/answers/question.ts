@@ -1,7 +1,7 @@
-import { UsageError } from '../errors.js'
+import { normaliseQuestion } from '../analysis/normalise.js'
 import { sha256 } from '../identity/hash.js'
 import { checkQuery, QUERY_CHARACTERS_MAX } from '../search/query.js'
-import { normaliseQuestion } from './normalise.js'
+import { UsageError } from '../support/errors.js'
 import type { Exchange } from './types.js'
 
 const EARLIER_MAX = 3

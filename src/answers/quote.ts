@@ -1,4 +1,4 @@
-import { splitSentences } from './sentences.js'
+import { splitSentences } from '../analysis/sentences.js'
 import type { QuestionWords } from './words.js'
 
 /** An article or paragraph up to this length is quoted whole. */

@@ -1,14 +1,19 @@
-import { cacheOf, embeddedCacheOf } from '../cache/open.js'
 import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
-import type { ErrorCode } from '../errors.js'
 import { unique } from '../support/collections.js'
+import type { ErrorCode } from '../support/errors.js'
+import { setStanding } from '../verified/store.js'
+import {
+  dropUnusedVectors,
+  embedQuestions,
+  readUnembedded,
+  renewGate,
+} from '../verified/vectors.js'
 import { readGenerations } from '../workspace/generations.js'
+import { cacheOf, embeddedCacheOf } from '../workspace/open-cache.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { oldestKept, REMOVED_PER_COMMIT, removeExpired } from './log/retention.js'
 import { flushLog } from './log/writer.js'
-import { setStanding } from './verified/store.js'
-import { dropUnusedVectors, embedQuestions, readUnembedded, renewGate } from './verified/vectors.js'
 
 /**
  * Erases the verified answers, logged answers and feedback that rest on these documents, under any

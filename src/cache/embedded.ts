@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
-import { JeongbonError, messageOf } from '../errors.js'
+import { JeongbonError, messageOf } from '../support/errors.js'
 import { withRetries } from '../support/retry.js'
 import type { AnswerCache } from './types.js'
 

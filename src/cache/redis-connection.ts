@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises'
 import { isIP } from 'node:net'
 import { unescape as decodePercents } from 'node:querystring'
 import type { Redis, RedisOptions } from 'iovalkey'
-import { JeongbonError, messageOf, UsageError } from '../errors.js'
 import type { Context } from '../support/context.js'
+import { JeongbonError, messageOf, UsageError } from '../support/errors.js'
 
 const TIMEOUT_MS = 5000
 

@@ -1,6 +1,6 @@
-import { JeongbonError } from '../errors.js'
 import { hashOf } from '../identity/hash.js'
 import type { Context } from '../support/context.js'
+import { JeongbonError } from '../support/errors.js'
 import { withRetries } from '../support/retry.js'
 import { openConnection } from './redis-connection.js'
 import type { AnswerCache } from './types.js'

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
-import { JeongbonError, UsageError } from '../errors.js'
 import { allOf } from '../policy/readers.js'
 import type { ReaderLists } from '../policy/types.js'
+import { JeongbonError, UsageError } from '../support/errors.js'
 import { upsert } from './rows.js'
 import type { DocumentRow, RevisionRow } from './tables.js'
 import type { Database } from './types.js'

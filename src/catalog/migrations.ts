@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { sql } from 'kysely'
-import { JeongbonError } from '../errors.js'
+import { JeongbonError } from '../support/errors.js'
 import { ANSWER_SCHEMA } from './answer-tables.js'
 import { KEY_SCHEMA } from './key-tables.js'
 import { LIFECYCLE_SCHEMA } from './lifecycle-tables.js'

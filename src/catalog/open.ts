@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { messageOf, UsageError } from '../errors.js'
 import type { Context } from '../support/context.js'
+import { messageOf, UsageError } from '../support/errors.js'
 import { migrate } from './migrations.js'
 import { IN_MEMORY, openSqlite } from './sqlite.js'
 import type { Catalog, Store } from './types.js'

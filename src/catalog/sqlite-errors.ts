@@ -1,4 +1,4 @@
-import { JeongbonError, messageOf } from '../errors.js'
+import { JeongbonError, messageOf } from '../support/errors.js'
 
 const BUSY = 5
 const READ_ONLY = 8

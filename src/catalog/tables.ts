@@ -1,4 +1,4 @@
-import type { ErrorCode } from '../errors.js'
+import type { ErrorCode } from '../support/errors.js'
 import type { AnswerTables } from './answer-tables.js'
 import type { KeyTables } from './key-tables.js'
 import type { LifecycleTables } from './lifecycle-tables.js'

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { UsageError } from '../errors.js'
+import { UsageError } from '../support/errors.js'
 import { insertMissing } from './rows.js'
 import type { TenantRow } from './tables.js'
 import type { Database } from './types.js'

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { UsageError } from '../errors.js'
 import type { Content, Span } from '../formats/types.js'
 import { canonicalJson, hashOf } from '../identity/hash.js'
+import { UsageError } from '../support/errors.js'
 import { pack } from './pack.js'
 import { type Section, sectionsOf } from './sections.js'
 import { clip, type Range, sizeOf } from './size.js'

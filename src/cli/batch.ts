@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import { type Fault, faultOf, JeongbonError, UsageError } from '../errors.js'
+import { type Fault, faultOf, JeongbonError, UsageError } from '../support/errors.js'
 import type { Invocation } from './invocation.js'
 
 /** Exactly one of a text and a batch file. */

@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises'
-import { messageOf, UsageError } from '../errors.js'
+import { messageOf, UsageError } from '../support/errors.js'
 import type { Invocation } from './invocation.js'
 import { counted } from './text.js'
 

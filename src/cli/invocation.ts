@@ -1,11 +1,11 @@
 import { once } from 'node:events'
 import type { Command } from 'commander'
-import type { JeongbonError } from '../errors.js'
 import type { Jeongbon } from '../library/jeongbon.js'
 import type { OpenOptions } from '../library/open.js'
 import type { Reader } from '../policy/types.js'
 import type { Degradation } from '../search/types.js'
 import type { Context } from '../support/context.js'
+import type { JeongbonError } from '../support/errors.js'
 import { ProgressLine } from './progress.js'
 import { oneLine, printable } from './text.js'
 

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import type { ScopeOptions } from '../search/scope.js'
+import type { ScopeOptions } from '../documents/read-context.js'
 import type { SearchMode } from '../search/types.js'
 import type { Invocation } from './invocation.js'
 

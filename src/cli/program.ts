@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander'
-import { JeongbonError, messageOf, UsageError } from '../errors.js'
+import { JeongbonError, messageOf, UsageError } from '../support/errors.js'
 import { packageVersion } from '../support/package-file.js'
 import { addAnswers } from './commands/answers.js'
 import { addAsk } from './commands/ask.js'

@@ -1,4 +1,4 @@
-import type { Fault } from '../errors.js'
+import type { Fault } from '../support/errors.js'
 import type { SyncFailure } from '../sync/report.js'
 
 const LINES_SHOWN = 50

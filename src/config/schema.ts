@@ -1,15 +1,15 @@
 import { z } from 'zod'
 import { dictionarySchema } from '../analysis/dictionary.js'
-import { answersSchema } from '../answers/settings.js'
 import { chunkingSchema } from '../chunking/chunker.js'
 import { connectorSchema } from '../connectors/settings.js'
 import { parsersSchema } from '../formats/settings.js'
 import { indexSchema } from '../indexes/settings.js'
-import { retentionSchema } from '../lifecycle/settings.js'
 import { llmSchema } from '../models/chat/settings.js'
 import { embeddingSchema, rerankerSchema } from '../models/settings.js'
-import { searchSchema } from '../search/settings.js'
-import { serverSchema } from '../server/settings.js'
+import { answersSchema } from './answers.js'
+import { retentionSchema } from './retention.js'
+import { searchSchema } from './search.js'
+import { serverSchema } from './server.js'
 
 function isTimeZone(timeZone: string): boolean {
   try {

@@ -1,9 +1,9 @@
 import { posix } from 'node:path'
-import { type Fault, JeongbonError } from '../errors.js'
 import { textFormatOf } from '../formats/text/text-format.js'
 import { foldKey } from '../policy/fields.js'
 import type { Metadata } from '../policy/types.js'
 import { groupBy } from '../support/collections.js'
+import { type Fault, JeongbonError } from '../support/errors.js'
 import type { Entry, Listing, ListingFailure } from './types.js'
 
 const ID_BYTES_MAX = 2_048

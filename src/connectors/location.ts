@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { UsageError } from '../errors.js'
+import { UsageError } from '../support/errors.js'
 import type { ConnectorSettings } from './settings.js'
 
 export interface S3Address {

@@ -1,10 +1,10 @@
 import { basename } from 'node:path'
-import { faultOf } from '../errors.js'
 import { compileGlob } from '../policy/globs.js'
 import { rulePath } from '../policy/readers.js'
 import type { Context } from '../support/context.js'
+import { faultOf } from '../support/errors.js'
 import { listFiles } from './files.js'
-import { folderStore } from './folder-store.js'
+import { folderStore } from './folder/store.js'
 import { ListingDraft } from './listing.js'
 import { isManifestName, isS3, resolveLocation, sourceOf } from './location.js'
 import { readLocation } from './read-location.js'
@@ -36,7 +36,7 @@ export async function openConnector(
   const onLink = (path: string): void =>
     tellOnce('links', `Symbolic links, such as ${path}, are not followed. Sync their targets.`)
   const store = isS3(root)
-    ? (await import('./s3-store.js')).s3Store(root, settings.s3, context.env)
+    ? (await import('./s3/store.js')).s3Store(root, settings.s3, context.env)
     : folderStore(root, { skip, onLink })
 
   async function gather(draft: ListingDraft, signal: AbortSignal | undefined): Promise<void> {
@@ -54,8 +54,8 @@ export async function openConnector(
       }
       return listFiles(inventory, { settings, selection }, draft, signal)
     }
-    const { listManifest } = await import('./manifest.js')
-    const { readManifest } = await import('./manifest-rows.js')
+    const { listManifest } = await import('./manifest/manifest.js')
+    const { readManifest } = await import('./manifest/rows.js')
     const name = basename(manifest)
     try {
       const rows = readManifest(

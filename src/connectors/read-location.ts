@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs'
-import { JeongbonError, UsageError } from '../errors.js'
 import type { Context } from '../support/context.js'
-import { reasonOf } from './folder-store.js'
+import { JeongbonError, UsageError } from '../support/errors.js'
+import { reasonOf } from './folder/store.js'
 import { isS3 } from './location.js'
 import type { ConnectorSettings } from './settings.js'
 import { collect } from './store.js'
@@ -13,7 +13,7 @@ export async function readLocation(
   { s3, signal }: { s3?: ConnectorSettings['s3']; signal?: AbortSignal | undefined } = {},
 ): Promise<Uint8Array> {
   if (isS3(location)) {
-    const { readObject } = await import('./s3-store.js')
+    const { readObject } = await import('./s3/store.js')
     return readObject(location, s3, context.env, signal)
   }
   try {

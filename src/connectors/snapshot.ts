@@ -1,4 +1,4 @@
-import { folderStore } from './folder-store.js'
+import { folderStore } from './folder/store.js'
 import { sourceOf } from './location.js'
 import { selectionOf } from './selection.js'
 import type { ConnectorSettings } from './settings.js'

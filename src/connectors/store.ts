@@ -1,5 +1,5 @@
-import { JeongbonError } from '../errors.js'
 import { FILE_BYTES_MAX } from '../formats/registry.js'
+import { JeongbonError } from '../support/errors.js'
 import type { ListingFailure } from './types.js'
 
 export interface StoredFile {

@@ -1,5 +1,5 @@
-import type { Fault } from '../errors.js'
 import type { Metadata } from '../policy/types.js'
+import type { Fault } from '../support/errors.js'
 
 /** One document, as a connector lists it. */
 export interface Entry {

@@ -1,4 +1,4 @@
-import { normaliseQuestion } from '../answers/normalise.js'
+import { normaliseQuestion } from '../analysis/normalise.js'
 import type { Answer, AnswerPath } from '../answers/types.js'
 import { groupBy } from '../support/collections.js'
 import { percentile, relevantGrades } from './metrics.js'

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { basename } from 'node:path'
-import { JeongbonError, messageOf, UsageError } from '../errors.js'
+import { JeongbonError, messageOf, UsageError } from '../support/errors.js'
 import { readTable, type Table } from '../support/table.js'
 
 const COLUMNS = ['query-id', 'corpus-id', 'score']

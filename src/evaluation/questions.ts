@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
-import { UsageError } from '../errors.js'
 import { QUERY_CHARACTERS_MAX } from '../search/query.js'
 import { groupBy } from '../support/collections.js'
+import { UsageError } from '../support/errors.js'
 import { readJsonLines } from '../support/lines.js'
 import { readLabels } from './qrels.js'
 

@@ -1,8 +1,8 @@
 import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 import type { Config } from '../config/schema.js'
-import { JeongbonError, UsageError } from '../errors.js'
-import { findByPrefix } from '../lifecycle/prefix.js'
+import { JeongbonError, UsageError } from '../support/errors.js'
+import { findByPrefix } from '../support/prefix.js'
 import { changedSections } from '../workspace/generation-settings.js'
 import { readGenerations, readServingGeneration } from '../workspace/generations.js'
 

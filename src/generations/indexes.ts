@@ -1,8 +1,8 @@
 import type { GenerationRow } from '../catalog/tables.js'
-import { UsageError } from '../errors.js'
 import { indexLocation } from '../indexes/settings.js'
 import type { SearchIndex } from '../indexes/types.js'
-import type { Engine } from '../workspace/engine.js'
+import { UsageError } from '../support/errors.js'
+import type { Engine } from '../workspace/open-generation.js'
 import type { Workspace } from '../workspace/workspace.js'
 
 /** Every index that holds something of a generation: what a purge clears and a retirement drops. */

@@ -1,5 +1,5 @@
-import { UsageError } from '../errors.js'
 import type { Context } from '../support/context.js'
+import { UsageError } from '../support/errors.js'
 import { openEmbeddedIndex } from './embedded/index.js'
 import { keywordAddressOf, pairIndexes } from './paired.js'
 import { retrying } from './retrying.js'

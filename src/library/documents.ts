@@ -1,10 +1,10 @@
-import { UsageError } from '../errors.js'
-import type { Diff, DiffOptions } from '../lifecycle/diff.js'
-import type { History } from '../lifecycle/history.js'
-import type { DocumentName } from '../lifecycle/lineage.js'
-import type { DocumentPage, DocumentSummary, ListOptions } from '../lifecycle/listing.js'
-import type { PurgeReport } from '../lifecycle/purge.js'
-import type { RollbackReport } from '../lifecycle/rollback.js'
+import type { Diff, DiffOptions } from '../admin/documents/diff.js'
+import type { History } from '../admin/documents/history.js'
+import type { DocumentPage, DocumentSummary, ListOptions } from '../admin/documents/list.js'
+import type { RollbackReport } from '../admin/documents/rollback.js'
+import type { PurgeReport } from '../admin/erase/purge.js'
+import type { DocumentName } from '../documents/lineage.js'
+import { UsageError } from '../support/errors.js'
 import type { PushedDocument, PushOptions } from '../sync/push.js'
 import type { SyncReport } from '../sync/report.js'
 import type { Workspace } from '../workspace/workspace.js'
@@ -68,7 +68,7 @@ export function documentsOf(workspace: Workspace): Documents {
   const { catalog } = workspace
   return {
     async list(options = {}) {
-      const { listDocuments } = await import('../lifecycle/listing.js')
+      const { listDocuments } = await import('../admin/documents/list.js')
       const tenant = tenantOf(options)
       return catalog.read((db) => listDocuments(db, tenant, options))
     },
@@ -84,40 +84,40 @@ export function documentsOf(workspace: Workspace): Documents {
     },
 
     async history(id, options = {}) {
-      const { readHistory } = await import('../lifecycle/history.js')
+      const { readHistory } = await import('../admin/documents/history.js')
       return readHistory(workspace, nameOf(id, options))
     },
 
     async diff(id, options = {}) {
-      const { diffRevisions } = await import('../lifecycle/diff.js')
+      const { diffRevisions } = await import('../admin/documents/diff.js')
       const name = nameOf(id, options)
       return catalog.read((db) => diffRevisions(db, name, options))
     },
 
     async rollback(id, options = {}) {
-      const { rollBack } = await import('../lifecycle/rollback.js')
+      const { rollBack } = await import('../admin/documents/rollback.js')
       return rollBack(workspace, nameOf(id, options), options.to, options.signal)
     },
 
     async releaseRollback(id, options = {}) {
-      const { releaseRollback } = await import('../lifecycle/rollback.js')
+      const { releaseRollback } = await import('../admin/documents/rollback.js')
       return releaseRollback(workspace, nameOf(id, options), options.signal)
     },
 
     async hold(id, reason, options = {}) {
-      const { checkReason, setHold } = await import('../lifecycle/hold.js')
+      const { checkReason, setHold } = await import('../admin/documents/hold.js')
       const [name, checked] = [nameOf(id, options), checkReason(reason)]
       return catalog.write(name.tenant, (db) => setHold(db, name, checked))
     },
 
     async releaseHold(id, options = {}) {
-      const { setHold } = await import('../lifecycle/hold.js')
+      const { setHold } = await import('../admin/documents/hold.js')
       const name = nameOf(id, options)
       return catalog.write(name.tenant, (db) => setHold(db, name, null))
     },
 
     async purge(ids, options = {}) {
-      const { purge } = await import('../lifecycle/purge.js')
+      const { purge } = await import('../admin/erase/purge.js')
       const names = [ids].flat().map((id) => nameOf(id, options))
       return purge(workspace, tenantOf(options), names, options.signal)
     },

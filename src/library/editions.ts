@@ -1,5 +1,5 @@
-import type { Audit, AuditOptions } from '../time/audit.js'
-import type { EditionList } from '../time/listing.js'
+import type { Audit, AuditOptions } from '../admin/audit/audit.js'
+import type { EditionList } from '../admin/documents/editions.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type DocumentOptions, nameOf } from './documents.js'
 import { type TenantOptions, tenantOf } from './tenant.js'
@@ -16,12 +16,12 @@ export interface Editions {
 export function editionsOf(workspace: Workspace): Editions {
   return {
     async list(options = {}) {
-      const { listEditions } = await import('../time/listing.js')
+      const { listEditions } = await import('../admin/documents/editions.js')
       return listEditions(workspace, tenantOf(options))
     },
 
     async audit(id, options = {}) {
-      const { audit } = await import('../time/audit.js')
+      const { audit } = await import('../admin/audit/audit.js')
       return audit(workspace, nameOf(id, options), options)
     },
   }

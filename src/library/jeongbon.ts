@@ -1,3 +1,4 @@
+import { type Keys, keysOf } from '../admin/keys.js'
 import { listChunks } from '../search/chunks.js'
 import { search } from '../search/search.js'
 import type { Workspace } from '../workspace/workspace.js'
@@ -6,7 +7,6 @@ import { ask } from './ask.js'
 import { type Documents, documentsOf } from './documents.js'
 import { type Editions, editionsOf } from './editions.js'
 import { type Generations, generationsOf } from './generations.js'
-import { type Keys, keysOf } from './keys.js'
 import { type Maintenance, maintenanceOf } from './maintenance.js'
 import { type Qa, qaOf } from './qa.js'
 import { type Services, servicesOf } from './services.js'
@@ -65,7 +65,7 @@ export class Jeongbon implements Calls {
   }
 
   status: Calls['status'] = async (options = {}) => {
-    const { readStatus } = await import('../workspace/status.js')
+    const { readStatus } = await import('../admin/status.js')
     return readStatus(this.#workspace, tenantOf(options))
   }
 

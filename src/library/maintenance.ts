@@ -1,10 +1,10 @@
 import { resolve } from 'node:path'
-import type { CheckOptions, CheckReport } from '../lifecycle/check/check.js'
-import type { BackupReport } from '../lifecycle/copy/backup.js'
-import type { RestoreOptions, RestoreReport } from '../lifecycle/copy/restore.js'
-import type { GcOptions, GcReport } from '../lifecycle/gc.js'
-import type { RetryReport, RunList, RunListOptions, RunScope } from '../lifecycle/runs.js'
-import type { EmbeddingCounts } from '../sync/embedding-log.js'
+import type { BackupReport } from '../admin/backup/backup.js'
+import type { RestoreOptions, RestoreReport } from '../admin/backup/restore.js'
+import type { CheckOptions, CheckReport } from '../admin/check/check.js'
+import type { GcOptions, GcReport } from '../admin/retention/gc.js'
+import type { RetryReport, RunList, RunListOptions, RunScope } from '../admin/runs.js'
+import type { EmbeddingCounts } from '../sync/index/embedding-log.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type PeriodOptions, startOf } from './period.js'
 import { type TenantOptions, tenantOf } from './tenant.js'
@@ -39,45 +39,45 @@ export interface Maintenance {
 export function maintenanceOf(workspace: Workspace): Maintenance {
   return {
     async runs(options = {}) {
-      const { listRuns } = await import('../lifecycle/runs.js')
+      const { listRuns } = await import('../admin/runs.js')
       return listRuns(workspace, tenantOf(options), options)
     },
 
     async retry(options = {}) {
-      const { retryRuns } = await import('../lifecycle/runs.js')
+      const { retryRuns } = await import('../admin/runs.js')
       return retryRuns(workspace, tenantOf(options), options, options.signal)
     },
 
     async check(options = {}) {
-      const { check } = await import('../lifecycle/check/check.js')
+      const { check } = await import('../admin/check/check.js')
       return check(workspace, tenantOf(options), options)
     },
 
     async embeddingCounts(options = {}) {
-      const { readEmbeddingLog } = await import('../sync/embedding-log.js')
+      const { readEmbeddingLog } = await import('../sync/index/embedding-log.js')
       const [tenant, since] = [tenantOf(options), startOf(workspace, options)]
       return workspace.catalog.read((db) => readEmbeddingLog(db, tenant, since))
     },
 
     async gc(options = {}) {
-      const { gc } = await import('../lifecycle/gc.js')
+      const { gc } = await import('../admin/retention/gc.js')
       return gc(workspace, tenantOf(options), options)
     },
 
     async backup(file, options = {}) {
-      const { backUp } = await import('../lifecycle/copy/backup.js')
+      const { backUp } = await import('../admin/backup/backup.js')
       return backUp(workspace, resolve(file), options.signal)
     },
 
     async restore(file, options = {}) {
-      const { restoreFrom } = await import('../lifecycle/copy/restore.js')
-      const { usingBackup } = await import('../lifecycle/copy/sources.js')
+      const { restoreFrom } = await import('../admin/backup/restore.js')
+      const { usingBackup } = await import('../admin/backup/sources.js')
       return usingBackup(workspace, resolve(file), (from) => restoreFrom(workspace, from, options))
     },
 
     async copyCatalog(options = {}) {
-      const { restoreFrom } = await import('../lifecycle/copy/restore.js')
-      const { usingEmbedded } = await import('../lifecycle/copy/sources.js')
+      const { restoreFrom } = await import('../admin/backup/restore.js')
+      const { usingEmbedded } = await import('../admin/backup/sources.js')
       return usingEmbedded(workspace, (from) => restoreFrom(workspace, from, options))
     },
   }

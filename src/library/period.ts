@@ -1,5 +1,5 @@
-import { DAY_MS, DAYS_MAX } from '../lifecycle/time.js'
 import { checkCount } from '../search/query.js'
+import { DAY_MS, DAYS_MAX } from '../support/time.js'
 import type { Workspace } from '../workspace/workspace.js'
 import type { TenantOptions } from './tenant.js'
 

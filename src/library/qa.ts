@@ -1,6 +1,6 @@
-import type { Calibration } from '../answers/gate/calibrate.js'
-import type { GateThresholds } from '../answers/gate/stored-thresholds.js'
-import type { Changes } from '../answers/verified/review.js'
+import type { Calibration } from '../verified/gate/calibrate.js'
+import type { GateThresholds } from '../verified/gate/stored-thresholds.js'
+import type { Changes } from '../verified/review.js'
 import type {
   BakeOptions,
   BakeReport,
@@ -9,7 +9,7 @@ import type {
   QaListOptions,
   QaPage,
   VerifiedAnswer,
-} from '../answers/verified/types.js'
+} from '../verified/types.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type TenantOptions, tenantOf } from './tenant.js'
 
@@ -62,7 +62,7 @@ export function qaOf(workspace: Workspace): Qa {
   const { catalog, context } = workspace
 
   async function open(options: TenantOptions) {
-    const verified = await import('../answers/verified/index.js')
+    const verified = await import('../verified/index.js')
     const scope = await verified.operatorScope(workspace, tenantOf(options), options.signal)
     return { ...verified, scope }
   }

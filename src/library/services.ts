@@ -1,5 +1,5 @@
-import type { DoctorReport } from '../services/doctor.js'
-import type { WorkOptions, WorkReport } from '../services/worker.js'
+import type { DoctorReport } from '../admin/doctor/doctor.js'
+import type { WorkOptions, WorkReport } from '../admin/worker.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { namedTenantOf, type TenantOptions, tenantOf } from './tenant.js'
 
@@ -14,12 +14,12 @@ export interface Services {
 export function servicesOf(workspace: Workspace): Services {
   return {
     async work(options = {}) {
-      const { work } = await import('../services/worker.js')
+      const { work } = await import('../admin/worker.js')
       return work(workspace, { ...options, tenant: namedTenantOf(options) })
     },
 
     async doctor(options = {}) {
-      const { doctor } = await import('../services/doctor.js')
+      const { doctor } = await import('../admin/doctor/doctor.js')
       return doctor(workspace, tenantOf(options), options.signal)
     },
   }

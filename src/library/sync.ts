@@ -1,10 +1,10 @@
 import { setTimeout } from 'node:timers/promises'
-import { readGateStamp } from '../answers/verified/vectors.js'
-import { JeongbonError, UsageError } from '../errors.js'
-import { type Binding, resolveBindings } from '../sync/binding.js'
-import type { Lister } from '../sync/look.js'
+import { JeongbonError, UsageError } from '../support/errors.js'
 import { addReports, emptyReport, type SyncReport } from '../sync/report.js'
+import { type Binding, resolveBindings } from '../sync/scan/resolve-connectors.js'
+import type { Lister } from '../sync/scan/scan-source.js'
 import { listerOf, syncConnector } from '../sync/sync.js'
+import { readGateStamp } from '../verified/vectors.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type TenantOptions, tenantOf } from './tenant.js'
 
@@ -58,7 +58,7 @@ async function syncOne(
 /** A tenant without verified answers need not load their code. */
 async function watchAnswers(workspace: Workspace, tenant: string) {
   if (!(await workspace.catalog.read((db) => readGateStamp(db, tenant)))) return undefined
-  const { watchLiveAnswers } = await import('../answers/verified/switched-off.js')
+  const { watchLiveAnswers } = await import('../verified/switched-off.js')
   return watchLiveAnswers(workspace, tenant)
 }
 

@@ -1,5 +1,5 @@
 import { checkName, DEFAULT_TENANT } from '../catalog/tenants.js'
-import { UsageError } from '../errors.js'
+import { UsageError } from '../support/errors.js'
 
 /** What every call that acts for an operator takes. */
 export interface TenantOptions {

@@ -1,4 +1,4 @@
-import { JeongbonError } from '../errors.js'
+import { JeongbonError } from '../support/errors.js'
 import type { EmbedderIdentity } from './types.js'
 
 /** Refuses an embedder whose vectors would not be comparable with those already stored. */

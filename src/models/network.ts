@@ -1,5 +1,5 @@
-import { messageOf } from '../errors.js'
 import type { Environment } from '../support/context.js'
+import { messageOf } from '../support/errors.js'
 
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>
 

@@ -1,6 +1,6 @@
-import { UsageError } from '../errors.js'
 import { canonicalJson } from '../identity/hash.js'
 import { keyBy, unique } from '../support/collections.js'
+import { UsageError } from '../support/errors.js'
 import { parseDay } from './dates.js'
 import { foldKey, namesADay, parseNumber, standardField } from './fields.js'
 import {

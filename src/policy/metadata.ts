@@ -1,6 +1,6 @@
 import type { ConnectorSettings, FieldType } from '../connectors/settings.js'
-import { JeongbonError } from '../errors.js'
 import { canonicalText } from '../identity/canonical-text.js'
+import { JeongbonError } from '../support/errors.js'
 import { parseDay } from './dates.js'
 import { foldKey, namesADay, parseNumber, splitList, standardField } from './fields.js'
 import { matchingRules } from './globs.js'

@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import type { ConnectorSettings } from '../connectors/settings.js'
-import { JeongbonError, UsageError } from '../errors.js'
 import { unique } from '../support/collections.js'
+import { JeongbonError, UsageError } from '../support/errors.js'
 import { foldKey, splitList } from './fields.js'
 import { holdsRecords, matchingRules } from './globs.js'
 import type { Metadata, Reader, ReaderLists } from './types.js'

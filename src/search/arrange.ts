@@ -1,8 +1,8 @@
+import type { SearchSettings } from '../config/search.js'
+import type { ServedChunk } from '../documents/visibility.js'
 import { labelOf } from '../formats/labels.js'
 import { parseDay } from '../policy/dates.js'
 import { foldKey } from '../policy/fields.js'
-import type { ServedChunk } from './served.js'
-import type { SearchSettings } from './settings.js'
 import type { Candidate, Explanation } from './types.js'
 
 const DAY_MS = 86_400_000

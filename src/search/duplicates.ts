@@ -1,4 +1,4 @@
-import type { ServedChunk } from './served.js'
+import type { ServedChunk } from '../documents/visibility.js'
 import { Trigrams } from './trigrams.js'
 import type { Candidate } from './types.js'
 

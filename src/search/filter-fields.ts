@@ -1,6 +1,6 @@
+import { openScope, type ScopeOptions } from '../documents/read-context.js'
+import { servedDocuments } from '../documents/visibility.js'
 import type { Workspace } from '../workspace/workspace.js'
-import { openScope, type ScopeOptions } from './scope.js'
-import { servedDocuments } from './served.js'
 
 const DOCUMENTS_MAX = 2_000
 const FIELDS_MAX = 50

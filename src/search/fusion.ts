@@ -1,6 +1,6 @@
+import type { SearchSettings } from '../config/search.js'
 import type { IndexHit } from '../indexes/types.js'
 import type { Proposals } from './legs.js'
-import type { SearchSettings } from './settings.js'
 import type { Explanation, Standing } from './types.js'
 
 const RRF_K = 60

@@ -1,8 +1,8 @@
 import type { Analyser } from '../analysis/types.js'
 import { fold } from '../analysis/words.js'
+import type { ServedChunk } from '../documents/visibility.js'
 import { unique } from '../support/collections.js'
 import { byScore, scaled } from './arrange.js'
-import type { ServedChunk } from './served.js'
 import type { Candidate } from './types.js'
 
 const ARTICLE_FACTOR = 2

@@ -1,5 +1,5 @@
-import { UsageError } from '../errors.js'
 import { canonicalText } from '../identity/canonical-text.js'
+import { UsageError } from '../support/errors.js'
 
 export const QUERY_CHARACTERS_MAX = 4_000
 

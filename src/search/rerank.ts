@@ -1,10 +1,10 @@
-import { faultOf, JeongbonError } from '../errors.js'
+import type { Scope } from '../documents/read-context.js'
+import type { ServedChunk } from '../documents/visibility.js'
 import { RERANKER_MODEL } from '../models/settings.js'
 import { unique } from '../support/collections.js'
+import { faultOf, JeongbonError } from '../support/errors.js'
 import { beginModelCall } from '../workspace/model-call.js'
 import { byScore } from './arrange.js'
-import type { Scope } from './scope.js'
-import type { ServedChunk } from './served.js'
 import type { Candidate, Degradation } from './types.js'
 
 /** The reranker alone loses to the blend on experts' queries, and the fused score on everyday ones. */

@@ -1,17 +1,17 @@
-import { UsageError } from '../errors.js'
-import { type SearchedIndex, searchedIndex } from '../time/searched-index.js'
+import type { Scope } from '../documents/read-context.js'
+import { type Checked, checkPassages } from '../documents/visibility.js'
+import { UsageError } from '../support/errors.js'
 import { isLost } from '../workspace/generations.js'
 import { capPerDocument, mergeNeighbours, preferMainText, preferRecent } from './arrange.js'
 import { mergeDuplicates } from './duplicates.js'
 import { fuse } from './fusion.js'
-import { followLead, type Lead, readLeadPassages } from './lead.js'
 import { Legs } from './legs.js'
 import { preferNamed } from './named.js'
 import { checkCount } from './query.js'
 import { rerank } from './rerank.js'
-import type { Scope } from './scope.js'
-import { type Checked, checkPassages } from './served.js'
+import { type SearchedIndex, searchedIndex } from './searched-index.js'
 import type { Candidate, Degradation, SearchMode } from './types.js'
+import { followLead, type Lead, readLeadPassages } from './verified-boost.js'
 
 export const LIMIT_MAX = 1_000
 const POOL_MIN = 20

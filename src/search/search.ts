@@ -1,9 +1,9 @@
-import { consultGate } from '../answers/gate/consult.js'
+import { openScope, type ScopeOptions } from '../documents/read-context.js'
+import { consultGate } from '../verified/gate/consult.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { joinedText } from './arrange.js'
 import { checkQuery } from './query.js'
 import { type RankingOptions, retrieve } from './retrieve.js'
-import { openScope, type ScopeOptions } from './scope.js'
 import { sourceOf } from './source.js'
 import type { Hit, SearchResult } from './types.js'
 

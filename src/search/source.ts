@@ -1,4 +1,4 @@
-import type { ServedChunk } from './served.js'
+import type { ServedChunk } from '../documents/visibility.js'
 import type { Source } from './types.js'
 
 /** What a hit or a citation says of its place. */

@@ -1,7 +1,7 @@
-import type { ErrorCode } from '../errors.js'
+import type { InForce } from '../documents/in-force/periods.js'
+import type { ServedChunk } from '../documents/visibility.js'
 import type { Metadata } from '../policy/types.js'
-import type { InForce } from '../time/periods.js'
-import type { ServedChunk } from './served.js'
+import type { ErrorCode } from '../support/errors.js'
 
 export type SearchMode = 'hybrid' | 'keyword' | 'vector'
 

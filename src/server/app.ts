@@ -57,7 +57,7 @@ export function createApp(parts: Parts): Hono<Environment> {
     return c.json(description)
   })
   add('GET', '/metrics', (c) => serveMetrics(c, parts))
-  add('POST', '/mcp', async (c) => (await import('./mcp.js')).serveMcp(c, parts, dispatcher))
+  add('POST', '/mcp', async (c) => (await import('./mcp/http.js')).serveMcp(c, parts, dispatcher))
   for (const file of CONSOLE_FILES) add('GET', file.path, (c) => serveConsole(c, file, parts))
 
   for (const [pattern, methods] of methodsByPath) {

@@ -1,10 +1,10 @@
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose'
 import { z } from 'zod'
 import { checkName } from '../catalog/tenants.js'
-import { UsageError } from '../errors.js'
+import type { OidcSettings } from '../config/server.js'
 import { checkReader, principalsOf } from '../policy/readers.js'
+import { UsageError } from '../support/errors.js'
 import { HttpError } from './problems.js'
-import type { OidcSettings } from './settings.js'
 
 const TIMEOUT_MS = 5_000
 const CLOCK_TOLERANCE_SECONDS = 30

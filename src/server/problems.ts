@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http'
 import { z } from 'zod'
-import { JeongbonError, UsageError } from '../errors.js'
+import { JeongbonError, UsageError } from '../support/errors.js'
 import { CAUSE_WITHHELD } from './disclosure.js'
 
 /** A refusal by the server itself, which knows its status. */

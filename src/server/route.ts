@@ -1,7 +1,7 @@
 import type { z } from 'zod'
+import type { Overview } from '../admin/overview.js'
 import type { Config } from '../config/schema.js'
 import type { Jeongbon } from '../library/jeongbon.js'
-import type { Overview } from '../workspace/overview.js'
 import type { Caller, Callers } from './callers.js'
 import type { Jobs } from './jobs/jobs.js'
 import type { Monitor } from './monitoring/monitor.js'

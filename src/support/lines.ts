@@ -2,8 +2,8 @@ import { isUtf8 } from 'node:buffer'
 import { createReadStream } from 'node:fs'
 import { pipeline } from 'node:stream'
 import { createGunzip } from 'node:zlib'
-import { type Fault, JeongbonError, messageOf, UsageError } from '../errors.js'
 import { decodeText } from './decode.js'
+import { type Fault, JeongbonError, messageOf, UsageError } from './errors.js'
 
 const LINE_BYTES_MAX = 16 * 2 ** 20
 const UNPACKED_BYTES_MAX = 2 * 2 ** 30

@@ -1,6 +1,6 @@
 import type pg from 'pg'
-import { type ErrorCode, JeongbonError, messageOf, UsageError } from '../errors.js'
 import type { Context } from './context.js'
+import { type ErrorCode, JeongbonError, messageOf, UsageError } from './errors.js'
 
 export interface PoolOptions {
   /** 10 by default. */

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { JeongbonError } from '../errors.js'
+import { JeongbonError } from './errors.js'
 
 export interface RetryOptions {
   readonly attemptsMax?: number

@@ -1,7 +1,7 @@
 import { CsvError, parse } from 'csv-parse/sync'
-import { JeongbonError } from '../errors.js'
 import { groupBy } from './collections.js'
 import { decodeText } from './decode.js'
+import { JeongbonError } from './errors.js'
 import { isNumber, stackedNames } from './stacked-header.js'
 
 /** On a tie the earlier wins: text often holds commas, and seldom tabs. */

@@ -1,8 +1,8 @@
-import type { SwitchedOff } from '../answers/verified/types.js'
 import { isLive } from '../catalog/documents.js'
 import type { Database } from '../catalog/types.js'
-import type { ErrorCode } from '../errors.js'
-import { inScope, type WorkScope } from './queues.js'
+import type { ErrorCode } from '../support/errors.js'
+import type { SwitchedOff } from '../verified/types.js'
+import { inScope, type WorkScope } from './queue/queues.js'
 
 export interface SyncFailure {
   readonly connector: string

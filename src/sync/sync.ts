@@ -1,14 +1,14 @@
 import { openConnector } from '../connectors/open.js'
+import { promoteDue } from '../documents/in-force/promote.js'
 import { publishServing } from '../generations/refill.js'
-import { readEditionWarnings, readUnknownEditions } from '../time/sync-editions.js'
 import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
-import type { Binding } from './binding.js'
-import { conclude } from './conclude.js'
-import { promoteDue } from './in-force.js'
-import { type Lister, look } from './look.js'
-import { wake } from './queues.js'
+import { conclude } from './drain-and-report.js'
+import { readEditionWarnings, readUnknownEditions } from './editions.js'
+import { wake } from './queue/queues.js'
 import { compare, readFailures, readPublished, type SyncReport } from './report.js'
+import type { Binding } from './scan/resolve-connectors.js'
+import { type Lister, look } from './scan/scan-source.js'
 
 export interface SyncOptions {
   readonly allowMassDelete?: boolean | undefined

@@ -1,4 +1,4 @@
-import type { ErrorCode } from '../errors.js'
+import type { ErrorCode } from '../support/errors.js'
 
 /** Work that was just done. It holds counts and opaque ids, never text, titles, paths or people. */
 export type Activity =

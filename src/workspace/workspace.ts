@@ -15,7 +15,7 @@ import type { Embedder, EmbedderIdentity, Reranker } from '../models/types.js'
 import type { Context } from '../support/context.js'
 import { Lazy } from '../support/lazy.js'
 import type { Activity } from './activity.js'
-import { Engine } from './engine.js'
+import { Engine } from './open-generation.js'
 
 /** All that comes from outside the process's own logic. Tests replace parts to inject faults. */
 export interface Surroundings {

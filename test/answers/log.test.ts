@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { asEvaluationSet } from '../../src/answers/log/unanswered.js'
 import { flushLog } from '../../src/answers/log/writer.js'
 import { collectAnswers } from '../../src/answers/upkeep.js'
-import { cacheOf } from '../../src/cache/open.js'
+import { cacheOf } from '../../src/workspace/open-cache.js'
 import { as, OPERATOR } from '../support/site.js'
 import { answeringSite, calibrationPairs, jsonl, LEAVE, SICK } from './fixtures.js'
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { loadConfig } from '../../src/config/load.js'
-import { UsageError } from '../../src/errors.js'
+import { UsageError } from '../../src/support/errors.js'
 import { scratchFolder, writeFiles } from '../support/site.js'
 
 function load(content: string | Uint8Array, env = {}, others = {}) {

@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
-import { UsageError } from '../../src/errors.js'
 import { loadQuestions } from '../../src/evaluation/questions.js'
+import { UsageError } from '../../src/support/errors.js'
 
 const root = mkdtempSync(join(tmpdir(), 'jeongbon-questions-'))
 afterAll(() => rmSync(root, { recursive: true }))

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { RECHECK_DELAY_MS } from '../../src/sync/leases.js'
+import { RECHECK_DELAY_MS } from '../../src/sync/queue/leases.js'
 import {
   count,
   entriesOf,
@@ -9,7 +9,7 @@ import {
   problemsOf,
   servingEngine,
   syncedSite,
-} from '../lifecycle/fixtures.js'
+} from '../admin/fixtures.js'
 import { startEmbeddingServer } from '../support/embedding-server.js'
 import { as, OPERATOR } from '../support/site.js'
 

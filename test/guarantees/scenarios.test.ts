@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
 import { openCatalog } from '../../src/catalog/open.js'
-import { JeongbonError } from '../../src/errors.js'
 import { openIndex } from '../../src/indexes/open.js'
-import { RECHECK_DELAY_MS } from '../../src/sync/leases.js'
+import { JeongbonError } from '../../src/support/errors.js'
+import { RECHECK_DELAY_MS } from '../../src/sync/queue/leases.js'
 import { createSite, type Site } from '../support/site.js'
 import { corpus, countRows, expectSound, NOTHING, page, servedTexts } from './harness.js'
 

@@ -1,12 +1,12 @@
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
-import { UsageError } from '../../src/errors.js'
 import { openEmbedder } from '../../src/models/embedder.js'
 import { quantise } from '../../src/models/local/graph/quantise.js'
 import { Safetensors } from '../../src/models/local/safetensors.js'
 import { openReranker } from '../../src/models/reranker.js'
 import { DEFAULT_RERANKER } from '../../src/models/settings.js'
+import { UsageError } from '../../src/support/errors.js'
 import { safetensorsOf, scratchFolder, tinyModel, writeFiles } from './tiny-model.js'
 
 async function open(settings, pinned?, context = {}) {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { UsageError } from '../../src/errors.js'
 import { compileFilters, parseFilterFlags } from '../../src/policy/filters.js'
 import { settleMetadata } from '../../src/policy/metadata.js'
+import { UsageError } from '../../src/support/errors.js'
 
 const NOW_MS = Date.parse('2026-08-31T12:00:00Z')
 const compile = (...flags) => compileFilters(parseFilterFlags(flags), NOW_MS)

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { JeongbonError } from '../../src/errors.js'
-import { openScope } from '../../src/search/scope.js'
+import { openScope } from '../../src/documents/read-context.js'
+import { JeongbonError } from '../../src/support/errors.js'
 import { as, createSite, OPERATOR } from '../support/site.js'
 
 const MODES = ['hybrid', 'keyword', 'vector'] as const

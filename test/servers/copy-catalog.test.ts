@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { dump, leave, problemsOf, syncedSite } from '../lifecycle/fixtures.js'
+import { dump, leave, problemsOf, syncedSite } from '../admin/fixtures.js'
 import { as, createSite } from '../support/site.js'
 import { freshSchemaUrl } from './postgres-schema.js'
 import { useServer } from './use-server.js'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { problemsOf } from '../lifecycle/fixtures.js'
+import { problemsOf } from '../admin/fixtures.js'
 import { serverIndex } from './index-fixtures.js'
 import { describeHttpIndex } from './index-http-suite.js'
 import { describeLuceneIndex } from './index-lucene-suite.js'

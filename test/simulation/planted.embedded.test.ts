@@ -4,17 +4,17 @@ import { renewEpoch } from '../../src/catalog/tenants.js'
 import { readMissingVectors } from '../../src/catalog/vectors.js'
 import { sourceKeyOf } from '../../src/identity/ids.js'
 import { mayRead } from '../../src/policy/readers.js'
-import { ensureEntries } from '../../src/sync/index-stage.js'
-import { observe } from '../../src/sync/observe.js'
-import { settle } from '../../src/sync/settle.js'
+import { settle } from '../../src/sync/index/commit-batch.js'
+import { ensureEntries } from '../../src/sync/index/index-stage.js'
+import { observe } from '../../src/sync/scan/record-fetched.js'
 import { seedsFrom, simulate } from './simulate.js'
 
 vi.mock('../../src/catalog/tenants.js', { spy: true })
 vi.mock('../../src/catalog/vectors.js', { spy: true })
 vi.mock('../../src/policy/readers.js', { spy: true })
-vi.mock('../../src/sync/index-stage.js', { spy: true })
-vi.mock('../../src/sync/observe.js', { spy: true })
-vi.mock('../../src/sync/settle.js', { spy: true })
+vi.mock('../../src/sync/index/index-stage.js', { spy: true })
+vi.mock('../../src/sync/scan/record-fetched.js', { spy: true })
+vi.mock('../../src/sync/index/commit-batch.js', { spy: true })
 afterEach(() => {
   vi.resetAllMocks()
 })

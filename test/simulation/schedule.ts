@@ -1,6 +1,6 @@
+import { work } from '../../src/admin/worker.js'
 import { enqueue } from '../../src/catalog/outbox.js'
-import { work } from '../../src/services/worker.js'
-import { LEASE_MS, RECHECK_DELAY_MS } from '../../src/sync/leases.js'
+import { LEASE_MS, RECHECK_DELAY_MS } from '../../src/sync/queue/leases.js'
 import { syncConnector } from '../../src/sync/sync.js'
 import type { Workspace } from '../../src/workspace/workspace.js'
 import { Actor, Killed } from './actor.js'

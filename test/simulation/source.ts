@@ -1,5 +1,5 @@
 import type { Entry, Listing } from '../../src/connectors/types.js'
-import { JeongbonError } from '../../src/errors.js'
+import { JeongbonError } from '../../src/support/errors.js'
 import { ABSENT, File, type Version } from './model.js'
 import type { Random } from './random.js'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { Pace } from '../../src/sync/pace.js'
+import { Pace } from '../../src/sync/queue/pace.js'
 
 test.each([
   ['cheap documents', (count) => count, 512],

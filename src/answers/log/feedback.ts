@@ -1,7 +1,7 @@
-import { JeongbonError, UsageError } from '../../errors.js'
+import { maskPersonalData } from '../../analysis/masking.js'
 import { canonicalText } from '../../identity/canonical-text.js'
+import { JeongbonError, UsageError } from '../../support/errors.js'
 import type { Workspace } from '../../workspace/workspace.js'
-import { maskPersonalData } from '../masking.js'
 import { FLUSH_DELAY_MS, flushLog } from './writer.js'
 
 const COMMENT_CHARACTERS_MAX = 2_000

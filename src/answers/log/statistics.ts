@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import type { Database } from '../../catalog/types.js'
-import type { Scope } from '../../search/scope.js'
-import { type GateThresholds, readThresholds } from '../gate/stored-thresholds.js'
+import type { Scope } from '../../documents/read-context.js'
+import { type GateThresholds, readThresholds } from '../../verified/gate/stored-thresholds.js'
 import type { AnswerPath } from '../types.js'
 
 export interface AnswerStatistics {

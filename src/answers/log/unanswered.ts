@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import type { Database } from '../../catalog/types.js'
-import { isoTime } from '../../lifecycle/time.js'
 import { groupBy, unique } from '../../support/collections.js'
+import { isoTime } from '../../support/time.js'
 
 const COMMENTS_MAX = 5
 

@@ -1,10 +1,10 @@
+import { maskPersonalData } from '../../analysis/masking.js'
 import type { LoggedAnswerRow, LoggedCitationRow } from '../../catalog/answer-tables.js'
 import { insertMissing } from '../../catalog/rows.js'
 import type { Database } from '../../catalog/types.js'
-import { messageOf } from '../../errors.js'
 import { groupBy, unique } from '../../support/collections.js'
+import { messageOf } from '../../support/errors.js'
 import type { Workspace } from '../../workspace/workspace.js'
-import { maskPersonalData } from '../masking.js'
 import { questionKeyOf } from '../question.js'
 
 export const FLUSH_DELAY_MS = 250

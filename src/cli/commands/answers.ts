@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander'
 import type { AnswerStatistics } from '../../answers/log/statistics.js'
 import type { UnansweredQuestion } from '../../answers/log/unanswered.js'
-import { UsageError } from '../../errors.js'
+import { UsageError } from '../../support/errors.js'
 import { exportLines } from '../export-lines.js'
 import type { Invocation } from '../invocation.js'
 import { wholeNumber, withExamples, withLimit } from '../options.js'

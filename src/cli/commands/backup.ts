@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { RestoreReport } from '../../lifecycle/copy/restore.js'
+import type { RestoreReport } from '../../admin/backup/restore.js'
 import type { Invocation } from '../invocation.js'
 import { withExamples } from '../options.js'
 import { counted, describeFailures } from '../text.js'

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
-import type { CheckReport } from '../../lifecycle/check/check.js'
-import type { Problem } from '../../lifecycle/check/findings.js'
+import type { CheckReport } from '../../admin/check/check.js'
+import type { Problem } from '../../admin/check/findings.js'
 import type { Invocation } from '../invocation.js'
 import { withExamples } from '../options.js'
 import { coded, counted, describeFailures, oneLine } from '../text.js'

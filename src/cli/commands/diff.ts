@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
+import type { ClauseChange, Diff, DiffOptions } from '../../admin/documents/diff.js'
 import { shortId } from '../../identity/ids.js'
-import type { ClauseChange, Diff, DiffOptions } from '../../lifecycle/diff.js'
 import type { Invocation } from '../invocation.js'
 import { type ConnectorFlags, documentCommand, withExamples } from '../options.js'
 import { counted, indent, oneLine } from '../text.js'

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander'
+import type { History } from '../../admin/documents/history.js'
+import type { DocumentPage, DocumentSummary, ListOptions } from '../../admin/documents/list.js'
+import type { RollbackReport } from '../../admin/documents/rollback.js'
 import { shortId } from '../../identity/ids.js'
-import type { History } from '../../lifecycle/history.js'
-import type { DocumentPage, DocumentSummary, ListOptions } from '../../lifecycle/listing.js'
-import type { RollbackReport } from '../../lifecycle/rollback.js'
 import type { Invocation } from '../invocation.js'
 import {
   type ConnectorFlags,

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander'
+import type { Audit, AuditOptions } from '../../admin/audit/audit.js'
+import type { EditionList } from '../../admin/documents/editions.js'
 import { groupBy } from '../../support/collections.js'
-import type { Audit, AuditOptions } from '../../time/audit.js'
-import type { EditionList } from '../../time/listing.js'
 import type { Invocation } from '../invocation.js'
 import { type ConnectorFlags, documentCommand, wholeNumber, withExamples } from '../options.js'
 import { counted, indent, minuteOf, oneLine, table } from '../text.js'
@@ -34,7 +34,7 @@ export function addEditionCommands(program: Command, cli: Invocation): void {
     const found = await editions.audit(id, { ...cli.operator, ...flags })
     if (found.isCut) cli.notice('Older answers were left out, as there are more than the limit.')
     if (!csv) return cli.print(found, () => describeAudit(found))
-    const { auditCsv } = await import('../../time/audit-csv.js')
+    const { auditCsv } = await import('../../admin/audit/csv.js')
     return cli.write(auditCsv(found.entries))
   })
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { Key } from '../../library/keys.js'
+import type { Key } from '../../admin/keys.js'
 import type { Invocation } from '../invocation.js'
 import { repeatable, wholeNumber, withExamples } from '../options.js'
 import { table } from '../text.js'

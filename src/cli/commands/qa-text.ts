@@ -5,7 +5,7 @@ import type {
   QaPage,
   SwitchedOff,
   VerifiedAnswer,
-} from '../../answers/verified/types.js'
+} from '../../verified/types.js'
 import { capped, counted, indent } from '../text.js'
 
 const STOPS = {

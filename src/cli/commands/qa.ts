@@ -1,12 +1,7 @@
 import type { Command } from 'commander'
-import type {
-  BakeOptions,
-  QaListOptions,
-  QaSource,
-  VerifiedAnswer,
-} from '../../answers/verified/types.js'
-import { UsageError } from '../../errors.js'
 import type { Qa } from '../../library/qa.js'
+import { UsageError } from '../../support/errors.js'
+import type { BakeOptions, QaListOptions, QaSource, VerifiedAnswer } from '../../verified/types.js'
 import { exportLines } from '../export-lines.js'
 import type { Invocation } from '../invocation.js'
 import { wholeNumber, withExamples, withPages } from '../options.js'
@@ -68,7 +63,7 @@ function addFileCommands(qa: Command, cli: Invocation, open: () => Promise<Qa>):
     .description("Set the gate's thresholds for the embedder, from labelled pairs of questions.")
     .argument('<file>', 'TSV or CSV of q1, q2 and same (1 or 0)')
     .action(async (file: string) => {
-      const { renderCalibration } = await import('../../answers/gate/render.js')
+      const { renderCalibration } = await import('../../verified/gate/render.js')
       const calibration = await (await cli.open({ create: true })).qa.calibrate(file, cli.operator)
       await cli.print(calibration, () => renderCalibration(calibration))
     })

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
+import type { RunList, RunListOptions } from '../../admin/runs.js'
 import { shortId } from '../../identity/ids.js'
-import type { RunList, RunListOptions } from '../../lifecycle/runs.js'
 import type { Invocation } from '../invocation.js'
 import { type ConnectorFlags, withConnector, withExamples, withLimit } from '../options.js'
 import { coded, counted, describeFailures, minuteOf, oneLine, table } from '../text.js'

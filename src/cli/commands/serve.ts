@@ -69,7 +69,7 @@ export function addMcp(program: Command, cli: Invocation): void {
 
   command.action(async ({ as = [] }: { as?: readonly string[] }) => {
     const { checkReader } = await import('../../policy/readers.js')
-    const { serveStdio } = await import('../../mcp/stdio.js')
+    const { serveStdio } = await import('../../server/mcp/stdio.js')
     const reader = checkReader(cli.reader(as))
     await serveStdio(await cli.open({ create: true }), reader, cli.signal)
   })

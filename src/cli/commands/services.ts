@@ -32,7 +32,7 @@ export function addDoctor(program: Command, cli: Invocation): void {
     // Not through `cli.open`, which needs a catalog that works.
     const { loadConfig } = await import('../../config/load.js')
     const { tenantOf } = await import('../../library/tenant.js')
-    const { doctor } = await import('../../services/doctor.js')
+    const { doctor } = await import('../../admin/doctor/doctor.js')
     const { context, flags, signal } = cli
     const config = loadConfig(flags.config, context.env)
     const place = { folder: resolve(flags.data), config, context }

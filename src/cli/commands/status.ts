@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
+import type { Status } from '../../admin/status.js'
 import { shortId } from '../../identity/ids.js'
-import type { Status } from '../../workspace/status.js'
 import type { Invocation } from '../invocation.js'
 import { withExamples } from '../options.js'
 import { counted, describeFailures, minuteOf, NOTHING_SYNCED, table } from '../text.js'

@@ -1,4 +1,4 @@
-import { JeongbonError } from '../../errors.js'
+import { JeongbonError } from '../../support/errors.js'
 
 /** How many times larger than its source a table may grow by repeating merged cells. */
 const GROWTH_MAX = 50

@@ -1,4 +1,4 @@
-import { JeongbonError } from '../../errors.js'
+import { JeongbonError } from '../../support/errors.js'
 
 export const BYTES_MAX = 32 * 2 ** 20
 const LINES_MAX = 500_000

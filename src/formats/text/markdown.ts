@@ -1,6 +1,6 @@
 import MarkdownIt, { type Env, type Token } from 'markdown-it'
-import { JeongbonError } from '../../errors.js'
 import { canonicalText } from '../../identity/canonical-text.js'
+import { JeongbonError } from '../../support/errors.js'
 import type { Block, ParsedDocument } from '../types.js'
 import { asLiteral, withoutEmphasis } from './emphasis.js'
 import { checkLines, checkTokens } from './limits.js'

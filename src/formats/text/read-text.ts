@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
-import { JeongbonError } from '../../errors.js'
 import { canonicalText } from '../../identity/canonical-text.js'
 import { decodeText } from '../../support/decode.js'
+import { JeongbonError } from '../../support/errors.js'
 import { checkBytes, checkLines } from './limits.js'
 
 const SAMPLE_LENGTH = 8192

@@ -1,4 +1,4 @@
-import { JeongbonError, messageOf } from '../../errors.js'
+import { JeongbonError, messageOf } from '../../support/errors.js'
 
 /** Stored bytes that SQLite accepts but that are not what was written. */
 export class Damage extends Error {}

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { JeongbonError } from '../../errors.js'
 import { batches, keyBy, unique } from '../../support/collections.js'
+import { JeongbonError } from '../../support/errors.js'
 import type {
   IndexAddress,
   IndexEntry,

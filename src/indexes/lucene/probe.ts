@@ -1,6 +1,6 @@
-import { JeongbonError } from '../../errors.js'
 import { unique } from '../../support/collections.js'
 import type { Context } from '../../support/context.js'
+import { JeongbonError } from '../../support/errors.js'
 import { strangerFault } from '../remote/faults.js'
 import type { IndexSettings } from '../settings.js'
 import { openCluster } from './cluster.js'

@@ -1,6 +1,6 @@
 import type pg from 'pg'
-import { JeongbonError, messageOf } from '../../errors.js'
 import type { Context } from '../../support/context.js'
+import { JeongbonError, messageOf } from '../../support/errors.js'
 import { openPool, postgresError } from '../../support/postgres.js'
 import { readSettingFile, secretOf } from '../remote/endpoint.js'
 import { type IndexSettings, urlsOf } from '../settings.js'

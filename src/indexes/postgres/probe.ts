@@ -1,5 +1,5 @@
-import { JeongbonError } from '../../errors.js'
 import type { Context } from '../../support/context.js'
+import { JeongbonError } from '../../support/errors.js'
 import type { IndexSettings } from '../settings.js'
 import { openDatabase } from './database.js'
 

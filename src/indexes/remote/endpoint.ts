@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { unescape as decodePercents } from 'node:querystring'
-import { messageOf, UsageError } from '../../errors.js'
 import type { Context } from '../../support/context.js'
+import { messageOf, UsageError } from '../../support/errors.js'
 import { type IndexSettings, urlsOf } from '../settings.js'
 
 /** How to reach an index server over HTTP. */

@@ -1,4 +1,4 @@
-import { JeongbonError, messageOf, UsageError } from '../../errors.js'
+import { JeongbonError, messageOf, UsageError } from '../../support/errors.js'
 import type { Endpoint } from './endpoint.js'
 
 // These errors carry no `cause`: a client's own error holds the request, credentials included.

@@ -1,4 +1,4 @@
-import { JeongbonError } from '../../errors.js'
+import { JeongbonError } from '../../support/errors.js'
 
 export function cutOff(how: string, hint: string): JeongbonError {
   return new JeongbonError('GENERATOR_CUT_OFF', `The model's reply was cut off: ${how}.`, { hint })

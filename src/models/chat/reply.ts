@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser'
 import { z } from 'zod'
-import { JeongbonError } from '../../errors.js'
+import { JeongbonError } from '../../support/errors.js'
 import { networkReason } from '../network.js'
 import { cutOff, malformed, refused, tooSlow } from './faults.js'
 

@@ -1,5 +1,5 @@
-import { JeongbonError, messageOf } from '../../errors.js'
 import type { Context } from '../../support/context.js'
+import { JeongbonError, messageOf } from '../../support/errors.js'
 import { type PreparedModel, type Section, unusable } from './model.js'
 import { Pool } from './pool.js'
 import { Safetensors } from './safetensors.js'

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
-import { JeongbonError, messageOf, UsageError } from '../../errors.js'
 import { hashOf } from '../../identity/hash.js'
 import type { Context } from '../../support/context.js'
+import { JeongbonError, messageOf, UsageError } from '../../support/errors.js'
 import { cacheFolder, makeOnce, writeWhole } from '../hub/cache.js'
 import { SAFETENSORS } from '../hub/layout.js'
 import { findSnapshot, type Snapshot } from '../hub/snapshot.js'

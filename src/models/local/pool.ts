@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
-import { UsageError } from '../../errors.js'
 import type { Context, Environment } from '../../support/context.js'
+import { UsageError } from '../../support/errors.js'
 import type { PreparedModel } from './model.js'
 import { findRuntime } from './runtime.js'
 import { type Feeds, InferenceThread, type Output, type ThreadSetup } from './thread.js'

@@ -1,5 +1,5 @@
-import { JeongbonError, UsageError } from '../../errors.js'
 import type { Environment } from '../../support/context.js'
+import { JeongbonError, UsageError } from '../../support/errors.js'
 import { withRetries } from '../../support/retry.js'
 import { bearer, networkReason, proxiedFetch } from '../network.js'
 

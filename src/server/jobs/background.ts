@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { faultOf } from '../../errors.js'
+import { faultOf } from '../../support/errors.js'
 import type { Parts } from '../route.js'
 import { targetsOf } from './targets.js'
 

@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process'
-import { JeongbonError, UsageError } from '../../errors.js'
 import type { Progress } from '../../support/context.js'
+import { JeongbonError, UsageError } from '../../support/errors.js'
 import { packageFile } from '../../support/package-file.js'
 import { currentExchange } from '../exchange.js'
 import type { Monitor } from '../monitoring/monitor.js'

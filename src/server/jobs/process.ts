@@ -1,7 +1,7 @@
 // The process that does one piece of long work for the server.
 import { once } from 'node:events'
-import { faultOf, JeongbonError, UsageError } from '../../errors.js'
 import { openJeongbon } from '../../library/open.js'
+import { faultOf, JeongbonError, UsageError } from '../../support/errors.js'
 import { framesOf } from '../exchange.js'
 import { type Message, type Order, WORK } from './work.js'
 

@@ -1,7 +1,7 @@
+import type { RunScope } from '../../admin/runs.js'
 import type { Jeongbon } from '../../library/jeongbon.js'
 import type { OpenOptions } from '../../library/open.js'
 import type { SyncReport } from '../../library/sync.js'
-import type { RunScope } from '../../lifecycle/runs.js'
 import type { Progress } from '../../support/context.js'
 import { addReports, emptyReport } from '../../sync/report.js'
 import type { Activity } from '../../workspace/activity.js'

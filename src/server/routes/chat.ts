@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
-import { UsageError } from '../../errors.js'
 import type { Citation } from '../../library/ask.js'
+import { UsageError } from '../../support/errors.js'
 import { disclosed } from '../disclosure.js'
 import { route } from '../route.js'
 import { answerSchema } from '../schemas/reading.js'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
+import { auditCsv } from '../../admin/audit/csv.js'
 import { toCsv } from '../../support/csv.js'
-import { auditCsv } from '../../time/audit-csv.js'
 import { route } from '../route.js'
 import { documentFields } from '../schemas/documents.js'
 import { answerPath } from '../schemas/reading.js'

@@ -1,0 +1,155 @@
+import type { GenerationRow } from '../../catalog/tables.js'
+import { documentPages } from '../../documents/pages.js'
+import type { SearchIndex } from '../../indexes/types.js'
+import { unique } from '../../support/collections.js'
+import { faultOf, JeongbonError } from '../../support/errors.js'
+import { usedHistoryIndex } from '../../sync/history/state.js'
+import { sweepOrphans } from '../../sync/index/orphans.js'
+import { throwIfFatal } from '../../sync/queue/queues.js'
+import { isLost, readGenerations } from '../../workspace/generations.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import { inspectContent } from './content.js'
+import { compareEntries, findStrayEntries } from './entries.js'
+import { readExpected } from './expected.js'
+import { type Finding, found, type Problem } from './findings.js'
+import { inspectWork } from './work.js'
+
+/** A sync holds no lease from one batch to the next. */
+const BETWEEN_BATCHES_MS_MAX = 1_000
+
+/** One pass over a tenant, a page of documents at a time. It changes nothing. */
+export class Inspection {
+  findings: Finding[] = []
+  /** Indexes that did not answer, and so were not checked. */
+  readonly outages: Problem[] = []
+  documents = 0
+  readonly #indexes = new Map<string, SearchIndex>()
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly tenant: string,
+    readonly signal: AbortSignal | undefined,
+  ) {}
+
+  async run(): Promise<this> {
+    const { workspace, tenant, signal } = this
+    const { catalog, context } = workspace
+    const readWork = (): Promise<Finding[]> =>
+      catalog.read((db) => inspectWork(workspace, db, tenant))
+    const workBefore = await readWork()
+    const generations = await catalog.read((db) => readGenerations(db, tenant))
+    for (const generation of generations) {
+      await this.#openIndex(generation)
+      await this.#inspectHistory(generation)
+    }
+
+    const { total } = await catalog.read((db) =>
+      db
+        .selectFrom('documents')
+        .select((row) => row.fn.countAll<number>().as('total'))
+        .where('tenant', '=', tenant)
+        .executeTakeFirstOrThrow(),
+    )
+    for await (const sourceKeys of documentPages(workspace, tenant, signal)) {
+      const content = await catalog.read((db) => inspectContent(db, tenant, sourceKeys))
+      this.findings.push(...content)
+      const damaged = new Set(content.map(({ sourceKey }) => sourceKey))
+      const sound = sourceKeys.filter((key) => !damaged.has(key))
+      for (const generation of generations) {
+        const first = await this.#inspect(generation, sound)
+        const suspects = unique(first.flatMap(({ sourceKey }) => sourceKey ?? []))
+        if (suspects.length === 0) continue
+        this.findings.push(...inBoth(first, await this.#inspect(generation, suspects)))
+      }
+      this.documents += sourceKeys.length
+      const done = Math.min(total, this.documents)
+      context.onProgress?.({ task: 'Checking', done, total, unit: 'documents' })
+    }
+
+    const orphans = await sweepOrphans(workspace, tenant, { remove: false, signal })
+    if (workBefore.some(({ progress }) => progress)) {
+      await workspace.surroundings.pause(BETWEEN_BATCHES_MS_MAX, signal)
+    }
+    this.findings = this.findings.concat(
+      found('ORPHANED_PASSAGES', orphans.passages),
+      found('ORPHANED_VECTORS', orphans.vectors),
+      inBoth(workBefore, await readWork()),
+    )
+    return this
+  }
+
+  async #openIndex(generation: GenerationRow): Promise<void> {
+    const { workspace, signal } = this
+    const findings = await this.#asking(generation, async () => {
+      const index = await workspace.engine(generation).index()
+      if (!index) return []
+      const strays = await findStrayEntries(workspace, generation, index, signal)
+      if (strays.some(({ code }) => code === 'INDEX_DIMENSIONS')) return strays
+      if (await isLost(workspace, generation)) {
+        return found('INDEX_LOST', 1, { generation: generation.id })
+      }
+      this.#indexes.set(generation.id, index)
+      return strays
+    })
+    this.findings.push(...findings)
+  }
+
+  /** It catches up whenever it is searched, so it may lag; only what it must never hold counts. */
+  async #inspectHistory(generation: GenerationRow): Promise<void> {
+    const { workspace, signal } = this
+    const index = await usedHistoryIndex(workspace, workspace.engine(generation))
+    if (!index) return
+    const isDamaged = await findStrayEntries(workspace, generation, index, signal).then(
+      (strays) => strays.length > 0,
+      (error: unknown) => faultOf(error).code === 'INDEX_DAMAGED',
+    )
+    const place = { generation: generation.id }
+    this.findings.push(...found('HISTORY_INDEX_DAMAGED', Number(isDamaged), place))
+  }
+
+  async #inspect(generation: GenerationRow, sourceKeys: readonly string[]): Promise<Finding[]> {
+    const { workspace, signal } = this
+    const expected = await workspace.catalog.read((db) =>
+      readExpected(workspace, db, generation, sourceKeys),
+    )
+    const own = expected.flatMap(({ findings }) => findings)
+    const index = this.#indexes.get(generation.id)
+    if (!index) return own
+    // Without its chunks, nothing can be said of a document's entries.
+    const chunked = expected.filter(({ findings }) => !findings.some(({ revisions }) => revisions))
+    const compare = (): Promise<Finding[]> =>
+      compareEntries(workspace, generation, index, chunked, signal)
+    return own.concat(await this.#asking(generation, compare))
+  }
+
+  /** An index that fails once is left out of the rest of the pass. */
+  async #asking({ id }: GenerationRow, ask: () => Promise<Finding[]>): Promise<Finding[]> {
+    try {
+      return await ask()
+    } catch (error) {
+      throwIfFatal(error, this.signal)
+      if (!(error instanceof JeongbonError)) throw error
+      this.#indexes.delete(id)
+      if (error.code === 'INDEX_DAMAGED') {
+        this.findings.push({ code: 'INDEX_DAMAGED', count: 1, generation: id })
+      } else {
+        this.outages.push({
+          ...faultOf(error),
+          count: 1,
+          generation: id,
+          documents: [],
+          repair: null,
+        })
+      }
+      return []
+    }
+  }
+}
+
+/** A sync may run meanwhile, so only what two looks both see is a fault. */
+function inBoth(first: readonly Finding[], second: readonly Finding[]): Finding[] {
+  const keyOf = ({ code, sourceKey, entries, progress }: Finding): string =>
+    `${code} ${sourceKey} ${entries?.toSorted()} ${progress}`
+  const seen = new Set(first.map(keyOf))
+  return second.filter((finding) => seen.has(keyOf(finding)))
+}

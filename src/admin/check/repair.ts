@@ -1,0 +1,110 @@
+import { enqueue } from '../../catalog/outbox.js'
+import { renewEpoch } from '../../catalog/tenants.js'
+import type { Database } from '../../catalog/types.js'
+import { publishServing, refill } from '../../generations/refill.js'
+import { finishRetirements } from '../../generations/retire.js'
+import { batches, groupBy, unique } from '../../support/collections.js'
+import { sweepOrphans } from '../../sync/index/orphans.js'
+import { drain } from '../../sync/queue/drain.js'
+import { reapLeases } from '../../sync/queue/leases.js'
+import { readGenerations } from '../../workspace/generations.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import { finishPurges } from '../erase/finish.js'
+import type { Finding, FindingCode } from './findings.js'
+import { forgetLostRevisions, quarantinePassages, quarantineRevisions } from './quarantine.js'
+
+const FINDINGS_PER_COMMIT = 500
+
+/** Clears what is damaged, and lets the outbox make it again. Returns how many texts it embedded. */
+export async function repair(
+  workspace: Workspace,
+  tenant: string,
+  findings: readonly Finding[],
+  signal: AbortSignal | undefined,
+): Promise<number> {
+  const { catalog } = workspace
+  const has = (code: FindingCode, generation?: string): boolean =>
+    findings.some((one) => one.code === code && one.generation === generation)
+
+  let isRebuilt = false
+  for (const generation of await catalog.read((db) => readGenerations(db, tenant))) {
+    const { id } = generation
+    const engine = workspace.engine(generation)
+    const index = await engine.index()
+    if (has('HISTORY_INDEX_DAMAGED', id)) await (await engine.historyIndex())?.drop(signal)
+    const isUnusable = has('INDEX_DAMAGED', id) || has('INDEX_DIMENSIONS', id)
+    if (isUnusable) await index?.drop(signal)
+    if (isUnusable || has('INDEX_LOST', id)) {
+      await catalog.write(tenant, (db) => refill(workspace, db, generation))
+      isRebuilt = true
+    }
+    // A sync trusts an entry whose stamp is right, so it would not replace all of these.
+    const entries = findings.flatMap((one) => (one.generation === id && one.entries) || [])
+    await index?.remove(entries, signal)
+  }
+
+  if (has('RUN_STUCK')) await catalog.write(tenant, (db) => freeRuns(workspace, db, tenant))
+  const ofDocuments = findings.filter(({ sourceKey }) => sourceKey)
+  for (const batch of batches(ofDocuments, FINDINGS_PER_COMMIT)) {
+    await catalog.write(tenant, (db) => mend(workspace, db, tenant, batch))
+  }
+  const { embedded } = await drain(workspace, { tenant }, { wait: true, signal })
+  if (isRebuilt) await publishServing(workspace, tenant, signal)
+
+  await sweepOrphans(workspace, tenant, { remove: true, signal })
+  if (has('RETIREMENT_UNFINISHED')) await finishRetirements(workspace, tenant, signal)
+  if (has('PURGE_UNFINISHED')) await finishPurges(workspace, tenant, signal)
+  // An answer may have been cached while passages were missing.
+  await catalog.write(tenant, (db) => renewEpoch(db, tenant))
+  return embedded
+}
+
+async function freeRuns(workspace: Workspace, db: Database, tenant: string): Promise<void> {
+  await reapLeases(workspace, db, tenant)
+  const leases = db.selectFrom('leases').select('id').where('tenant', '=', tenant)
+  for (const queue of ['intake', 'outbox'] as const) {
+    await db
+      .updateTable(queue)
+      .set({ lease: null })
+      .where('tenant', '=', tenant)
+      .where('lease', 'not in', leases)
+      .execute()
+  }
+  await db
+    .deleteFrom('vector_claims')
+    .where('tenant', '=', tenant)
+    .where('lease', 'not in', leases)
+    .execute()
+}
+
+async function mend(
+  workspace: Workspace,
+  db: Database,
+  tenant: string,
+  findings: readonly Finding[],
+): Promise<void> {
+  const keysOf = (some: readonly Finding[]): string[] =>
+    unique(some.flatMap(({ sourceKey }) => sourceKey ?? []))
+  const conflicts = findings.filter(({ code }) => code === 'HASH_CONFLICT')
+  const idsOf = (kind: 'revisions' | 'passages', some: readonly Finding[]): string[] =>
+    some.flatMap((finding) => finding[kind] ?? [])
+
+  await quarantineRevisions(workspace, db, tenant, idsOf('revisions', conflicts))
+  await forgetLostRevisions(db, tenant, keysOf(findings))
+  const cut = await quarantinePassages(workspace, db, tenant, idsOf('passages', conflicts))
+  const miscut = findings.filter(({ code }) => code.startsWith('CHUNK'))
+  const rechunked = [...cut, ...idsOf('revisions', miscut)]
+  for (const table of ['runs', 'chunks'] as const) {
+    await db
+      .deleteFrom(table)
+      .where('tenant', '=', tenant)
+      .where('revision_id', 'in', rechunked)
+      .execute()
+  }
+
+  const scopeOf = (one: Finding): string | undefined => (one.revisions ? undefined : one.generation)
+  for (const [generation, group] of groupBy(findings, scopeOf)) {
+    await enqueue(db, tenant, keysOf(group), generation ? { generation } : {})
+  }
+  await renewEpoch(db, tenant)
+}

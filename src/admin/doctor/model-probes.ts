@@ -1,0 +1,46 @@
+import { openGenerator } from '../../models/chat/generator.js'
+import { openEmbedder } from '../../models/embedder.js'
+import { openReranker } from '../../models/reranker.js'
+import { RERANKER_MODEL } from '../../models/settings.js'
+import {
+  changedSections,
+  settingsInUse,
+  wantedSettings,
+} from '../../workspace/generation-settings.js'
+import { type Subject, Warning } from './subject.js'
+
+const SAMPLE = 'Reply with the word OK.'
+
+export async function probeEmbedder(subject: Subject): Promise<string> {
+  const { config, context, generation, signal } = subject
+  const stored = generation && JSON.parse(generation.settings)
+  const { embedding } = stored ? settingsInUse(stored, config) : wantedSettings(config)
+  let line = 'none, so search is by keyword'
+  if (embedding !== 'none') {
+    const pinned = JSON.parse(generation?.embedder_identity ?? 'null') ?? undefined
+    const embedder = await openEmbedder(embedding, context, pinned)
+    const [vector] = await embedder.embed([SAMPLE], 'query', signal).finally(() => embedder.close())
+    line = `${embedding.model}, ${vector?.length} dimensions`
+  }
+  const changed = stored ? changedSections(stored, config) : []
+  if (changed.length === 0) return line
+  throw new Warning(
+    'GENERATION_CHANGED',
+    `Search uses ${line}; the configuration asks for another ${changed.join(' and ')}.`,
+    { hint: 'Run `jeongbon generations build`, then `jeongbon generations switch`.' },
+  )
+}
+
+export async function probeReranker({ config, context, signal }: Subject): Promise<string> {
+  if (config.reranker === 'none') return 'none'
+  const reranker = await openReranker(config.reranker, context)
+  await reranker.score(SAMPLE, [SAMPLE], signal).finally(() => reranker.close())
+  return config.reranker.model ?? config.reranker.url ?? RERANKER_MODEL
+}
+
+export async function probeGenerator({ config, context, signal }: Subject): Promise<string> {
+  if (!config.llm) return 'none, so answers are quoted'
+  const generator = await openGenerator(config.llm, context)
+  for await (const _ of generator.stream([{ role: 'user', content: SAMPLE }], signal)) break
+  return config.llm.model
+}

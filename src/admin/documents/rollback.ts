@@ -1,0 +1,121 @@
+import { findDocument, isLive, saveDocuments, storedReaders } from '../../catalog/documents.js'
+import { enqueue } from '../../catalog/outbox.js'
+import { insertMissing } from '../../catalog/rows.js'
+import type { DocumentRow } from '../../catalog/tables.js'
+import type { Database } from '../../catalog/types.js'
+import {
+  findRevision,
+  type Past,
+  readPast,
+  readRevision,
+  revisionBefore,
+} from '../../documents/history/revisions.js'
+import { catchUpWithToday } from '../../documents/in-force/catch-up.js'
+import type { DocumentName } from '../../documents/lineage.js'
+import { revisionIdOf, shortId } from '../../identity/ids.js'
+import { JeongbonError } from '../../support/errors.js'
+import { catchUpEditions } from '../../sync/editions.js'
+import { drain } from '../../sync/queue/drain.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import { type DocumentSummary, summarise } from './list.js'
+
+export interface RollbackReport extends DocumentSummary {
+  /** Texts sent to the model: none, unless the generation is newer than the revision. */
+  readonly embedded: number
+}
+
+/** Serves an earlier revision until the source's content changes, or `releaseRollback`. */
+export async function rollBack(
+  workspace: Workspace,
+  name: DocumentName,
+  to: string | undefined,
+  signal: AbortSignal | undefined,
+): Promise<RollbackReport> {
+  await catchUpWithToday(workspace, name.tenant)
+  const before = await workspace.catalog.write(name.tenant, async (db) => {
+    const past = await readPast(db, name, 'own edition')
+    const { document } = past
+    const revisionId = await adopt(db, past, chooseRevision(past, to))
+    await stage(db, document, revisionId === document.desired_revision ? null : revisionId)
+    return document
+  })
+  return finish(workspace, name, before, signal)
+}
+
+/** Serves what the source last said again. Without a rollback, it changes nothing. */
+export async function releaseRollback(
+  workspace: Workspace,
+  name: DocumentName,
+  signal: AbortSignal | undefined,
+): Promise<RollbackReport> {
+  const before = await workspace.catalog.write(name.tenant, async (db) => {
+    const document = await findDocument(db, name.tenant, name.id, name.connector)
+    if (document.pinned_revision) await stage(db, document, null)
+    return document
+  })
+  return finish(workspace, name, before, signal)
+}
+
+function chooseRevision(past: Past, to: string | undefined): string {
+  const { document, activations } = past
+  if (!isLive(document)) {
+    const message = `"${document.document_id}" is not being served.`
+    throw new JeongbonError('DOCUMENT_NOT_SERVED', message, {
+      hint: 'Put it back in its source and sync; then roll it back.',
+    })
+  }
+  const named = findRevision(past, to ?? (document.published_revision as string))
+  const { id } = to === undefined ? revisionBefore(past, named) : named
+  if (activations.some(({ revision_id }) => revision_id === id)) return id
+  throw new JeongbonError('REVISION_NEVER_SERVED', `Revision ${shortId(id)} was never served.`, {
+    hint: 'Choose one that `jeongbon history` shows as retired.',
+  })
+}
+
+/** A revision from before a move is copied to the present name, guarded as it was under the old. */
+async function adopt(db: Database, { document, names }: Past, revisionId: string): Promise<string> {
+  const { tenant, source_key } = document
+  const revision = await readRevision(db, tenant, revisionId)
+  if (revision.source_key === source_key) return revisionId
+  const id = revisionIdOf(source_key, revision.canonical_hash, revision.parser)
+  const owners = names.filter((row) => row.source_key === revision.source_key)
+  const readers = storedReaders(revision.readers, ...owners.map((row) => row.readers))
+  await insertMissing(db, 'revisions', [{ ...revision, id, source_key, readers }])
+  return id
+}
+
+/**
+ * Readers that the source has added belong to content that may not be parsed yet, so they are
+ * dropped here, and the next sync reads the document afresh.
+ */
+async function stage(db: Database, document: DocumentRow, pinned: string | null): Promise<void> {
+  await saveDocuments(db, [
+    {
+      ...document,
+      pinned_revision: pinned,
+      staged: 1,
+      desired_readers: document.readers,
+      hint: null,
+      fingerprint: null,
+    },
+  ])
+  await enqueue(db, document.tenant, [document.source_key])
+}
+
+async function finish(
+  workspace: Workspace,
+  { tenant, id, connector }: DocumentName,
+  before: DocumentRow,
+  signal: AbortSignal | undefined,
+): Promise<RollbackReport> {
+  const { embedded } = await drain(
+    workspace,
+    { tenant, sourceKeys: [before.source_key] },
+    { wait: true, signal },
+  )
+  await catchUpEditions(workspace, tenant, [before], signal)
+  const [summary] = await workspace.catalog.read(async (db) =>
+    summarise(db, tenant, [await findDocument(db, tenant, id, connector)]),
+  )
+  return { ...(summary as DocumentSummary), embedded }
+}

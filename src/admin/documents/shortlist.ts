@@ -1,0 +1,74 @@
+// A listing reads documents in order until its page is full: all of them, if few match. Indexes can
+// name those few first.
+import { type Expression, type SqlBool, sql } from 'kysely'
+import type { Database } from '../../catalog/types.js'
+
+export const SHORTLIST_MAX = 1_000
+
+/** What `revisions_by_title` holds, since PostgreSQL indexes no long text. */
+const TITLE_START = sql`lower(substr(title, 1, 200))`
+
+type Lead = readonly [
+  table: 'documents' | 'revisions' | 'intake' | 'outbox',
+  condition: Expression<SqlBool>,
+]
+
+const unsettled = (listed: 0 | 1): Lead => [
+  'documents',
+  sql`(staged = 1 or active_revision is null) and listed = ${listed}`,
+]
+
+const LEADS_OF_STATE: Readonly<Record<string, readonly Lead[]>> = {
+  failed: [
+    ['intake', sql`state = 'failed'`],
+    ['outbox', sql`state = 'failed'`],
+  ],
+  pending: [unsettled(1), ['intake', sql`state = 'pending'`]],
+  superseded: [unsettled(1)],
+  deleted: [unsettled(0)],
+}
+
+/** Ids that include every document in the state. Undefined if they are many, or no index helps. */
+export async function shortlistByState(
+  db: Database,
+  tenant: string,
+  state: string,
+): Promise<string[] | undefined> {
+  const leads = LEADS_OF_STATE[state]
+  return leads && follow(db, tenant, leads)
+}
+
+/** Ids that include every document whose title is like the pattern. Undefined if they are many. */
+export function shortlistByTitle(
+  db: Database,
+  tenant: string,
+  pattern: Expression<string>,
+): Promise<string[] | undefined> {
+  const mayMatch = sql`${TITLE_START} like ${pattern} or length(${TITLE_START}) >= 200`
+  return follow(db, tenant, [['revisions', sql`title is not null and (${mayMatch})`]])
+}
+
+async function follow(
+  db: Database,
+  tenant: string,
+  leads: readonly Lead[],
+): Promise<string[] | undefined> {
+  const ids: string[] = []
+  for (const [table, condition] of leads) {
+    const id =
+      table === 'documents'
+        ? sql<string>`document_id`
+        : sql<string>`(select document_id from documents
+            where tenant = ${tenant} and source_key = ${sql.ref(`${table}.source_key`)})`
+    const rows = await db
+      .selectFrom(table)
+      .select(id.as('id'))
+      .where('tenant', '=', tenant)
+      .where(condition)
+      .limit(SHORTLIST_MAX + 1)
+      .execute()
+    if (rows.length > SHORTLIST_MAX) return undefined
+    ids.push(...rows.map((row) => row.id))
+  }
+  return ids
+}

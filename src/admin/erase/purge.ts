@@ -1,0 +1,71 @@
+import { flushLog } from '../../answers/log/writer.js'
+import type { DocumentRow } from '../../catalog/tables.js'
+import type { Database } from '../../catalog/types.js'
+import { type DocumentName, findLineage } from '../../documents/lineage.js'
+import { keyBy } from '../../support/collections.js'
+import { JeongbonError } from '../../support/errors.js'
+import { isoTime } from '../../support/time.js'
+import { catchUpEditions } from '../../sync/editions.js'
+import { readConnectors } from '../../sync/scan/resolve-connectors.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import { finishPurges, type PurgedStore } from './finish.js'
+import { beginPurge, isBeingPurged, readPurges } from './record.js'
+
+export interface PurgeReport {
+  /** Every id that the documents had. None, where this call only finished an earlier one. */
+  readonly documents: readonly string[]
+  /** Those that their source still listed: the next sync adds them again unless they go there too. */
+  readonly stillInSource: readonly string[]
+  readonly stores: readonly PurgedStore[]
+  /** Whether every store was verified. Nothing of the documents is served either way. */
+  readonly isVerified: boolean
+  /** A worker held one of them and may yet write to an index: run `gc` after this time. */
+  readonly recheckAt: string | null
+}
+
+export async function purge(
+  workspace: Workspace,
+  tenant: string,
+  names: readonly DocumentName[],
+  signal: AbortSignal | undefined,
+): Promise<PurgeReport> {
+  const { catalog } = workspace
+  await flushLog(workspace)
+  const { documents, connectors } = await catalog.write(tenant, async (db) => {
+    const found: DocumentRow[] = []
+    for (const name of names) found.push(...(await findErasable(db, name)))
+    const documents = [...keyBy(found, (row) => row.source_key).values()]
+    await beginPurge(workspace, db, tenant, documents)
+    return { documents, connectors: await readConnectors(db, tenant) }
+  })
+  await workspace.surroundings.crashPoint('purge:recorded')
+
+  const stores = await finishPurges(workspace, tenant, signal)
+  await catchUpEditions(workspace, tenant, documents, signal)
+  const left = await catalog.read((db) => readPurges(db, tenant))
+  const synced = connectors.filter(({ location }) => location).map(({ name }) => name)
+  return {
+    documents: documents.map((row) => row.document_id),
+    stillInSource: documents
+      .filter(({ listed, connector }) => listed && synced.includes(connector))
+      .map((row) => row.document_id),
+    stores,
+    isVerified: stores.every(({ failure }) => !failure),
+    recheckAt: isoTime(left.reduce((last, row) => Math.max(last, row.recheck_at ?? 0), 0) || null),
+  }
+}
+
+async function findErasable(db: Database, name: DocumentName): Promise<readonly DocumentRow[]> {
+  const { names } = await findLineage(db, name).catch(async (error: unknown) => {
+    const isUnknown = error instanceof JeongbonError && error.code === 'DOCUMENT_NOT_FOUND'
+    if (isUnknown && (await isBeingPurged(db, name))) return { names: [] }
+    throw error
+  })
+  const held = names.find((row) => row.legal_hold !== null)
+  if (!held) return names
+  throw new JeongbonError(
+    'LEGAL_HOLD',
+    `"${held.document_id}" is under a legal hold (${held.legal_hold}).`,
+    { hint: 'Nothing was erased. Whoever may lift it can run `jeongbon hold --release`.' },
+  )
+}

@@ -1,0 +1,86 @@
+import { purgeAnswers } from '../../answers/upkeep.js'
+import type { PurgeRow } from '../../catalog/lifecycle-tables.js'
+import { upsert } from '../../catalog/rows.js'
+import type { DocumentRow } from '../../catalog/tables.js'
+import { renewEpoch } from '../../catalog/tenants.js'
+import type { Database } from '../../catalog/types.js'
+import type { DocumentName } from '../../documents/lineage.js'
+import { sourceKeyOf } from '../../identity/ids.js'
+import { interruptWork } from '../../sync/queue/interrupt.js'
+import type { SyncFailure } from '../../sync/report.js'
+import { readConnectors } from '../../sync/scan/resolve-connectors.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import { removeDocuments } from './remove.js'
+
+const MARKS_PER_TABLE = 4
+
+export function readPurges(db: Database, tenant: string): Promise<PurgeRow[]> {
+  return db.selectFrom('purges').selectAll().where('tenant', '=', tenant).execute()
+}
+
+export function marksOf({ marks }: PurgeRow): string[] {
+  return Buffer.from(marks).toString('hex').match(/.{64}/g) ?? []
+}
+
+/** Whether an earlier purge took this document from the catalog, and is not finished. */
+export async function isBeingPurged(db: Database, name: DocumentName): Promise<boolean> {
+  const { tenant, id, connector } = name
+  const keys = (await readConnectors(db, tenant))
+    .filter((row) => !connector || row.name === connector.normalize('NFC'))
+    .map((row) => sourceKeyOf(tenant, row.name, id.normalize('NFC')))
+  return (await readPurges(db, tenant)).some((row) => keys.includes(row.source_key))
+}
+
+/** Takes documents from the catalog, and in the same commit records that the rest must follow. */
+export async function beginPurge(
+  workspace: Workspace,
+  db: Database,
+  tenant: string,
+  documents: readonly DocumentRow[],
+): Promise<void> {
+  const sourceKeys = documents.map((row) => row.source_key)
+  const recheck_at = await interruptWork(workspace, db, tenant, 'source_key', sourceKeys)
+  for (const { source_key, lineage } of documents) {
+    const marks = await readMarks(db, tenant, source_key)
+    const row = { tenant, source_key, lineage, marks, verified_at: null, recheck_at }
+    await upsert(db, 'purges', ['tenant', 'source_key'], [row])
+  }
+  await purgeAnswers(db, tenant, sourceKeys)
+  await removeDocuments(workspace, db, tenant, documents)
+  await forgetListingFailures(db, tenant, documents)
+  await renewEpoch(db, tenant)
+}
+
+/** These ids are the document's alone, and stand beside its text in every store. */
+async function readMarks(db: Database, tenant: string, sourceKey: string): Promise<Uint8Array> {
+  let ids = ''
+  for (const table of ['revisions', 'passages'] as const) {
+    const rows = await db
+      .selectFrom(table)
+      .select('id')
+      .where('tenant', '=', tenant)
+      .where('source_key', '=', sourceKey)
+      .execute()
+    for (const { id } of rows.slice(0, MARKS_PER_TABLE)) ids += id
+  }
+  return Buffer.from(ids, 'hex')
+}
+
+async function forgetListingFailures(
+  db: Database,
+  tenant: string,
+  documents: readonly DocumentRow[],
+): Promise<void> {
+  for (const { name, failures } of await readConnectors(db, tenant)) {
+    const ids = documents.filter((row) => row.connector === name).map((row) => row.document_id)
+    const all: SyncFailure[] = JSON.parse(failures)
+    const left = all.filter(({ document }) => !ids.includes(document))
+    if (left.length === all.length) continue
+    await db
+      .updateTable('connectors')
+      .set({ failures: JSON.stringify(left) })
+      .where('tenant', '=', tenant)
+      .where('name', '=', name)
+      .execute()
+  }
+}

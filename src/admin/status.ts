@@ -1,0 +1,117 @@
+import { sql } from 'kysely'
+import type { Database } from '../catalog/types.js'
+import { readFailures, type SyncFailure } from '../sync/report.js'
+import { readConnectors } from '../sync/scan/resolve-connectors.js'
+import { changedSections } from '../workspace/generation-settings.js'
+import { readServingGeneration } from '../workspace/generations.js'
+import type { Workspace } from '../workspace/workspace.js'
+
+export interface ConnectorStatus {
+  readonly name: string
+  /** Null for pushed documents. */
+  readonly location: string | null
+  readonly documents: number
+  readonly syncedAt: string | null
+}
+
+export interface Status {
+  readonly tenant: string
+  readonly catalog: 'sqlite' | 'postgres'
+  readonly index: string
+  /** Null before the first sync. `changed` names the settings that ask for another generation. */
+  readonly generation: {
+    readonly id: string
+    readonly model: string | null
+    readonly dimensions: number | null
+    readonly changed: readonly string[]
+  } | null
+  readonly documents: number
+  readonly deleted: number
+  readonly chunks: number
+  readonly vectors: number
+  /** Work that waits for a sync or a worker. */
+  readonly pending: number
+  readonly connectors: readonly ConnectorStatus[]
+  readonly failures: readonly SyncFailure[]
+}
+
+export function readStatus({ catalog, config }: Workspace, tenant: string): Promise<Status> {
+  return catalog.read(async (db) => {
+    const generation = await readServingGeneration(db, tenant)
+    const settings = generation && JSON.parse(generation.settings)
+    const connectors = await readConnectors(db, tenant)
+    const counts = await countActive(db, tenant, generation?.id ?? '')
+    const listingFailures = connectors.flatMap((row): SyncFailure[] => JSON.parse(row.failures))
+
+    return {
+      tenant,
+      catalog: catalog.dialect,
+      index: generation?.index_location ?? config.index.type,
+      generation: generation
+        ? {
+            id: generation.id,
+            model: settings.embedding.model ?? null,
+            dimensions: generation.dimensions,
+            changed: changedSections(settings, config),
+          }
+        : null,
+      documents: counts.reduce((sum, row) => sum + row.active, 0),
+      deleted: await countDeleted(db, tenant),
+      chunks: counts.reduce((sum, row) => sum + row.chunks, 0),
+      vectors: await countRows(db, 'vectors', tenant),
+      pending: (await countRows(db, 'intake', tenant)) + (await countRows(db, 'outbox', tenant)),
+      connectors: connectors.map(({ name, location, synced_at }) => ({
+        name,
+        location,
+        documents: counts.find((row) => row.connector === name)?.active ?? 0,
+        syncedAt: synced_at === null ? null : new Date(synced_at).toISOString(),
+      })),
+      failures: [...listingFailures, ...(await readFailures(db, { tenant }))],
+    }
+  })
+}
+
+/** Of a queue, only the pending rows. */
+async function countRows(
+  db: Database,
+  table: 'vectors' | 'intake' | 'outbox',
+  tenant: string,
+): Promise<number> {
+  const query = db
+    .selectFrom(table)
+    .select((row) => row.fn.countAll<number>().as('count'))
+    .where('tenant', '=', tenant)
+  const counted = table === 'vectors' ? query : query.where('state', '=', 'pending')
+  return (await counted.executeTakeFirstOrThrow()).count
+}
+
+async function countDeleted(db: Database, tenant: string): Promise<number> {
+  const { count } = await db
+    .selectFrom('documents')
+    .select((row) => row.fn.count<number>('deleted_at').as('count'))
+    .where('tenant', '=', tenant)
+    .where('active_revision', 'is', null)
+    .executeTakeFirstOrThrow()
+  return count
+}
+
+/** By connector. The last condition is that of `documents_in_force`, which spares reading any row. */
+function countActive(db: Database, tenant: string, generation: string) {
+  return db
+    .selectFrom('documents')
+    .leftJoin('runs', (join) =>
+      join
+        .onRef('runs.tenant', '=', 'documents.tenant')
+        .onRef('runs.revision_id', '=', 'documents.active_revision')
+        .on('runs.generation', '=', generation),
+    )
+    .select([
+      'connector',
+      sql<number>`count(active_revision)`.as('active'),
+      sql<number>`coalesce(sum(chunk_count), 0)`.as('chunks'),
+    ])
+    .where('documents.tenant', '=', tenant)
+    .where(sql`coalesce(active_revision, next_change_day)`, 'is not', null)
+    .groupBy('connector')
+    .execute()
+}

@@ -1,7 +1,0 @@
-export { calibrateGate } from '../gate/calibrate-gate.js'
-export { bake } from './bake.js'
-export { operatorScope } from './evidence.js'
-export { exportVerified } from './export.js'
-export { importVerified } from './import.js'
-export { getVerified, listVerified } from './list.js'
-export { addVerified, retireVerified, reviseVerified } from './review.js'

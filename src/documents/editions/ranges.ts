@@ -1,0 +1,136 @@
+import { isLive, saveDocuments } from '../../catalog/documents.js'
+import { enqueue } from '../../catalog/outbox.js'
+import type { DocumentRow } from '../../catalog/tables.js'
+import { readTenant, renewEpoch } from '../../catalog/tenants.js'
+import type { Database } from '../../catalog/types.js'
+import { sourceKeyOf } from '../../identity/ids.js'
+import { groupBy, unique } from '../../support/collections.js'
+import { readConnectors } from '../../sync/scan/resolve-connectors.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import { type Life, readLives } from '../history/timelines.js'
+import { earliest, periodsOf } from '../in-force/periods.js'
+import { inForce, noteNextChange, timeZoneOf, todayOf } from '../in-force/promote.js'
+import {
+  configuredPairs,
+  idsIn,
+  inheritedIn,
+  type Link,
+  meaningsOf,
+  reachedFrom,
+} from './supersedes.js'
+
+type Tenure = Pick<DocumentRow, 'superseded_by' | 'serves_from' | 'serves_until'>
+
+/** The documents that name an earlier edition, or are bounded by another one. */
+export function editionRows(db: Database, tenant: string) {
+  return db
+    .selectFrom('documents')
+    .where('tenant', '=', tenant)
+    .where((row) =>
+      row(row.fn.coalesce('supersedes', 'superseded_by', 'serves_from'), 'is not', null),
+    )
+}
+
+/** The lives of all editions, and of all that they name. */
+export async function readEditionLives(db: Database, tenant: string): Promise<Map<string, Life>> {
+  const rows = await editionRows(db, tenant).selectAll().execute()
+  if (rows.length === 0) return new Map()
+  const meant = rows.flatMap((row) => [
+    ...idsIn(row.supersedes).flatMap((id) => meaningsOf(row, id)),
+    ...inheritedIn(row.supersedes).map(({ sourceKey }) => sourceKey),
+  ])
+  return readLives(db, tenant, [...rows.map((row) => row.source_key), ...meant])
+}
+
+/** What a document's published claim leads to. A live document outranks what its id handed on. */
+export function linksOf(document: DocumentRow, lives: ReadonlyMap<string, Life>): Link[] {
+  const inherited = inheritedIn(document.supersedes)
+  return idsIn(document.supersedes).flatMap((id) => {
+    const sourceKey = meaningsOf(document, id).find((key) => lives.has(key))
+    const own = sourceKey ? [{ id, sourceKey }] : []
+    const named = lives.get(sourceKey ?? '')
+    if (named && isLive(named.document)) return own
+    return [...own, ...inherited.filter((link) => link.id === id)]
+  })
+}
+
+/**
+ * Derives from the published claims on which days each edition serves. It belongs in the
+ * transaction that activates a claim, so that two editions never answer together. Without
+ * `mayRevive` a retired edition stays so, since its later one may be halfway through a move.
+ */
+export async function settleEditions(
+  workspace: Workspace,
+  db: Database,
+  tenant: string,
+  { mayRevive = true } = {},
+): Promise<void> {
+  const lives = await readEditionLives(db, tenant)
+  if (lives.size === 0) return
+  const tenantRow = await readTenant(db, tenant)
+  const tenures = tenuresOf(lives, timeZoneOf(workspace, tenantRow))
+  const configured = await readConfigured(db, tenant)
+
+  const today = todayOf(workspace, tenantRow)
+  const changed = [...tenures].flatMap(([{ document, timeline }, tenure]): DocumentRow[] => {
+    const isSame = Object.entries(tenure).every(
+      ([key, day]) => document[key as 'serves_from'] === day,
+    )
+    const isRevived = document.superseded_by !== null && tenure.superseded_by === null
+    if (isSame || (isRevived && (!mayRevive || configured.has(document.source_key)))) return []
+    const own = timeline.filter((row) => row.source_key === document.source_key)
+    return [{ ...document, ...tenure, ...inForce(own, today, tenure) }]
+  })
+  if (changed.length === 0) return
+  await saveDocuments(db, changed)
+  await enqueue(
+    db,
+    tenant,
+    changed.map((document) => document.source_key),
+  )
+  await noteNextChange(db, tenant)
+  await renewEpoch(db, tenant)
+}
+
+/** A deleted edition retires nothing by itself, but hands on what a later one does. */
+function tenuresOf(lives: ReadonlyMap<string, Life>, timeZone: string | null): Map<Life, Tenure> {
+  const all = unique(lives.values())
+  const links = all.flatMap((later) =>
+    linksOf(later.document, lives).flatMap(({ sourceKey }) => {
+      const named = lives.get(sourceKey)
+      return named && named !== later ? { later, earlier: named } : []
+    }),
+  )
+  const [byEarlier, byLater] = [groupBy(links, (l) => l.earlier), groupBy(links, (l) => l.later)]
+  const laterOf = (life: Life): Life[] => (byEarlier.get(life) ?? []).map(({ later }) => later)
+  const earlierOf = (life: Life): Life[] => (byLater.get(life) ?? []).map(({ earlier }) => earlier)
+  const anyLive = (some: Iterable<Life>) => [...some].some(({ document }) => isLive(document))
+  const starts = new Map(all.map((life) => [life, periodsOf(life.timeline, timeZone)[0]?.from]))
+  const retiring = new Set(
+    [...byLater.keys()].filter((life) => anyLive([life]) || anyLive(reachedFrom(life, laterOf))),
+  )
+
+  const tenures = new Map<Life, Tenure>()
+  for (const life of all) {
+    const later = reachedFrom(life, laterOf)
+    // Two claims that are being turned round form a cycle between their activations.
+    if (later.has(life)) continue
+    const isRetiring = (one: Life): boolean => retiring.has(one)
+    const next = laterOf(life).filter(isRetiring)
+    const waits = anyLive(reachedFrom(life, earlierOf))
+    tenures.set(life, {
+      superseded_by: next.map(({ document }) => document.source_key).sort()[0] ?? null,
+      serves_from: (waits && starts.get(life)) || null,
+      serves_until: earliest([...later].filter(isRetiring).map((one) => starts.get(one))),
+    })
+  }
+  return tenures
+}
+
+/** What the configuration calls superseded stays so, even if its later edition is mistyped there. */
+async function readConfigured(db: Database, tenant: string): Promise<Set<string>> {
+  const keys = (await readConnectors(db, tenant)).flatMap(({ name, settings }) =>
+    configuredPairs(JSON.parse(settings)).map(([, earlier]) => sourceKeyOf(tenant, name, earlier)),
+  )
+  return new Set(keys)
+}

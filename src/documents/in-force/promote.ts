@@ -1,0 +1,105 @@
+import { saveDocuments } from '../../catalog/documents.js'
+import { enqueue } from '../../catalog/outbox.js'
+import type { ActivationRow, DocumentRow, TenantRow } from '../../catalog/tables.js'
+import { readTenant, renewEpoch } from '../../catalog/tenants.js'
+import { dayOf, fromDay, readTimelines } from '../../catalog/timeline.js'
+import type { Database } from '../../catalog/types.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import { earliest } from './periods.js'
+
+function configuredTimeZone(
+  { config: { timeZone } }: Workspace,
+  tenant: string,
+): string | undefined {
+  if (typeof timeZone !== 'object') return timeZone
+  return Object.hasOwn(timeZone, tenant) ? timeZone[tenant] : undefined
+}
+
+/** Null for the machine's. */
+export function timeZoneOf(workspace: Workspace, tenant: TenantRow | undefined): string | null {
+  return tenant ? (configuredTimeZone(workspace, tenant.tenant) ?? tenant.time_zone) : null
+}
+
+/** The tenant's calendar day. */
+export function todayOf(workspace: Workspace, tenant: TenantRow | undefined): string {
+  return dayOf(workspace.now(), timeZoneOf(workspace, tenant))
+}
+
+export async function storeTimeZone(
+  workspace: Workspace,
+  db: Database,
+  tenant: string,
+): Promise<void> {
+  const time_zone = configuredTimeZone(workspace, tenant)
+  if (!time_zone) return
+  await db.updateTable('tenants').set({ time_zone }).where('tenant', '=', tenant).execute()
+}
+
+/** Which revision a timeline serves on a day, and when that next changes. */
+export function inForce(
+  timeline: readonly ActivationRow[],
+  today: string,
+  { serves_from, serves_until }: Pick<DocumentRow, 'serves_from' | 'serves_until'>,
+): Pick<DocumentRow, 'active_revision' | 'active_ordinal' | 'next_change_day'> {
+  const standing = fromDay(timeline, today)
+  const [active] = standing
+  const nothing = { active_revision: null, active_ordinal: null, next_change_day: null }
+  if (!active || (serves_until !== null && serves_until <= today)) return nothing
+  if (serves_from !== null && serves_from > today)
+    return { ...nothing, next_change_day: serves_from }
+  const coming = standing.find(({ effective_day }) => (effective_day ?? today) > today)
+  return {
+    active_revision: active.revision_id,
+    active_ordinal: active.ordinal,
+    next_change_day: earliest([coming?.effective_day, serves_until]),
+  }
+}
+
+export async function noteNextChange(db: Database, tenant: string): Promise<void> {
+  const next = await db
+    .selectFrom('documents')
+    .select('next_change_day')
+    .where('tenant', '=', tenant)
+    .where('next_change_day', 'is not', null)
+    .orderBy('next_change_day')
+    .limit(1)
+    .executeTakeFirst()
+  await db
+    .updateTable('tenants')
+    .set({ next_change_day: next?.next_change_day ?? null })
+    .where('tenant', '=', tenant)
+    .execute()
+}
+
+export function isChangeDue(workspace: Workspace, tenant: TenantRow | undefined): boolean {
+  return Boolean(tenant?.next_change_day && tenant.next_change_day <= todayOf(workspace, tenant))
+}
+
+/** Announced revisions are in the index already, so the first request of their day promotes them. */
+export async function promoteDue(
+  workspace: Workspace,
+  db: Database,
+  tenant: string,
+): Promise<void> {
+  const row = await readTenant(db, tenant)
+  if (!isChangeDue(workspace, row)) return
+  const today = todayOf(workspace, row)
+  const due = await db
+    .selectFrom('documents')
+    .selectAll()
+    .where('tenant', '=', tenant)
+    .where('next_change_day', '<=', today)
+    .execute()
+  const sourceKeys = due.map((document) => document.source_key)
+  const timelines = await readTimelines(db, tenant, sourceKeys)
+  await saveDocuments(
+    db,
+    due.map((document) => ({
+      ...document,
+      ...inForce(timelines.get(document.source_key) ?? [], today, document),
+    })),
+  )
+  await enqueue(db, tenant, sourceKeys, { background: true })
+  await noteNextChange(db, tenant)
+  await renewEpoch(db, tenant)
+}

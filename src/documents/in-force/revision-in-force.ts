@@ -1,0 +1,90 @@
+import { titleOf } from '../../catalog/documents.js'
+import type { DocumentRow, RevisionRow } from '../../catalog/tables.js'
+import type { Database } from '../../catalog/types.js'
+import { keyBy } from '../../support/collections.js'
+import type { Scope } from '../read-context.js'
+import type { ServedDocument } from '../visibility.js'
+import { covers, firstDayOf, type InForce, seenFrom } from './periods.js'
+import { readEras } from './validity.js'
+
+/** A document's revision for the day, before anyone has asked who may read it. */
+interface Standing {
+  readonly served: ServedDocument
+  /** As stored. A reader needs every one. */
+  readonly readers: readonly string[]
+}
+
+export async function readStanding(
+  db: Database,
+  { tenant, today, timeZone }: Scope,
+  sourceKeys: readonly string[],
+): Promise<Standing[]> {
+  const rows = await db
+    .selectFrom('documents')
+    .innerJoin('revisions', (join) =>
+      join
+        .onRef('revisions.tenant', '=', 'documents.tenant')
+        .onRef('revisions.id', '=', 'documents.active_revision'),
+    )
+    .leftJoin('activations', (join) =>
+      join
+        .onRef('activations.tenant', '=', 'documents.tenant')
+        .onRef('activations.source_key', '=', 'documents.source_key')
+        .onRef('activations.ordinal', '=', 'documents.active_ordinal'),
+    )
+    .select(['documents.source_key', 'connector', 'document_id', 'file_name', 'documents.readers'])
+    .select(['revisions.id', 'title', 'metadata', 'revisions.readers as revision_readers'])
+    .select(['created_at', 'activated_at', 'effective_day', 'next_change_day'])
+    .where('documents.tenant', '=', tenant)
+    .where('documents.source_key', 'in', sourceKeys)
+    .execute()
+  return rows.map((row) => {
+    const { effective_day, activated_at, created_at, next_change_day } = row
+    const from = firstDayOf({ effective_day, activated_at: activated_at ?? created_at }, timeZone)
+    const inForce: InForce =
+      effective_day !== null && effective_day > today
+        ? { state: 'future', from, until: null }
+        : { state: 'current', from, until: next_change_day }
+    return { served: servedOf(row, row, inForce), readers: [row.readers, row.revision_readers] }
+  })
+}
+
+export async function readStandingOn(
+  db: Database,
+  { tenant, today, timeZone }: Scope,
+  sourceKeys: readonly string[],
+  day: string,
+): Promise<Standing[]> {
+  const all = await readEras(db, tenant, sourceKeys, timeZone)
+  const eras = all.filter((era) => covers(era, day))
+  const ids = eras.map(({ revisionId }) => revisionId)
+  const rows = await db
+    .selectFrom('revisions')
+    .select(['id', 'source_key', 'title', 'metadata', 'readers'])
+    .where('tenant', '=', tenant)
+    .where('id', 'in', ids)
+    .execute()
+  const revisions = keyBy(rows, (row) => row.id)
+  return eras.flatMap((era) => {
+    const revision = revisions.get(era.revisionId)
+    if (!revision) return []
+    const served = servedOf(era.document, revision, seenFrom(today, era))
+    return { served, readers: [...era.readers, revision.readers] }
+  })
+}
+
+function servedOf(
+  document: Pick<DocumentRow, 'connector' | 'document_id' | 'file_name'>,
+  revision: Pick<RevisionRow, 'id' | 'source_key' | 'title' | 'metadata'>,
+  inForce: InForce,
+): ServedDocument {
+  return {
+    sourceKey: revision.source_key,
+    revisionId: revision.id,
+    connector: document.connector,
+    document: document.document_id,
+    title: titleOf(revision, document),
+    metadata: JSON.parse(revision.metadata),
+    inForce,
+  }
+}

@@ -1,0 +1,89 @@
+import { sql } from 'kysely'
+import type { GenerationRow, TenantRow } from '../catalog/tables.js'
+import { checkName } from '../catalog/tenants.js'
+import type { Database } from '../catalog/types.js'
+import { type CompiledFilters, compileFilters } from '../policy/filters.js'
+import { checkReader } from '../policy/readers.js'
+import type { Filters, Reader } from '../policy/types.js'
+import type { Engine } from '../workspace/open-generation.js'
+import type { Workspace } from '../workspace/workspace.js'
+import { checkDay, refuseBeforeRetention } from './in-force/as-of.js'
+import { isChangeDue, promoteDue, timeZoneOf, todayOf } from './in-force/promote.js'
+
+export interface ScopeOptions {
+  readonly reader: Reader
+  readonly filters?: Filters | undefined
+  /** A day, past or to come, such as `2024-03-01`: reads the revisions in force then. */
+  readonly asOf?: string | undefined
+  readonly signal?: AbortSignal | undefined
+}
+
+/** Who asks and under which filters, with the tenant's state at the start of the request. */
+export interface Scope {
+  readonly workspace: Workspace
+  readonly tenant: string
+  readonly reader: Reader
+  readonly filters: CompiledFilters
+  readonly signal: AbortSignal | undefined
+  readonly epoch: string
+  readonly today: string
+  readonly timeZone: string | null
+  /** Null for a request about the present. */
+  readonly asOf: string | null
+  /** Undefined for a tenant that has never synced, which is simply empty. */
+  readonly engine: Engine | undefined
+  readonly trial?: Trial
+}
+
+/** One of several searches for the same query, under other settings. They share the models' work. */
+interface Trial {
+  readonly vectorWeight: number
+  readonly vectors: Map<string, Promise<Float32Array | undefined>>
+  readonly logits: Map<string, number>
+}
+
+/** Every read begins here, so that a revision whose day has come is in force for it. */
+export async function openScope(workspace: Workspace, options: ScopeOptions): Promise<Scope> {
+  const reader = checkReader(options.reader)
+  const tenant = checkName('tenant', reader.tenant)
+  const filters = compileFilters(options.filters, workspace.now())
+  const asOf = options.asOf === undefined ? null : checkDay(options.asOf)
+
+  let { row, generation } = await workspace.catalog.read((db) => readState(db, tenant))
+  if (isChangeDue(workspace, row)) {
+    ;({ row, generation } = await workspace.catalog.write(tenant, async (db) => {
+      await promoteDue(workspace, db, tenant)
+      return readState(db, tenant)
+    }))
+  }
+  const timeZone = timeZoneOf(workspace, row)
+  if (asOf) await workspace.catalog.read((db) => refuseBeforeRetention(db, tenant, asOf, timeZone))
+  return {
+    workspace,
+    tenant,
+    reader,
+    filters,
+    signal: options.signal,
+    epoch: row?.epoch ?? '',
+    today: todayOf(workspace, row),
+    timeZone,
+    asOf,
+    engine: generation && workspace.engine(generation),
+  }
+}
+
+/** One plain statement: building two queries took much of a cached answer's time. */
+async function readState(
+  db: Database,
+  tenant: string,
+): Promise<{ row?: TenantRow; generation?: GenerationRow }> {
+  const { rows } = await sql<TenantRow & GenerationRow>`
+    select generations.*, epoch, sequence, serving_generation, time_zone, next_change_day
+    from tenants left join generations
+      on generations.tenant = tenants.tenant and generations.id = serving_generation
+    where tenants.tenant = ${tenant}`.execute(db)
+  if (!rows[0]) return {}
+  const { epoch, sequence, serving_generation, time_zone, next_change_day, ...generation } = rows[0]
+  const row = { tenant, epoch, sequence, serving_generation, time_zone, next_change_day }
+  return generation.id ? { row, generation } : { row }
+}

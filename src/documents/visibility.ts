@@ -1,0 +1,180 @@
+import { sql } from 'kysely'
+import { parseReaders } from '../catalog/documents.js'
+import type { Database } from '../catalog/types.js'
+import { mayRead } from '../policy/readers.js'
+import type { Metadata } from '../policy/types.js'
+import { unique } from '../support/collections.js'
+import type { InForce } from './in-force/periods.js'
+import { readStanding, readStandingOn } from './in-force/revision-in-force.js'
+import type { Scope } from './read-context.js'
+
+/** A document as the catalog lets this scope see it. */
+export interface ServedDocument {
+  readonly sourceKey: string
+  readonly revisionId: string
+  readonly connector: string
+  readonly document: string
+  readonly title: string
+  readonly metadata: Metadata
+  readonly inForce: InForce
+}
+
+export interface ServedChunk extends ServedDocument {
+  readonly chunkId: string
+  readonly passageId: string
+  readonly ordinal: number
+  readonly headingPath: readonly string[]
+  readonly clause: string | null
+  readonly page: number | null
+  readonly text: string
+  readonly context: string
+  readonly contentHash: string
+  readonly inputHash: string
+  /** Offsets in the revision's canonical text. */
+  readonly start: number
+  readonly end: number
+  readonly gap: string | null
+  readonly sectionStart: number
+  readonly sectionEnd: number
+  readonly sectionHash: string
+}
+
+export type Refusal = 'deleted' | 'forbidden' | 'filtered'
+
+/** The one place that decides whether a document is served, and in which revision. */
+export async function judgeDocuments(
+  db: Database,
+  scope: Scope,
+  sourceKeys: readonly string[],
+): Promise<Map<string, ServedDocument | Refusal>> {
+  const { reader, filters, asOf } = scope
+  const standing = await (asOf
+    ? readStandingOn(db, scope, sourceKeys, asOf)
+    : readStanding(db, scope, sourceKeys))
+  const verdicts = new Map<string, ServedDocument | Refusal>(
+    sourceKeys.map((key) => [key, 'deleted']),
+  )
+  for (const { served, readers } of standing) {
+    if (!mayRead(reader, readers.flatMap(parseReaders))) verdicts.set(served.sourceKey, 'forbidden')
+    else verdicts.set(served.sourceKey, filters.matches(served) ? served : 'filtered')
+  }
+  return verdicts
+}
+
+export async function servedDocuments(
+  db: Database,
+  scope: Scope,
+  sourceKeys: readonly string[],
+): Promise<ServedDocument[]> {
+  const verdicts = await judgeDocuments(db, scope, unique(sourceKeys))
+  return [...verdicts.values()].filter((verdict) => typeof verdict === 'object')
+}
+
+/** The serving chunker's chunks of every revision. Narrow it with `where`, then `asServed`. */
+export function chunkQuery(db: Database, { tenant, engine }: Scope) {
+  return db
+    .selectFrom('chunks')
+    .innerJoin('passages', (join) =>
+      join
+        .onRef('passages.tenant', '=', 'chunks.tenant')
+        .onRef('passages.id', '=', 'chunks.passage_id'),
+    )
+    .select(['chunks.id', 'revision_id', 'passage_id', 'ordinal', 'heading_path', 'clause', 'page'])
+    .select(['start_offset', 'end_offset', 'gap', 'section_start', 'section_end', 'section_hash'])
+    .select(['passages.source_key', 'text', 'context', 'content_hash', 'input_hash'])
+    .where('chunks.tenant', '=', tenant)
+    .where('chunks.chunker', '=', engine?.generation.chunker ?? '')
+}
+
+type ChunkQueryRow = Awaited<ReturnType<ReturnType<typeof chunkQuery>['execute']>>[number]
+
+/** Keeps the rows that belong to these documents' served revisions. */
+export function asServed(
+  rows: readonly ChunkQueryRow[],
+  documents: readonly ServedDocument[],
+): ServedChunk[] {
+  const byRevision = new Map(documents.map((document) => [document.revisionId, document]))
+  return rows.flatMap((row) => {
+    const document = byRevision.get(row.revision_id)
+    if (!document) return []
+    // Spreading the document here took a fifth of a search's time.
+    const { sourceKey, revisionId, connector, title, metadata, inForce } = document
+    return {
+      sourceKey,
+      revisionId,
+      connector,
+      document: document.document,
+      title,
+      metadata,
+      inForce,
+      chunkId: row.id,
+      passageId: row.passage_id,
+      ordinal: row.ordinal,
+      headingPath: JSON.parse(row.heading_path),
+      clause: row.clause,
+      page: row.page,
+      text: row.text,
+      context: row.context,
+      contentHash: row.content_hash,
+      inputHash: row.input_hash,
+      start: row.start_offset,
+      end: row.end_offset,
+      gap: row.gap,
+      sectionStart: row.section_start,
+      sectionEnd: row.section_end,
+      sectionHash: row.section_hash,
+    }
+  })
+}
+
+/** A passage has a chunk in every revision that kept it, so finding it by passage alone is slow. */
+function activeChunksOf(db: Database, scope: Scope, passageIds: readonly string[]) {
+  const places = db
+    .selectFrom('passages as own')
+    .select('own.id')
+    .select(
+      sql`(select active_revision from documents
+        where documents.tenant = own.tenant and documents.source_key = own.source_key)`.as(
+        'active',
+      ),
+    )
+    .where('own.tenant', '=', scope.tenant)
+    .where('own.id', 'in', passageIds)
+  return chunkQuery(db, scope).where(sql<boolean>`(passage_id, revision_id) in ${places}`)
+}
+
+export interface Checked {
+  readonly chunks: ReadonlyMap<string, ServedChunk>
+  readonly blocked: Record<'retired' | 'deleted' | 'forbidden', number>
+}
+
+/** Of the passages that an index proposed, those that may be served, by passage id. */
+export async function checkPassages(
+  db: Database,
+  scope: Scope,
+  passageIds: readonly string[],
+): Promise<Checked> {
+  const owners = await db
+    .selectFrom('passages')
+    .select(['id', 'source_key'])
+    .where('tenant', '=', scope.tenant)
+    .where('id', 'in', passageIds)
+    .execute()
+  const verdicts = await judgeDocuments(db, scope, unique(owners.map((row) => row.source_key)))
+  const documents = [...verdicts.values()].filter((verdict) => typeof verdict === 'object')
+
+  const blocked = { retired: 0, deleted: passageIds.length - owners.length, forbidden: 0 }
+  const allowed: string[] = []
+  for (const { id, source_key } of owners) {
+    const verdict = verdicts.get(source_key)
+    if (typeof verdict === 'object') allowed.push(id)
+    else if (verdict === 'deleted' || verdict === 'forbidden') blocked[verdict]++
+  }
+  const query = scope.asOf
+    ? chunkQuery(db, scope).where('passages.id', 'in', allowed)
+    : activeChunksOf(db, scope, allowed)
+  const rows = await query.execute()
+  const chunks = new Map(asServed(rows, documents).map((chunk) => [chunk.passageId, chunk]))
+  blocked.retired = allowed.length - chunks.size
+  return { chunks, blocked }
+}

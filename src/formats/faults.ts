@@ -1,0 +1,117 @@
+import { JeongbonError } from '../support/errors.js'
+import { MEGABYTE } from './limits.js'
+
+// Each message here is a predicate: the pool puts the file's name before it.
+
+const SPLIT_OR_RAISE = 'Split it into smaller files, or raise'
+
+export function megabytes(bytes: number): string {
+  return `${Number((bytes / MEGABYTE).toPrecision(4))} MB`
+}
+
+export function damaged(detail: string): JeongbonError {
+  return new JeongbonError('FILE_DAMAGED', `is truncated or damaged (${detail}).`, {
+    hint: 'Copy it again from its source, or open it in its own program and save it again.',
+  })
+}
+
+export function passwordProtected(): JeongbonError {
+  return new JeongbonError('FILE_PASSWORD_PROTECTED', 'is protected by a password.', {
+    hint: 'Save a copy without the password, and restrict it with readers instead.',
+  })
+}
+
+export function drmProtected(product: string): JeongbonError {
+  return new JeongbonError('FILE_DRM_PROTECTED', `is encrypted by DRM (${product}).`, {
+    hint: "Export a decrypted copy, or name your DRM product's decryption command as its converter.",
+  })
+}
+
+export function legacyFormat(format: string, saveAs: string): JeongbonError {
+  return new JeongbonError('FILE_FORMAT_LEGACY', `is in the old ${format} format.`, {
+    hint: `Save it as ${saveAs}, or name a converter such as LibreOffice for it.`,
+  })
+}
+
+export function unknownFormat(found: string): JeongbonError {
+  return new JeongbonError('FILE_FORMAT_UNKNOWN', `is not what its name says: it holds ${found}.`, {
+    hint: 'Check that it opens, and save it again in the format of its name. If DRM encrypts it, name a converter that decrypts it.',
+  })
+}
+
+export function unmergedPart(): JeongbonError {
+  return new JeongbonError(
+    'FILE_FORMAT_UNKNOWN',
+    'holds text in an embedded file that Word has not yet merged into it.',
+    {
+      hint: 'Open it in Word and save it again, or name a converter such as LibreOffice for it.',
+    },
+  )
+}
+
+export function scanned(): JeongbonError {
+  return new JeongbonError('FILE_SCANNED', 'is scanned: its pages are pictures, not text.', {
+    hint: 'Use the original document, or name an OCR command such as ocrmypdf as its converter.',
+  })
+}
+
+export function picture(): JeongbonError {
+  return new JeongbonError('FILE_SCANNED', 'is a picture, not a document.', {
+    hint: 'Use the original document, or name an OCR command such as tesseract as its converter.',
+  })
+}
+
+export function unmappedText(): JeongbonError {
+  return new JeongbonError(
+    'FILE_TEXT_UNREADABLE',
+    'uses fonts that do not say which characters they draw.',
+    {
+      hint: 'Use the original document, export it again, or name an OCR command as its converter.',
+    },
+  )
+}
+
+export function noText(): JeongbonError {
+  return new JeongbonError('FILE_EMPTY', 'holds no text.', {
+    hint: 'If it is being saved, sync again. If it holds only pictures, name an OCR command as its converter. Otherwise remove or exclude it.',
+  })
+}
+
+export function unpacksTooLarge(bytesMax: number): JeongbonError {
+  return new JeongbonError(
+    'FILE_UNPACKS_TOO_LARGE',
+    `unpacks to more than ${megabytes(bytesMax)}.`,
+    {
+      hint: `${SPLIT_OR_RAISE} parsers.unpackedMegabytes.`,
+    },
+  )
+}
+
+export function tooComplex(detail: string): JeongbonError {
+  return new JeongbonError('FILE_TOO_COMPLEX', `has ${detail}.`, {
+    hint: 'Simplify it or split it into smaller files.',
+  })
+}
+
+export function timedOut(timeoutMs: number): JeongbonError {
+  return new JeongbonError('PARSE_TIMEOUT', `was not read within ${timeoutMs / 1000} s.`, {
+    hint: `${SPLIT_OR_RAISE} parsers.timeoutMs.`,
+  })
+}
+
+export function outOfMemory(bytesMax: number): JeongbonError {
+  return new JeongbonError(
+    'PARSE_OUT_OF_MEMORY',
+    `needs more than ${megabytes(bytesMax)} of memory.`,
+    {
+      hint: `${SPLIT_OR_RAISE} parsers.memoryMegabytes.`,
+    },
+  )
+}
+
+export function parserCrashed(detail: string): JeongbonError {
+  return new JeongbonError('PARSER_CRASHED', `was not read: its parser stopped (${detail}).`, {
+    hint: 'Check that the machine has memory free, then sync again.',
+    retryable: true,
+  })
+}

@@ -1,0 +1,105 @@
+import { setMaxListeners } from 'node:events'
+import type { Context } from '../../support/context.js'
+import { JeongbonError } from '../../support/errors.js'
+import { type OfficeLimits, withDefaultLimits } from '../limits.js'
+import type { ParsedDocument } from '../types.js'
+import type { Job } from './messages.js'
+import { ParserProcess } from './parser-process.js'
+
+/** Reads office files in child processes, which start on first use and are reused. */
+export class OfficeParsers {
+  readonly #context: Context
+  readonly #limits: OfficeLimits
+  readonly #processes = new Set<ParserProcess>()
+  /** In order of arrival. */
+  readonly #waiting = new Set<{ start: () => void; fail: (reason: unknown) => void }>()
+  #running = 0
+  #closed = false
+
+  constructor(context: Context, limits: Partial<OfficeLimits> = {}) {
+    this.#context = context
+    this.#limits = withDefaultLimits(limits)
+  }
+
+  /** Resolves with at least one block, or rejects with a JeongbonError or the signal's reason. */
+  async parse(
+    bytes: Uint8Array,
+    fileName: string,
+    { converter }: { converter?: readonly string[] | undefined },
+    signal?: AbortSignal,
+  ): Promise<ParsedDocument> {
+    try {
+      return await this.#run({ bytes, fileName, converter }, signal)
+    } catch (error) {
+      if (!(error instanceof JeongbonError) || error === signal?.reason) throw error
+      const { code, message, hint, retryable } = error
+      // Readers shared with other formats write whole sentences.
+      const separator = /^[A-Z]/.test(message) ? ': ' : ' '
+      throw new JeongbonError(code, fileName + separator + message, { hint, retryable })
+    }
+  }
+
+  /** Ends every process. Files that are waiting or being read are rejected. */
+  async close(): Promise<void> {
+    this.#closed = true
+    for (const waiter of this.#waiting) waiter.fail(closed())
+    await Promise.all([...this.#processes].map((parser) => parser.stop(closed())))
+  }
+
+  async #run(job: Job, signal: AbortSignal | undefined): Promise<ParsedDocument> {
+    await this.#takeTurn(signal)
+    try {
+      signal?.throwIfAborted()
+      if (this.#closed) throw closed()
+      return await this.#idleProcess().run(job, signal)
+    } finally {
+      const [next] = this.#waiting
+      if (next) next.start()
+      else this.#running--
+    }
+  }
+
+  async #takeTurn(signal: AbortSignal | undefined): Promise<void> {
+    signal?.throwIfAborted()
+    if (this.#running < this.#limits.processesMax) {
+      this.#running++
+      return
+    }
+    await new Promise<void>((resolve, reject) => {
+      const abort = () => waiter.fail(signal?.reason)
+      const leave = () => {
+        this.#waiting.delete(waiter)
+        signal?.removeEventListener('abort', abort)
+      }
+      const waiter = {
+        start: () => {
+          leave()
+          resolve()
+        },
+        fail: (reason: unknown) => {
+          leave()
+          reject(reason)
+        },
+      }
+      this.#waiting.add(waiter)
+      // A whole batch of files waits on one signal.
+      if (signal) setMaxListeners(0, signal)
+      signal?.addEventListener('abort', abort)
+    })
+  }
+
+  #idleProcess(): ParserProcess {
+    for (const parser of this.#processes) if (parser.idle) return parser
+    const parser = new ParserProcess(this.#context.env, this.#limits)
+    this.#processes.add(parser)
+    void parser.ended.then(() => this.#processes.delete(parser))
+    return parser
+  }
+}
+
+function closed(): JeongbonError {
+  return new JeongbonError('PARSERS_CLOSED', 'was not read, because the parsers were closed.', {
+    hint: 'Sync again.',
+    retryable: true,
+  })
+}

@@ -1,0 +1,38 @@
+// The entry point of a parser process.
+import { JeongbonError, messageOf } from '../../support/errors.js'
+import { damaged } from '../faults.js'
+import type { ParsedDocument } from '../types.js'
+import { convert } from './converter.js'
+import type { Job, Reply, Setup } from './messages.js'
+import { readConverted, readOfficeFile } from './read.js'
+import { startWatchdog } from './watchdog.js'
+
+const setup: Setup = JSON.parse(process.argv[2] as string)
+const watchdog = startWatchdog(setup)
+
+async function read({ bytes, fileName, converter }: Job): Promise<ParsedDocument> {
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
+  if (!converter) return readOfficeFile(file, fileName, setup.limits)
+  watchdog.setConverting(true)
+  const output = await convert(file, fileName, converter, setup).finally(() =>
+    watchdog.setConverting(false),
+  )
+  return readConverted(output, setup.limits)
+}
+
+async function replyTo(job: Job): Promise<Reply> {
+  try {
+    return { document: await read(job), residentBytes: process.memoryUsage.rss() }
+  } catch (error) {
+    // A missing module or a failed system call says nothing about the file.
+    if (error instanceof Error && ('syscall' in error || 'url' in error)) throw error
+    const { code, message, hint, retryable } =
+      error instanceof JeongbonError ? error : damaged(messageOf(error))
+    return { refusal: { code, message, hint, retryable }, residentBytes: process.memoryUsage.rss() }
+  }
+}
+
+process.on('message', async (job: Job) => {
+  // If the parent is gone, the watchdog ends this process.
+  process.send?.(await replyTo(job), () => {})
+})

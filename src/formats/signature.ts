@@ -1,0 +1,42 @@
+import { decodeText } from '../support/decode.js'
+import { drmProtected, legacyFormat, picture } from './faults.js'
+
+export type Signature = 'pdf' | 'zip' | 'compound' | 'hwpml' | 'html'
+
+const HEAD_BYTES = 1024
+const DRM_PRODUCTS = [
+  [/^.{0,4}DRMONE|^.{0,80}encrypted and protected by Fasoo/s, 'Fasoo'],
+  [/^SCDS[A-Z]?\d{3}/, 'SoftCamp'],
+  [/^.{0,4}<DOCUMENT ?SAFER/is, 'MarkAny'],
+  [/^.{0,4}<## NASCA DRM/s, 'NASCA'],
+  [/^\.pfile/, 'Microsoft Rights Management'],
+] as const
+const LEGACY_FORMATS = [
+  [/^HWP Document File V[1-3]/, 'HWP 3', 'HWP 5 or HWPX'],
+  [/^\{\\rtf/, 'RTF', 'DOCX'],
+  [/^(?:(?:Date|From|Subject|Message-ID):.*\r?\n)*MIME-Version:/, 'MHTML', 'DOCX or PDF'],
+  [/<\?mso-application progid="Excel/, 'Excel 2003 XML', 'XLSX'],
+  [/<\?mso-application progid="Word/, 'Word 2003 XML', 'DOCX'],
+] as const
+const PICTURES = ['\x89PNG', '\xFF\xD8\xFF', 'GIF87a', 'GIF89a', 'II*\0', 'MM\0*']
+
+/** What a file's first bytes say that it is. Throws for a format that is known but not read. */
+export function signatureOf(bytes: Buffer): Signature | undefined {
+  const head = bytes.toString('latin1', 0, HEAD_BYTES)
+  if (head.startsWith('PK\x03\x04') || head.startsWith('PK\x05\x06')) return 'zip'
+  if (head.startsWith('\xD0\xCF\x11\xE0')) return 'compound'
+  const drm = DRM_PRODUCTS.find(([pattern]) => pattern.test(head))
+  if (drm) throw drmProtected(drm[1])
+  const legacy = LEGACY_FORMATS.find(([pattern]) => pattern.test(head))
+  if (legacy) throw legacyFormat(legacy[1], legacy[2])
+  if (PICTURES.some((start) => head.startsWith(start))) throw picture()
+  if (/(?:^.{0,8}|[\r\n])%PDF-\d/.test(head)) return 'pdf'
+
+  const text = decodeText(bytes.subarray(0, HEAD_BYTES))
+  if (/^\s*</.test(text) && /<(?:!DOCTYPE )?HWPML\b/.test(text)) return 'hwpml'
+  return /^\s*<(?:\?xml|!--|!doctype html|(?:html|head|body|meta|title|link|script|style|div|center|form|table)[\s>])/i.test(
+    text,
+  )
+    ? 'html'
+    : undefined
+}

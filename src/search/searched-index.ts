@@ -1,0 +1,35 @@
+import type { Scope } from '../documents/read-context.js'
+import type { SearchIndex } from '../indexes/types.js'
+import { DAYS_KEY, dayNumber } from '../sync/history/state.js'
+import type { Engine } from '../workspace/open-generation.js'
+
+export type SearchedIndex = Pick<SearchIndex, 'search'>
+
+/** The requests of one process fill an index in turn, so that only the first does the work. */
+const fills = new WeakMap<SearchIndex, Promise<unknown>>()
+
+/** The generation's own index or, as of a date, its history index narrowed to that day. */
+export async function searchedIndex(
+  scope: Scope,
+  engine: Engine,
+): Promise<SearchedIndex | undefined> {
+  const { asOf, workspace } = scope
+  if (asOf === null) return engine.index()
+  const index = await engine.historyIndex()
+  if (!index) return undefined
+
+  const { fillHistory } = await import('../sync/history/fill.js')
+  const fill = () => fillHistory(scope, engine, index)
+  const filled = Promise.resolve(fills.get(index)).then(fill, fill)
+  fills.set(index, filled)
+  const firstDay = await filled
+  if (firstDay !== null && asOf < firstDay) {
+    workspace.context.onNotice?.(`Nothing was in force on ${asOf}: history begins on ${firstDay}.`)
+  }
+
+  const day = dayNumber(asOf)
+  const onDay = { tags: [], intervals: [{ key: DAYS_KEY, min: day, max: day }] }
+  return {
+    search: (query, signal) => index.search({ ...query, filter: [...query.filter, onDay] }, signal),
+  }
+}

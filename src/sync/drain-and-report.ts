@@ -1,0 +1,28 @@
+import type { Database } from '../catalog/types.js'
+import type { Workspace } from '../workspace/workspace.js'
+import { drainWithEditions } from './editions.js'
+import { emptyTally, type Tally } from './index/batch.js'
+import { pendingIn } from './queue/drain.js'
+import type { WorkScope } from './queue/queues.js'
+
+/**
+ * Finishes the work in scope, then reads its outcome from a snapshot in which nothing is pending:
+ * a failure that another process has just woken would otherwise be reported as a success.
+ */
+export async function conclude<T extends object>(
+  workspace: Workspace,
+  scope: WorkScope,
+  connector: string,
+  signal: AbortSignal | undefined,
+  readOutcome: (db: Database, tally: Tally) => Promise<T>,
+): Promise<T> {
+  const tally = emptyTally()
+  for (;;) {
+    await drainWithEditions(workspace, scope, connector, { wait: true, tally, signal })
+    const outcome = await workspace.catalog.read(async (db) => {
+      const { intake, outbox } = await pendingIn(db, scope)
+      return intake || outbox ? undefined : readOutcome(db, tally)
+    })
+    if (outcome) return outcome
+  }
+}

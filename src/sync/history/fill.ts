@@ -1,0 +1,154 @@
+import { readTenant } from '../../catalog/tenants.js'
+import type { Database } from '../../catalog/types.js'
+import { earliest } from '../../documents/in-force/periods.js'
+import type { Scope } from '../../documents/read-context.js'
+import { hashOf } from '../../identity/hash.js'
+import type { IndexEntry, SearchIndex } from '../../indexes/types.js'
+import { batches, unique } from '../../support/collections.js'
+import type { Engine } from '../../workspace/open-generation.js'
+import { ensureChunks } from '../index/chunk-stage.js'
+import { readPassages } from '../index/passages.js'
+import { embedInputs, readMissingInputs } from '../index/vector-stage.js'
+import { Isolation } from '../queue/isolation.js'
+import { Lease } from '../queue/leases.js'
+import { upToSize } from '../queue/queues.js'
+import { type Chronicle, readChronicles, readHistoryEntries, stampOf } from './entries.js'
+import { readHistoryState, saveHistoryState } from './state.js'
+
+const DOCUMENTS_PER_READ = 1_000
+const REVISIONS_PER_BATCH = 200
+const PASSAGES_PER_WRITE = 2_000
+/** A second round takes out what a purge erased during the first. */
+const ROUNDS_MAX = 2
+
+type Held = Pick<IndexEntry, 'id' | 'stamp'>
+
+/** Makes the history index match the catalog. Returns the first day on which anything is in force. */
+export async function fillHistory(
+  scope: Scope,
+  engine: Engine,
+  index: SearchIndex,
+): Promise<string | null> {
+  const { workspace, tenant, timeZone, signal } = scope
+  const { catalog, config } = workspace
+  const stampAt = (epoch: string | undefined, entryCount: number): string =>
+    hashOf(epoch ?? '', timeZone ?? '', config.index.type, String(entryCount))
+
+  for (let round = 0; ; round++) {
+    const { state, epoch } = await catalog.read(async (db) => ({
+      state: await readHistoryState(db, engine),
+      epoch: (await readTenant(db, tenant))?.epoch,
+    }))
+    const isFresh = state?.stamp === stampAt(epoch, await index.count(signal))
+    if (isFresh || round === ROUNDS_MAX) return state?.first_day ?? null
+    // The row comes first, so that deletions know of the index even if this is cut short.
+    await catalog.write(tenant, (db) => saveHistoryState(db, engine, '', state?.first_day ?? null))
+    const { firstDay, entryCount } = await catchUp(scope, engine, index)
+    const stamp = stampAt(epoch, entryCount)
+    await catalog.write(tenant, (db) => saveHistoryState(db, engine, stamp, firstDay))
+  }
+}
+
+/** `entryCount` is what the index should hold now, so that another's removal meanwhile shows. */
+async function catchUp(
+  scope: Scope,
+  engine: Engine,
+  index: SearchIndex,
+): Promise<{ firstDay: string | null; entryCount: number }> {
+  const { workspace, tenant, timeZone, signal } = scope
+  const { catalog, context } = workspace
+  const held = new Map<string, Held[]>()
+  for await (const page of index.entries(undefined, signal)) {
+    for (const { sourceKey, id, stamp } of page) {
+      const entries = held.get(sourceKey) ?? []
+      entries.push({ id, stamp })
+      held.set(sourceKey, entries)
+    }
+  }
+
+  const sourceKeys = await catalog.read((db) => readPublishedKeys(db, tenant))
+  let firstDay: string | null = null
+  let [done, entryCount] = [0, 0]
+  for (const keys of batches(sourceKeys, DOCUMENTS_PER_READ)) {
+    const chronicles = await catalog.read((db) => readChronicles(db, tenant, keys, timeZone))
+    firstDay = earliest([firstDay, ...chronicles.map(({ eras }) => eras[0]?.from)])
+    const stale = chronicles.filter((chronicle) => {
+      const entries = held.get(chronicle.sourceKey) ?? []
+      const stamp = stampOf(chronicle, entries.length)
+      return entries.length === 0 || entries.some((entry) => entry.stamp !== stamp)
+    })
+    const superseded = stale.flatMap(({ sourceKey }) => held.get(sourceKey) ?? [])
+    for (const { sourceKey } of chronicles) {
+      entryCount += held.get(sourceKey)?.length ?? 0
+      held.delete(sourceKey)
+    }
+
+    const written = new Set<string>()
+    while (stale.length > 0) {
+      const { length } = upToSize(stale, ({ eras }) => eras.length, REVISIONS_PER_BATCH)
+      for (const id of await write(scope, engine, index, stale.splice(0, length))) written.add(id)
+      const progress = { done: done + keys.length - stale.length, total: sourceKeys.length }
+      context.onProgress?.({ task: 'Indexing history', ...progress, unit: 'documents' })
+    }
+    await index.remove(idsOf(superseded.filter(({ id }) => !written.has(id))), signal)
+    entryCount += written.size - superseded.length
+    done += keys.length
+    await workspace.surroundings.pause(0, signal)
+  }
+  await index.remove(idsOf([...held.values()].flat()), signal)
+  return { firstDay, entryCount }
+}
+
+function idsOf(entries: readonly { readonly id: string }[]): string[] {
+  return entries.map(({ id }) => id)
+}
+
+async function readPublishedKeys(db: Database, tenant: string): Promise<string[]> {
+  const rows = await db
+    .selectFrom('documents')
+    .select('source_key')
+    .where('tenant', '=', tenant)
+    .where('published_revision', 'is not', null)
+    .execute()
+  return rows.map((row) => row.source_key)
+}
+
+/** Returns the ids of the passages that it wrote. */
+async function write(
+  scope: Scope,
+  engine: Engine,
+  index: SearchIndex,
+  chronicles: readonly Chronicle[],
+): Promise<string[]> {
+  const { workspace, signal } = scope
+  const revisionIds = chronicles.flatMap(({ eras }) => eras.map((era) => era.revisionId))
+  await prepare(scope, engine, unique(revisionIds))
+  const wanted = await workspace.catalog.read((db) => readHistoryEntries(db, engine, chronicles))
+  for (const entries of batches(wanted, PASSAGES_PER_WRITE)) {
+    const passages = await workspace.catalog.read((db) => readPassages(db, engine, entries))
+    await index.upsert(passages, signal)
+    await workspace.surroundings.pause(0, signal)
+  }
+  return idsOf(wanted)
+}
+
+/** Only a revision that was retired before its generation was built lacks chunks or vectors. */
+async function prepare(
+  { workspace, tenant, signal }: Scope,
+  engine: Engine,
+  revisionIds: readonly string[],
+): Promise<void> {
+  const { catalog } = workspace
+  const lease = new Lease(workspace, tenant)
+  const tally = { embedded: 0, embeddedCharacters: 0, reused: 0 }
+  const batch = { workspace, engine, lease, tally, signal, onEmbedded() {} }
+  await catalog.write(tenant, (db) => lease.register(db))
+  await lease.during(async () => {
+    await ensureChunks(batch, revisionIds, new Isolation())
+    if (engine.hasVectors) {
+      const { missing } = await catalog.read((db) => readMissingInputs(db, engine, revisionIds))
+      if (missing.length > 0) await embedInputs(batch, missing)
+    }
+    await catalog.write(tenant, (db) => lease.release(db))
+  })
+}

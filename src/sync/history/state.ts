@@ -1,0 +1,57 @@
+import { upsert } from '../../catalog/rows.js'
+import type { Database } from '../../catalog/types.js'
+import type { SearchIndex } from '../../indexes/types.js'
+import type { Engine } from '../../workspace/open-generation.js'
+import type { Workspace } from '../../workspace/workspace.js'
+
+/*
+ * Beside its own index, a generation may have one that holds every revision that is ever in force,
+ * each passage with its days. Searches as of a date fill it, so today's never pay for it.
+ */
+
+export const DAYS_KEY = 'inforce'
+
+export function dayNumber(day: string): number {
+  return Date.parse(day) / 86_400_000
+}
+
+export function readHistoryState(db: Database, { tenant, id }: Engine) {
+  return db
+    .selectFrom('history_indexes')
+    .select(['stamp', 'first_day'])
+    .where('tenant', '=', tenant)
+    .where('generation', '=', id)
+    .executeTakeFirst()
+}
+
+export function saveHistoryState(
+  db: Database,
+  { tenant, id: generation }: Engine,
+  stamp: string,
+  first_day: string | null,
+): Promise<void> {
+  const row = { tenant, generation, stamp, first_day }
+  return upsert(db, 'history_indexes', ['tenant', 'generation'], [row])
+}
+
+/** Undefined until a search as of a date has first asked for it. */
+export async function usedHistoryIndex(
+  { catalog }: Workspace,
+  engine: Engine,
+): Promise<SearchIndex | undefined> {
+  return (await catalog.read((db) => readHistoryState(db, engine))) && engine.historyIndex()
+}
+
+/** Takes documents out at once. What is still wanted of them returns with the next such search. */
+export async function removeFromHistory(
+  workspace: Workspace,
+  engine: Engine,
+  sourceKeys: readonly string[],
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  const index = sourceKeys.length > 0 ? await usedHistoryIndex(workspace, engine) : undefined
+  if (!index) return
+  const ids: string[] = []
+  for await (const page of index.entries(sourceKeys, signal)) ids.push(...page.map(({ id }) => id))
+  await index.remove(ids, signal)
+}

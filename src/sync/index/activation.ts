@@ -1,0 +1,142 @@
+import { isLive, readDocuments, saveDocuments, stagedRevision } from '../../catalog/documents.js'
+import { insertMissing } from '../../catalog/rows.js'
+import type { ActivationRow, DocumentRow } from '../../catalog/tables.js'
+import { readTenant, renewEpoch } from '../../catalog/tenants.js'
+import { nextOrdinal, readTimelines } from '../../catalog/timeline.js'
+import type { Database } from '../../catalog/types.js'
+import { settleEditions } from '../../documents/editions/ranges.js'
+import { claimToPublish } from '../../documents/editions/supersedes.js'
+import { inForce, noteNextChange, todayOf } from '../../documents/in-force/promote.js'
+import { groupBy } from '../../support/collections.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import { readUnparsed } from '../queue/queues.js'
+
+/**
+ * Publishes each document's staged revision together with the readers that came with it.
+ * Returns the documents that now have something to retire from the indexes.
+ */
+export async function activate(
+  workspace: Workspace,
+  db: Database,
+  tenant: string,
+  sourceKeys: readonly string[],
+): Promise<string[]> {
+  if (sourceKeys.length === 0) return []
+  const today = todayOf(workspace, await readTenant(db, tenant))
+  const timelines = await readTimelines(db, tenant, sourceKeys)
+  const activations: ActivationRow[] = []
+  const documents = await readDocuments(db, tenant, sourceKeys)
+  const unjudged = await readUnjudgedClaims(db, tenant, documents)
+  const changes = documents.flatMap((before) => {
+    const revisionId = stagedRevision(before)
+    if (!revisionId) return []
+    const timeline = timelines.get(before.source_key) ?? []
+    const activation = activationOf(before, revisionId, timeline, workspace.now())
+    if (activation) activations.push(activation)
+    const keepsClaim = before.pinned_revision || unjudged.has(before.source_key)
+    const after: DocumentRow = {
+      ...before,
+      ...inForce(activation ? [...timeline, activation] : timeline, today, before),
+      supersedes: keepsClaim ? before.supersedes : claimToPublish(before),
+      published_revision: revisionId,
+      readers: before.desired_readers,
+      staged: 0,
+      deleted_at: null,
+      delete_cause: null,
+    }
+    const isChanged =
+      activation !== undefined ||
+      after.readers !== before.readers ||
+      after.supersedes !== before.supersedes ||
+      after.active_revision !== before.active_revision
+    return [{ before, after, isChanged }]
+  })
+
+  await saveDocuments(
+    db,
+    changes.map(({ after }) => after),
+  )
+  await insertMissing(db, 'activations', activations)
+  const hasNewReaders = await publishReaders(
+    db,
+    tenant,
+    changes.map(({ after }) => after),
+  )
+  const changed = changes.filter(
+    ({ after, isChanged }) => isChanged || hasNewReaders.has(after.source_key),
+  )
+  if (changed.length === 0) return []
+  const mayRevive = changed.some(
+    ({ before, after }) => before.supersedes && before.supersedes !== after.supersedes,
+  )
+  await settleEditions(workspace, db, tenant, { mayRevive })
+  await noteNextChange(db, tenant)
+  await renewEpoch(db, tenant)
+  return changed.filter(({ before }) => isLive(before)).map(({ before }) => before.source_key)
+}
+
+/** The end of a rollback stages a revision while newer bytes, and their claim, may wait or fail. */
+async function readUnjudgedClaims(
+  db: Database,
+  tenant: string,
+  documents: readonly DocumentRow[],
+): Promise<Set<string>> {
+  const claiming = documents.filter((row) => row.desired_supersedes !== row.supersedes)
+  if (claiming.length === 0) return new Set()
+  return readUnparsed(
+    db,
+    tenant,
+    claiming.map((row) => row.source_key),
+  )
+}
+
+/** Undefined where the timeline ends with this revision and date already. */
+function activationOf(
+  { tenant, source_key, pinned_revision, desired_day }: DocumentRow,
+  revisionId: string,
+  timeline: readonly ActivationRow[],
+  nowMs: number,
+): ActivationRow | undefined {
+  const last = timeline.at(-1)
+  const effective_day = pinned_revision ? null : desired_day
+  const isRepeat =
+    last?.revision_id === revisionId &&
+    last.cause !== 'deletion' &&
+    last.effective_day === effective_day
+  if (isRepeat) return undefined
+  return {
+    tenant,
+    source_key,
+    ordinal: nextOrdinal(timeline),
+    revision_id: revisionId,
+    cause: pinned_revision ? 'rollback' : 'sync',
+    activated_at: nowMs,
+    effective_day,
+  }
+}
+
+/** A rolled-back revision keeps its own readers. Returns the documents whose revision's changed. */
+async function publishReaders(
+  db: Database,
+  tenant: string,
+  documents: readonly DocumentRow[],
+): Promise<Set<string>> {
+  const changed = new Set<string>()
+  const fromSource = documents.filter((document) => !document.pinned_revision)
+  for (const [readers, group] of groupBy(fromSource, (document) => document.readers)) {
+    const rows = await db
+      .updateTable('revisions')
+      .set({ readers })
+      .where('tenant', '=', tenant)
+      .where(
+        'id',
+        'in',
+        group.map((document) => document.published_revision as string),
+      )
+      .where('readers', '!=', readers)
+      .returning('source_key')
+      .execute()
+    for (const row of rows) changed.add(row.source_key)
+  }
+  return changed
+}

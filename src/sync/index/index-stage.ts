@@ -1,0 +1,105 @@
+import type { IndexEntry, Passage, Retag, SearchIndex } from '../../indexes/types.js'
+import { hasReaderTags } from '../../policy/facets.js'
+import { batches } from '../../support/collections.js'
+import { JeongbonError } from '../../support/errors.js'
+import { pass } from '../crash-points.js'
+import type { Batch } from './batch.js'
+import type { WantedEntry } from './expected.js'
+import { readPassages } from './passages.js'
+import { contentHalf } from './stamps.js'
+
+const PASSAGES_PER_WRITE = 2_000
+/** A stored vector is quantised, so it is not quite itself. */
+const SAME_COSINE_MIN = 0.97
+
+interface Difference {
+  readonly absent: WantedEntry[]
+  readonly stale: WantedEntry[]
+  /** Only their facets differ. */
+  readonly mistagged: (WantedEntry & Retag)[]
+  readonly surplus: string[]
+}
+
+/** Makes the index hold exactly these entries for these documents, and proves that it does. */
+export async function ensureEntries(
+  { workspace, engine, signal }: Batch,
+  sourceKeys: readonly string[],
+  wanted: readonly WantedEntry[],
+): Promise<void> {
+  const index = await engine.index()
+  if (!index) return
+  const compare = (): Promise<Difference> =>
+    differenceOf(index.entries(sourceKeys, signal), wanted, engine.generation.dimensions ?? 0)
+  const { absent, stale, mistagged, surplus } = await compare()
+  const updated = stale.length + mistagged.length
+  if (absent.length + updated + surplus.length === 0) return
+
+  for (const retags of batches(index.retag ? mistagged : [], PASSAGES_PER_WRITE)) {
+    await index.retag?.(retags, signal)
+    await workspace.surroundings.pause(0, signal)
+  }
+  const written = [...absent, ...stale, ...(index.retag ? [] : mistagged)]
+  let sample: Passage | undefined
+  for (const entries of batches(written, PASSAGES_PER_WRITE)) {
+    const passages = await workspace.catalog.read((db) => readPassages(db, engine, entries))
+    await index.upsert(passages, signal)
+    sample ??= passages.find(({ terms }) => terms.length > 0)
+    await workspace.surroundings.pause(0, signal)
+  }
+  await index.remove(surplus, signal)
+  const counts = { created: absent.length, updated, removed: surplus.length }
+  workspace.surroundings.record({ kind: 'index-write', generation: engine.id, ...counts })
+  await pass(workspace, 'outbox:indexed')
+
+  const left = Object.values(await compare()).flat().length
+  if (left > 0) throw unverified(`${left} entries differ from what was written`)
+  if (sample && !(await finds(index, sample, signal))) {
+    throw unverified('a search does not find a passage that was written')
+  }
+}
+
+async function differenceOf(
+  pages: AsyncIterable<IndexEntry[]>,
+  wanted: readonly WantedEntry[],
+  dimensions: number,
+): Promise<Difference> {
+  const unseen = new Map(wanted.map((entry) => [entry.id, entry]))
+  const stale: WantedEntry[] = []
+  const mistagged: Difference['mistagged'] = []
+  const surplus: string[] = []
+  for await (const page of pages) {
+    for (const held of page) {
+      const entry = unseen.get(held.id)
+      unseen.delete(held.id)
+      if (!entry) surplus.push(held.id)
+      else if (
+        contentHalf(held.stamp) !== contentHalf(entry.stamp) ||
+        held.dimensions !== dimensions ||
+        !hasReaderTags(held.tags)
+      ) {
+        stale.push(entry)
+      } else if (held.stamp !== entry.stamp) mistagged.push({ ...entry, heldStamp: held.stamp })
+    }
+  }
+  return { absent: [...unseen.values()], stale, mistagged, surplus }
+}
+
+async function finds(
+  index: SearchIndex,
+  { sourceKey, terms, vector }: Passage,
+  signal: AbortSignal | undefined,
+): Promise<boolean> {
+  const query = { filter: [], limit: 1, sourceKey }
+  const weighted = terms.slice(0, 1).map((term) => ({ term, weight: 1 }))
+  const [byTerm] = await index.search({ ...query, terms: weighted }, signal)
+  if (!byTerm || !vector) return Boolean(byTerm)
+  const [byVector] = await index.search({ ...query, vector }, signal)
+  return (byVector?.score ?? 0) >= SAME_COSINE_MIN
+}
+
+function unverified(reason: string): JeongbonError {
+  return new JeongbonError('INDEX_UNVERIFIED', `The index failed verification: ${reason}.`, {
+    hint: 'Sync again. If it goes on, run `jeongbon check --repair`.',
+    retryable: true,
+  })
+}

@@ -1,0 +1,193 @@
+import { availableParallelism } from 'node:os'
+import { insertMissing, upsert } from '../../catalog/rows.js'
+import type { Database } from '../../catalog/types.js'
+import { readMissingVectors } from '../../catalog/vectors.js'
+import { embeddedInput } from '../../chunking/types.js'
+import { sha256 } from '../../identity/hash.js'
+import { estimateTokens } from '../../models/server/token-estimate.js'
+import type { Embedder } from '../../models/types.js'
+import { batches, keyBy } from '../../support/collections.js'
+import { vectorToBytes } from '../../support/vectors.js'
+import type { Engine } from '../../workspace/open-generation.js'
+import { pass } from '../crash-points.js'
+import { hashConflict } from '../parse/stage-revisions.js'
+import { reapLeases } from '../queue/leases.js'
+import type { Batch } from './batch.js'
+
+const CLAIM_POLL_MS = 50
+
+interface Input {
+  readonly hash: string
+  readonly text: string
+}
+
+/** The distinct texts of these chunked revisions, titles included, that have no stored vector. */
+export async function readMissingInputs(
+  db: Database,
+  { tenant, id, generation }: Engine,
+  revisionIds: readonly string[],
+  stagedIds: ReadonlySet<string> = new Set(),
+): Promise<{ missing: Input[]; reused: number }> {
+  const passages = await db
+    .selectFrom('chunks')
+    .innerJoin('passages', (join) =>
+      join
+        .onRef('passages.tenant', '=', 'chunks.tenant')
+        .onRef('passages.id', '=', 'chunks.passage_id'),
+    )
+    .select(['passages.id', 'passages.input_hash', 'passages.context', 'passages.text'])
+    .select('revision_id')
+    .where('chunks.tenant', '=', tenant)
+    .where('chunks.revision_id', 'in', revisionIds)
+    .where('chunks.chunker', '=', generation.chunker)
+    .execute()
+  const runs = await db
+    .selectFrom('runs')
+    .select(['revision_id', 'title_hash', 'title_input'])
+    .where('tenant', '=', tenant)
+    .where('revision_id', 'in', revisionIds)
+    .where('generation', '=', id)
+    .execute()
+
+  const inputs = passages.map((passage): Input => {
+    const text = embeddedInput(passage)
+    if (sha256(text) !== passage.input_hash) throw hashConflict('passage', passage.id)
+    return { hash: passage.input_hash, text }
+  })
+  for (const { title_hash: hash, title_input: text } of runs)
+    if (hash && text) inputs.push({ hash, text })
+  const byHash = keyBy(inputs, (input) => input.hash)
+  const missing = await readMissingVectors(db, generation, [...byHash.keys()])
+  // The revision that is served meanwhile has its vectors too, and spares nothing by it.
+  const reused = new Set(
+    [...passages, ...runs]
+      .filter((row) => stagedIds.has(row.revision_id))
+      .flatMap((row) => ('input_hash' in row ? row.input_hash : (row.title_hash ?? []))),
+  )
+  for (const hash of missing) reused.delete(hash)
+  return { missing: missing.map((hash) => byHash.get(hash) as Input), reused: reused.size }
+}
+
+/**
+ * Returns once every input has a stored vector. Each slice is claimed before it is embedded and
+ * stored as soon as it is, so racing processes share the texts and a kill loses only a few slices.
+ */
+export async function embedInputs(batch: Batch, inputs: readonly Input[]): Promise<void> {
+  const { workspace, engine, signal } = batch
+  const embedder = await engine.embedder()
+  const { embedding } = engine.settings
+  if (!embedder || embedding === 'none') return
+  const lanes = embedding.concurrency ?? (embedding.url ? 4 : 2)
+  const sliceSize = embedding.batchSize ?? (embedding.url ? 32 : 12 * availableParallelism())
+
+  let done = 0
+  for (let waiting = inputs; waiting.length > 0; ) {
+    const slices = batches(waiting, sliceSize)
+    const elsewhere: Input[] = []
+    // A lane that fails closes the generator, so the others end after the slice that they hold.
+    const lane = async (): Promise<void> => {
+      for (const slice of slices) {
+        const left = await embedSlice(batch, embedder, slice)
+        elsewhere.push(...left)
+        done += slice.length - left.length
+        batch.onEmbedded(done / inputs.length)
+      }
+    }
+    const results = await Promise.allSettled(Array.from({ length: lanes }, lane))
+    for (const result of results) if (result.status === 'rejected') throw result.reason
+    waiting = elsewhere
+    if (waiting.length > 0) await workspace.surroundings.pause(CLAIM_POLL_MS, signal)
+  }
+}
+
+/** Returns the inputs that another lease is embedding. */
+async function embedSlice(
+  batch: Batch,
+  embedder: Embedder,
+  slice: readonly Input[],
+): Promise<Input[]> {
+  const { workspace, engine, lease, tally, signal } = batch
+  const { catalog, surroundings } = workspace
+  const { tenant, embedder: fingerprint } = engine.generation
+  signal?.throwIfAborted()
+  const { mine, others } = await catalog.write(tenant, (db) => claim(db, batch, slice))
+  if (mine.length === 0) return others
+  await pass(workspace, 'outbox:vectors-claimed')
+
+  const dropClaims = (db: Database) =>
+    db
+      .deleteFrom('vector_claims')
+      .where('tenant', '=', tenant)
+      .where('lease', '=', lease.id)
+      .where(
+        'input_hash',
+        'in',
+        mine.map(({ hash }) => hash),
+      )
+      .execute()
+  const texts = mine.map(({ text }) => text)
+  const started = performance.now()
+  const vectors = await embedder.embed(texts, 'passage', signal).catch(async (error: unknown) => {
+    await catalog.write(tenant, dropClaims)
+    throw error
+  })
+  const characters = texts.reduce((sum, text) => sum + text.length, 0)
+  tally.embedded += texts.length
+  tally.embeddedCharacters += characters
+  surroundings.record({
+    kind: 'embedding',
+    generation: engine.id,
+    model: embedder.identity.model,
+    texts: texts.length,
+    characters,
+    tokens: texts.reduce((sum, text) => sum + estimateTokens(text), 0),
+    durationMs: performance.now() - started,
+  })
+
+  const rows = mine.map(({ hash }, at) => ({
+    tenant,
+    embedder: fingerprint,
+    input_hash: hash,
+    vector: vectorToBytes(vectors[at] as Float32Array),
+  }))
+  await catalog.write(tenant, async (db) => {
+    // Without the lease, a purge may have passed since, and these vectors would outlive it.
+    await lease.assertHeld(db)
+    await upsert(db, 'vectors', ['tenant', 'embedder', 'input_hash'], rows)
+    await dropClaims(db)
+  })
+  await pass(workspace, 'outbox:vectors-stored')
+  return others
+}
+
+async function claim(
+  db: Database,
+  { workspace, engine: { generation }, lease }: Batch,
+  slice: readonly Input[],
+): Promise<{ mine: Input[]; others: Input[] }> {
+  const { tenant, embedder } = generation
+  await reapLeases(workspace, db, tenant, lease)
+  await lease.assertHeld(db)
+  const missing = await readMissingVectors(
+    db,
+    generation,
+    slice.map(({ hash }) => hash),
+  )
+  await insertMissing(
+    db,
+    'vector_claims',
+    missing.map((input_hash) => ({ tenant, embedder, input_hash, lease: lease.id })),
+  )
+  const claims = await db
+    .selectFrom('vector_claims')
+    .select(['input_hash', 'lease'])
+    .where('tenant', '=', tenant)
+    .where('embedder', '=', embedder)
+    .where('input_hash', 'in', missing)
+    .execute()
+  const holders = new Map(claims.map((row) => [row.input_hash, row.lease]))
+  return {
+    mine: slice.filter(({ hash }) => holders.get(hash) === lease.id),
+    others: slice.filter(({ hash }) => holders.has(hash) && holders.get(hash) !== lease.id),
+  }
+}

@@ -1,0 +1,119 @@
+import type { Database } from '../../catalog/types.js'
+import { keyBy } from '../../support/collections.js'
+import { JeongbonError } from '../../support/errors.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import { pass } from '../crash-points.js'
+import { Lease, reapLeases } from '../queue/leases.js'
+import { inScope, throwIfFatal, upToSize, type WorkScope } from '../queue/queues.js'
+import type { Job } from '../scan/fetch-document.js'
+import { draftRevision, parse, readParses } from './revision.js'
+import { type Intake, type Outcome, stageRevisions } from './stage-revisions.js'
+
+const BATCH_BYTES_MAX = 16 * 2 ** 20
+
+/** Parses one batch of fetched documents and stages their revisions. Returns how many it took. */
+export async function takeIn(
+  workspace: Workspace,
+  scope: WorkScope,
+  countMax: number,
+  signal: AbortSignal | undefined,
+): Promise<number> {
+  const { catalog } = workspace
+  const lease = new Lease(workspace, scope.tenant)
+  const batch = await catalog.write(scope.tenant, (db) => claim(db, lease, scope, countMax))
+  if (batch.length === 0) return 0
+
+  await lease.during(async () => {
+    await pass(workspace, 'intake:claimed')
+    const outcomes = await parseAll(workspace, scope.tenant, batch, signal)
+    await catalog.write(scope.tenant, async (db) => {
+      await stageRevisions(db, lease, outcomes)
+      await lease.release(db)
+    })
+  })
+  await pass(workspace, 'intake:parsed')
+  return batch.length
+}
+
+async function claim(
+  db: Database,
+  lease: Lease,
+  scope: WorkScope,
+  countMax: number,
+): Promise<Intake[]> {
+  const { tenant } = scope
+  await reapLeases(lease.workspace, db, tenant)
+  const waiting = await db
+    .selectFrom('intake')
+    .select(['source_key', 'job', 'size_bytes', 'attempts'])
+    .where(inScope(scope))
+    .where('state', '=', 'pending')
+    .where('lease', 'is', null)
+    .limit(countMax)
+    .execute()
+  const rows = keyBy(
+    upToSize(waiting, (row) => row.size_bytes, BATCH_BYTES_MAX),
+    (row) => row.source_key,
+  )
+  if (rows.size === 0) return []
+
+  await lease.register(db)
+  await db
+    .updateTable('intake')
+    .set({ lease: lease.id })
+    .where('tenant', '=', tenant)
+    .where('source_key', 'in', [...rows.keys()])
+    .execute()
+  const originals = await db
+    .selectFrom('documents')
+    .leftJoin('originals', (join) =>
+      join
+        .onRef('originals.tenant', '=', 'documents.tenant')
+        .onRef('originals.source_key', '=', 'documents.source_key')
+        .onRef('originals.byte_hash', '=', 'documents.byte_hash'),
+    )
+    .select(['documents.source_key', 'documents.byte_hash', 'originals.bytes'])
+    .where('documents.tenant', '=', tenant)
+    .where('documents.source_key', 'in', [...rows.keys()])
+    .execute()
+  return originals.map(({ source_key, byte_hash, bytes }) => {
+    const { job, attempts } = rows.get(source_key) as (typeof waiting)[number]
+    const parsedJob: Job = JSON.parse(job as string)
+    return { sourceKey: source_key, byteHash: byte_hash as string, bytes, job: parsedJob, attempts }
+  })
+}
+
+async function parseAll(
+  workspace: Workspace,
+  tenant: string,
+  batch: readonly Intake[],
+  signal: AbortSignal | undefined,
+): Promise<Outcome[]> {
+  const byteHashes = batch.map(({ byteHash }) => byteHash)
+  const earlier = await workspace.catalog.read((db) => readParses(db, tenant, byteHashes))
+
+  async function outcomeOf(intake: Intake): Promise<Outcome> {
+    const { sourceKey, byteHash, bytes, job } = intake
+    try {
+      if (!bytes) {
+        throw new JeongbonError('ORIGINAL_MISSING', 'Its bytes are missing from the catalog.', {
+          hint: 'Run `jeongbon check --repair`, then sync again.',
+        })
+      }
+      const parsed = earlier(byteHash, job.parser) ?? (await parse(workspace, bytes, job, signal))
+      return { intake, draft: draftRevision(sourceKey, parsed, job) }
+    } catch (error) {
+      return { intake, error }
+    }
+  }
+
+  // Office files go on to the parser processes side by side; text is parsed here, between pauses.
+  const started: Promise<Outcome>[] = []
+  for (const intake of batch) {
+    started.push(outcomeOf(intake))
+    await workspace.surroundings.pause(0, signal)
+  }
+  const outcomes = await Promise.all(started)
+  for (const outcome of outcomes) if ('error' in outcome) throwIfFatal(outcome.error, signal)
+  return outcomes
+}

@@ -1,0 +1,73 @@
+import type { Database } from '../../catalog/types.js'
+import { headingTitle, toContent } from '../../formats/content.js'
+import type { Content } from '../../formats/types.js'
+import { sha256 } from '../../identity/hash.js'
+import { canonicalHashOf, revisionIdOf } from '../../identity/ids.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import type { Job } from '../scan/fetch-document.js'
+
+export interface Parsed {
+  readonly content: Content
+  readonly statedTitle: string | null
+}
+
+/** A revision before it is stored. */
+export interface Draft extends Parsed {
+  readonly id: string
+  readonly canonicalHash: string
+  readonly title: string | null
+}
+
+const TITLE_LENGTH_MAX = 1_000
+
+export async function parse(
+  { parsers }: Workspace,
+  bytes: Uint8Array,
+  { fileName, converter }: Job,
+  signal: AbortSignal | undefined,
+): Promise<Parsed> {
+  const { blocks, title } = await parsers.parse(bytes, fileName, { converter }, signal)
+  return { content: toContent(blocks), statedTitle: title?.replaceAll('\0', '') || null }
+}
+
+/** What earlier parses of these bytes gave, by byte hash and parser. */
+export async function readParses(
+  db: Database,
+  tenant: string,
+  byteHashes: readonly string[],
+): Promise<(byteHash: string, parser: string) => Parsed | undefined> {
+  const chosen = await db
+    .selectFrom('revisions')
+    .select((row) => row.fn.min('id').as('id'))
+    .where('tenant', '=', tenant)
+    .where('byte_hash', 'in', byteHashes)
+    .groupBy(['byte_hash', 'parser'])
+    .execute()
+  const rows = await db
+    .selectFrom('revisions')
+    .select(['byte_hash', 'parser', 'text', 'text_hash', 'spans', 'stated_title'])
+    .where('tenant', '=', tenant)
+    .where(
+      'id',
+      'in',
+      chosen.map(({ id }) => id),
+    )
+    .execute()
+  return (byteHash, parser) => {
+    const row = rows.find((one) => one.byte_hash === byteHash && one.parser === parser)
+    // A damaged revision must not spread to the documents that share its bytes.
+    if (!row || sha256(row.text) !== row.text_hash) return undefined
+    return { content: contentOf(row), statedTitle: row.stated_title }
+  }
+}
+
+export function contentOf({ text, spans }: { text: string; spans: string }): Content {
+  return { text, spans: JSON.parse(spans) }
+}
+
+export function draftRevision(sourceKey: string, parsed: Parsed, job: Job): Draft {
+  const found = job.title ?? headingTitle(parsed.content) ?? parsed.statedTitle
+  const title = found?.replaceAll('\0', '').slice(0, TITLE_LENGTH_MAX).toWellFormed() ?? null
+  const canonicalHash = canonicalHashOf(parsed.content, title, job.metadata)
+  return { ...parsed, title, canonicalHash, id: revisionIdOf(sourceKey, canonicalHash, job.parser) }
+}

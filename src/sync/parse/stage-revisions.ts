@@ -1,0 +1,166 @@
+import { readDocuments, saveDocuments, storedReaders } from '../../catalog/documents.js'
+import { enqueue } from '../../catalog/outbox.js'
+import { upsert } from '../../catalog/rows.js'
+import type { DocumentRow, RevisionRow } from '../../catalog/tables.js'
+import type { Database } from '../../catalog/types.js'
+import { refuseClaims } from '../../documents/editions/supersedes.js'
+import { canonicalJson, sha256 } from '../../identity/hash.js'
+import { shortId } from '../../identity/ids.js'
+import { NOBODY } from '../../policy/readers.js'
+import { keyBy } from '../../support/collections.js'
+import { faultOf, JeongbonError } from '../../support/errors.js'
+import type { Lease } from '../queue/leases.js'
+import { failedColumns } from '../queue/queues.js'
+import type { Job } from '../scan/fetch-document.js'
+import { linkMoves } from './link-moves.js'
+import type { Draft } from './revision.js'
+
+/** A claimed row of the intake. */
+export interface Intake {
+  readonly sourceKey: string
+  readonly byteHash: string
+  readonly bytes: Uint8Array | null
+  readonly job: Job
+  readonly attempts: number
+}
+
+export type Outcome = { readonly intake: Intake } & (
+  | { readonly draft: Draft }
+  | { readonly error: unknown }
+)
+
+export function hashConflict(kind: 'revision' | 'passage', id: string): JeongbonError {
+  return new JeongbonError(
+    'HASH_CONFLICT',
+    `The stored ${kind} ${shortId(id)} has other content than its id stands for.`,
+    {
+      hint: 'Nothing was overwritten. Run `jeongbon check --repair`.',
+    },
+  )
+}
+
+/** Stores each parsed revision as its document's desired one, and announces it in the outbox. */
+export async function stageRevisions(
+  db: Database,
+  lease: Lease,
+  outcomes: readonly Outcome[],
+): Promise<void> {
+  const { tenant, workspace } = lease
+  // A newer sighting replaces the row and its lease, so these are still what the source says.
+  const held = await db
+    .selectFrom('intake')
+    .select('source_key')
+    .where('tenant', '=', tenant)
+    .where('lease', '=', lease.id)
+    .execute()
+  const documents = keyBy(
+    await readDocuments(
+      db,
+      tenant,
+      held.map((row) => row.source_key),
+    ),
+    (row) => row.source_key,
+  )
+  const stored = await db
+    .selectFrom('revisions')
+    .select(['id', 'source_key', 'canonical_hash', 'title', 'metadata', 'text'])
+    .where('tenant', '=', tenant)
+    .where(
+      'id',
+      'in',
+      outcomes.flatMap((outcome) => ('draft' in outcome ? outcome.draft.id : [])),
+    )
+    .execute()
+  const storedById = keyBy(stored, (row) => row.id)
+  const refusals = await refuseClaims(db, tenant, [...documents.values()])
+
+  const staged: { document: DocumentRow; revision: RevisionRow }[] = []
+  for (const outcome of outcomes) {
+    const { intake } = outcome
+    const document = documents.get(intake.sourceKey)
+    if (!document) continue
+    const refusal = refusals.get(intake.sourceKey)
+    if ('error' in outcome || refusal) {
+      await fail(db, lease, intake, 'error' in outcome ? outcome.error : refusal)
+      continue
+    }
+    const revision = revisionRow(tenant, intake, outcome.draft, workspace.now())
+    const existing = Object.entries(storedById.get(revision.id) ?? {})
+    if (existing.some(([column, value]) => revision[column as keyof RevisionRow] !== value)) {
+      await fail(db, lease, intake, hashConflict('revision', revision.id))
+    } else {
+      staged.push({ document: desiring(document, revision.id, intake.job), revision })
+    }
+  }
+
+  const sourceKeys = staged.map(({ document }) => document.source_key)
+  await linkMoves(db, tenant, staged)
+  await upsert(
+    db,
+    'revisions',
+    ['tenant', 'id'],
+    staged.map(({ revision }) => revision),
+    ['byte_hash'],
+  )
+  await saveDocuments(
+    db,
+    staged.map(({ document }) => document),
+  )
+  await db
+    .deleteFrom('intake')
+    .where('tenant', '=', tenant)
+    .where('source_key', 'in', sourceKeys)
+    .execute()
+  await enqueue(db, tenant, sourceKeys)
+}
+
+/** A rollback holds until the source's content changes. */
+function desiring(document: DocumentRow, revisionId: string, job: Job): DocumentRow {
+  const pinned_revision = document.desired_revision === revisionId ? document.pinned_revision : null
+  return {
+    ...document,
+    desired_revision: revisionId,
+    desired_day: job.day,
+    pinned_revision,
+    staged: 1,
+  }
+}
+
+function revisionRow(tenant: string, intake: Intake, draft: Draft, nowMs: number): RevisionRow {
+  const { text, spans } = draft.content
+  return {
+    tenant,
+    id: draft.id,
+    source_key: intake.sourceKey,
+    canonical_hash: draft.canonicalHash,
+    text_hash: sha256(text),
+    byte_hash: intake.byteHash,
+    parser: intake.job.parser,
+    title: draft.title,
+    stated_title: draft.statedTitle,
+    metadata: canonicalJson(intake.job.metadata),
+    readers: storedReaders(NOBODY),
+    characters: text.length,
+    created_at: nowMs,
+    spans: JSON.stringify(spans),
+    text,
+  }
+}
+
+async function fail(
+  db: Database,
+  { tenant, workspace }: Lease,
+  intake: Intake,
+  error: unknown,
+): Promise<void> {
+  const { sourceKey, attempts } = intake
+  await db
+    .updateTable('intake')
+    .set(failedColumns({ stage: 'PARSED', error }, attempts, workspace.now()))
+    .where('tenant', '=', tenant)
+    .where('source_key', '=', sourceKey)
+    .execute()
+  const { code } = faultOf(error)
+  const run = { run: null, revision: null, generation: null }
+  workspace.surroundings.record({ kind: 'run', ...run, sourceKey, stage: 'PARSED', code })
+}

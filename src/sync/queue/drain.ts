@@ -1,0 +1,152 @@
+import type { Database } from '../../catalog/types.js'
+import { JeongbonError } from '../../support/errors.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import { pass } from '../crash-points.js'
+import { emptyTally, type Tally } from '../index/batch.js'
+import { charactersWaiting, claimOutbox, type OutboxScope } from '../index/claim-outbox.js'
+import { reconcile, Services } from '../index/reconcile.js'
+import { takeIn } from '../parse/parse-batch.js'
+import { Lease } from './leases.js'
+import { Pace } from './pace.js'
+import { inScope } from './queues.js'
+
+const POLL_MS = 50
+
+export interface DrainOptions {
+  /** Whether to stay until the pending rows that other processes hold are done too. */
+  readonly wait: boolean
+  /** No batch begins after this time. */
+  readonly until?: number | undefined
+  /** Added to as work is done, so that it holds even if the drain is cut short. */
+  readonly tally?: Tally | undefined
+  readonly signal?: AbortSignal | undefined
+}
+
+/** Works on the rows in scope until none is left to claim. Any number of processes may do so. */
+export function drain(
+  workspace: Workspace,
+  scope: OutboxScope,
+  options: DrainOptions,
+): Promise<Tally> {
+  return new Drain(workspace, scope, options).run()
+}
+
+class Drain {
+  readonly #tally: Tally
+  readonly #services = new Map<string, Services>()
+  readonly #intakePace: Pace
+  readonly #outboxPace: Pace
+  #parsed = { done: 0, total: 0 }
+  #indexed = { done: 0, total: 0 }
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly scope: OutboxScope,
+    readonly options: DrainOptions,
+  ) {
+    this.#tally = options.tally ?? emptyTally()
+    this.#intakePace = new Pace(workspace)
+    this.#outboxPace = new Pace(workspace)
+  }
+
+  async run(): Promise<Tally> {
+    const { workspace, scope, options } = this
+    for (;;) {
+      await workspace.surroundings.pause(0, options.signal)
+      if (workspace.now() > (options.until ?? Infinity)) return this.#tally
+      try {
+        const pending = await workspace.catalog.read((db) => pendingIn(db, scope))
+        if (pending.intake && (await this.#intakePace.timing((count) => this.#parse(count))))
+          continue
+        if (await this.#outboxPace.timing((count) => this.#index(count))) continue
+        if (!options.wait || !(pending.intake || pending.outbox)) return this.#tally
+      } catch (error) {
+        // Whoever took the batch over finishes it.
+        if (!(error instanceof JeongbonError && error.code === 'LEASE_LOST')) throw error
+      }
+      await workspace.surroundings.pause(POLL_MS, options.signal)
+    }
+  }
+
+  async #parse(countMax: number): Promise<boolean> {
+    const { workspace, scope, options } = this
+    const { onProgress } = workspace.context
+    if (onProgress && this.#parsed.done >= this.#parsed.total) {
+      this.#parsed = {
+        done: 0,
+        total: await workspace.catalog.read((db) => countIntake(db, scope)),
+      }
+    }
+    const count = await takeIn(workspace, scope, countMax, options.signal)
+    this.#parsed.done = Math.min(this.#parsed.total, this.#parsed.done + count)
+    if (count > 0) onProgress?.({ task: 'Parsing', ...this.#parsed, unit: 'documents' })
+    return count > 0
+  }
+
+  async #index(countMax: number): Promise<boolean> {
+    const { workspace, scope, options } = this
+    const { catalog, context } = workspace
+    if (context.onProgress && this.#indexed.total === 0) {
+      this.#indexed = { done: 0, total: await catalog.read((db) => charactersWaiting(db, scope)) }
+    }
+    const lease = new Lease(workspace, scope.tenant)
+    const claim = await catalog.write(scope.tenant, (db) => claimOutbox(db, lease, scope, countMax))
+    if (!claim) return false
+
+    const { done: before, total } = this.#indexed
+    const onEmbedded = (share: number): void => {
+      this.#indexed.done = Math.min(total, Math.round(before + share * claim.characters))
+      if (before < total)
+        context.onProgress?.({ task: 'Indexing', ...this.#indexed, unit: 'characters' })
+    }
+    const engine = workspace.engine(claim.generation)
+    const services = this.#services.get(engine.id) ?? new Services()
+    this.#services.set(engine.id, services)
+    const batch = {
+      workspace,
+      engine,
+      lease,
+      tally: this.#tally,
+      signal: options.signal,
+      onEmbedded,
+    }
+    await lease.during(async () => {
+      await pass(workspace, 'outbox:claimed')
+      await reconcile(batch, claim, services)
+    })
+    onEmbedded(1)
+    return true
+  }
+}
+
+export async function pendingIn(
+  db: Database,
+  scope: OutboxScope,
+): Promise<{ intake: boolean; outbox: boolean }> {
+  const { generation, background } = scope
+  const intake = db
+    .selectFrom('intake')
+    .select('state')
+    .where(inScope(scope))
+    .where('state', '=', 'pending')
+  let outbox = db
+    .selectFrom('outbox')
+    .select('state')
+    .where(inScope(scope))
+    .where('state', 'in', background ? ['pending', 'background'] : ['pending'])
+  if (generation) outbox = outbox.where('generation', '=', generation)
+  return {
+    intake: (await intake.limit(1).executeTakeFirst()) !== undefined,
+    outbox: (await outbox.limit(1).executeTakeFirst()) !== undefined,
+  }
+}
+
+async function countIntake(db: Database, scope: OutboxScope): Promise<number> {
+  const { count } = await db
+    .selectFrom('intake')
+    .select((row) => row.fn.countAll<number>().as('count'))
+    .where(inScope(scope))
+    .where('state', '=', 'pending')
+    .executeTakeFirstOrThrow()
+  return count
+}

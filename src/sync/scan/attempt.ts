@@ -1,0 +1,126 @@
+import { saveDocuments, storedReaders } from '../../catalog/documents.js'
+import { enqueue } from '../../catalog/outbox.js'
+import { upsert } from '../../catalog/rows.js'
+import type { DocumentRow } from '../../catalog/tables.js'
+import { renewEpoch, takeSequence } from '../../catalog/tenants.js'
+import type { Database } from '../../catalog/types.js'
+import { storeTimeZone } from '../../documents/in-force/promote.js'
+import { canonicalJson } from '../../identity/hash.js'
+import { ruleReaders } from '../../policy/readers.js'
+import type { ReaderLists } from '../../policy/types.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import type { Binding } from './resolve-connectors.js'
+
+/** One look at a connector. It changes only documents that nobody has marked since it began. */
+export interface Turn extends Binding {
+  readonly workspace: Workspace
+  readonly tenant: string
+  readonly sequence: number
+  readonly signal?: AbortSignal | undefined
+  /** A racing turn may have read the source later, and only another look can tell who is right. */
+  isContested: boolean
+}
+
+/**
+ * The number that a turn's change leaves on a document. A listing takes a new one, because a turn
+ * that began later may still have read the source earlier. Pushes stand in the order of their turns.
+ */
+export async function changeSequence(db: Database, turn: Turn): Promise<number> {
+  return turn.settings.path === '' ? turn.sequence : takeSequence(db, turn.tenant)
+}
+
+/** Takes the sequence number, which must precede the listing, and stores the connector's rules. */
+export function beginTurn(
+  workspace: Workspace,
+  tenant: string,
+  binding: Binding,
+  signal?: AbortSignal,
+): Promise<Turn> {
+  return workspace.catalog.write(tenant, async (db) => {
+    const sequence = await takeSequence(db, tenant)
+    const before = await connectorOf(db, { tenant, name: binding.name })
+    // Rules that came from the catalog may have been replaced there since.
+    const isStored = before && !Object.hasOwn(workspace.config.connectors, binding.name)
+    const turn: Turn = {
+      name: binding.name,
+      settings: isStored
+        ? { ...JSON.parse(before.settings), path: binding.settings.path }
+        : binding.settings,
+      workspace,
+      tenant,
+      signal,
+      sequence,
+      isContested: false,
+    }
+    await storeTimeZone(workspace, db, tenant)
+
+    const settings = canonicalJson(turn.settings)
+    if (before?.settings === settings) return turn
+    const row = {
+      tenant,
+      name: binding.name,
+      location: binding.settings.path || null,
+      settings,
+      // A turn that began under other rules must not undo these.
+      floor_sequence: turn.sequence,
+      failures: '[]',
+    }
+    await upsert(db, 'connectors', ['tenant', 'name'], [row])
+    if (before) await applyNewRules(db, turn)
+    return turn
+  })
+}
+
+function connectorOf(db: Database, { tenant, name }: Pick<Turn, 'tenant' | 'name'>) {
+  return db
+    .selectFrom('connectors')
+    .select(['settings', 'floor_sequence'])
+    .where('tenant', '=', tenant)
+    .where('name', '=', name)
+    .executeTakeFirst()
+}
+
+export async function areRulesStored(db: Database, turn: Turn): Promise<boolean> {
+  return (await connectorOf(db, turn))?.settings === canonicalJson(turn.settings)
+}
+
+/** Whether, since the turn began, another has finished a whole listing or changed the rules. */
+export async function isOvertaken(db: Database, turn: Turn): Promise<boolean> {
+  return ((await connectorOf(db, turn))?.floor_sequence ?? 0) > turn.sequence
+}
+
+/** Narrows at once, even if the source then cannot be listed. */
+async function applyNewRules(db: Database, { tenant, name, settings }: Turn): Promise<void> {
+  const documents = await db
+    .selectFrom('documents')
+    .selectAll()
+    .where('tenant', '=', tenant)
+    .where('connector', '=', name)
+    .execute()
+  await narrow(db, tenant, documents, ({ path }) => ruleReaders(settings, path))
+}
+
+/** Takes readers away without new content, and says if any went. The next listing reads afresh. */
+export async function narrow(
+  db: Database,
+  tenant: string,
+  documents: readonly DocumentRow[],
+  required: (document: DocumentRow) => ReaderLists,
+): Promise<boolean> {
+  const narrowed = documents.flatMap((document) => {
+    const lists = required(document)
+    const readers = storedReaders(document.readers, lists)
+    const desired_readers = storedReaders(document.desired_readers, lists)
+    if (readers === document.readers && desired_readers === document.desired_readers) return []
+    return [{ ...document, readers, desired_readers, hint: null, fingerprint: null }]
+  })
+  if (narrowed.length === 0) return false
+  await saveDocuments(db, narrowed)
+  await enqueue(
+    db,
+    tenant,
+    narrowed.map((document) => document.source_key),
+  )
+  await renewEpoch(db, tenant)
+  return true
+}

@@ -1,0 +1,95 @@
+import { isLive } from '../../catalog/documents.js'
+import type { DocumentRow } from '../../catalog/tables.js'
+import type { Database } from '../../catalog/types.js'
+import type { Listing, ListingFailure } from '../../connectors/types.js'
+import { sha256 } from '../../identity/hash.js'
+import type { Turn } from './attempt.js'
+
+const MASS_DELETE_COUNT_MIN = 10
+
+export type Listed = Pick<
+  DocumentRow,
+  'source_key' | 'document_id' | 'byte_hash' | 'seen_sequence' | 'published_revision' | 'deleted_at'
+>
+
+export interface DeletionPlan {
+  readonly gone: readonly Listed[]
+  /** Why nothing is deleted, where the guard says so. */
+  readonly refusal?: ListingFailure
+}
+
+/** The documents that the source had when last seen, but for those that one turn has confirmed. */
+export function readListed(
+  db: Database,
+  tenant: string,
+  connector: string,
+  confirmedBy = -1,
+): Promise<Listed[]> {
+  return db
+    .selectFrom('documents')
+    .select([
+      'source_key',
+      'document_id',
+      'byte_hash',
+      'seen_sequence',
+      'published_revision',
+      'deleted_at',
+    ])
+    .where('tenant', '=', tenant)
+    .where('connector', '=', connector)
+    .where('listed', '=', 1)
+    .where('seen_sequence', '!=', confirmedBy)
+    .execute()
+}
+
+export function presentIn({ entries, failures }: Listing): Set<string> {
+  return new Set([...entries.map(({ id }) => id), ...failures.map(({ document }) => document)])
+}
+
+export async function planDeletions(
+  { name, sequence, signal }: Pick<Turn, 'name' | 'sequence' | 'signal'>,
+  known: readonly Listed[],
+  listing: Listing,
+  allowMassDelete: boolean,
+): Promise<DeletionPlan> {
+  // An unreadable folder looks like an empty one.
+  if (!listing.complete) return { gone: [] }
+  const present = presentIn(listing)
+  const gone = known.filter((row) => !present.has(row.document_id) && row.seen_sequence < sequence)
+
+  const total = known.filter(isLive).length
+  const isMass = (count: number): boolean =>
+    count > 0 && (count === total || (count > total / 2 && count >= MASS_DELETE_COUNT_MIN))
+  const lost = gone.filter(isLive)
+  if (allowMassDelete || !isMass(lost.length)) return { gone }
+
+  const deleted = lost.length - (await countMoves(lost, known, listing, signal))
+  if (!isMass(deleted)) return { gone }
+  const message = `This sync would delete ${deleted} of ${total} documents, so it deleted none. Check that the source is whole, or pass --allow-mass-delete.`
+  return { gone: [], refusal: { document: name, code: 'MASS_DELETE', message } }
+}
+
+/** A move is a document that is gone while one with the same bytes has newly appeared. */
+async function countMoves(
+  lost: readonly Listed[],
+  known: readonly Listed[],
+  { entries }: Listing,
+  signal: AbortSignal | undefined,
+): Promise<number> {
+  const unmatched = new Map<string | null, number>()
+  for (const { byte_hash } of lost) unmatched.set(byte_hash, (unmatched.get(byte_hash) ?? 0) + 1)
+  const established = new Set(known.filter(isLive).map((row) => row.document_id))
+
+  let moves = 0
+  for (const entry of entries) {
+    if (established.has(entry.id)) continue
+    // An unreadable file is reported when its turn comes.
+    const byteHash = await entry.read(signal).then(sha256, () => '')
+    signal?.throwIfAborted()
+    const waiting = unmatched.get(byteHash) ?? 0
+    if (waiting === 0) continue
+    unmatched.set(byteHash, waiting - 1)
+    moves++
+  }
+  return moves
+}

@@ -1,0 +1,100 @@
+import { type ConnectorSettings, converterFor } from '../../connectors/settings.js'
+import type { Entry } from '../../connectors/types.js'
+import { claimOf } from '../../documents/editions/supersedes.js'
+import { parserPolicy } from '../../formats/registry.js'
+import { canonicalJson, hashOf, sha256 } from '../../identity/hash.js'
+import { parseDay } from '../../policy/dates.js'
+import { settleMetadata } from '../../policy/metadata.js'
+import { allOf, NOBODY, ownReaders, ruleReaders } from '../../policy/readers.js'
+import type { Metadata, ReaderLists } from '../../policy/types.js'
+import { JeongbonError } from '../../support/errors.js'
+
+/** All that turns a document's bytes into a revision, so that any worker can. */
+export interface Job {
+  readonly parser: string
+  readonly fileName: string
+  readonly converter?: readonly string[] | undefined
+  readonly title?: string | undefined
+  readonly metadata: Metadata
+  /** When it comes into force; null for "from its activation". */
+  readonly day: string | null
+  /** The ids of its earlier editions, as JSON. */
+  readonly supersedes?: string | undefined
+}
+
+export interface Fetched {
+  readonly bytes: Uint8Array
+  readonly byteHash: string
+  readonly job: Job
+  /** Equal exactly when the source says the same of the document as before. */
+  readonly fingerprint: string
+}
+
+/** What the source says of one document. Its readers hold even if the rest is unusable. */
+export type Sighting = { readonly entry: Entry; readonly readers: ReaderLists } & (
+  | Fetched
+  | { readonly error: unknown }
+)
+
+/** Covers all that a sighting depends on, without reading the bytes. */
+export function hintOf(entry: Entry, settings: ConnectorSettings, rules: string): string | null {
+  if (entry.hint === undefined) return null
+  const parser = parserPolicy(entry.fileName, { converter: converterFor(settings, entry.path) })
+  return hashOf(entry.hint, parser ?? '', JSON.stringify(entry.fields), entry.path, rules)
+}
+
+/** Loads on first use, since a sync with no change reads no file. */
+let frontMatters: Promise<typeof import('../../formats/front-matter.js')> | undefined
+
+export async function sight(
+  entry: Entry,
+  settings: ConnectorSettings,
+  signal: AbortSignal | undefined,
+): Promise<Sighting> {
+  frontMatters ??= import('../../formats/front-matter.js')
+  const { readFrontMatter } = await frontMatters
+  let readers = ruleReaders(settings, entry.path)
+  try {
+    readers = allOf(readers, ownReaders(entry.fields))
+    const bytes = await entry.read(signal)
+    const frontMatter = readFrontMatter(bytes, entry.fileName)
+    readers = allOf(readers, ownReaders(frontMatter))
+
+    const job = jobOf(entry, frontMatter, settings)
+    const byteHash = sha256(bytes)
+    const fingerprint = hashOf(byteHash, canonicalJson(job), JSON.stringify(readers), entry.path)
+    return { entry, readers, bytes, byteHash, job, fingerprint }
+  } catch (error) {
+    signal?.throwIfAborted()
+    const hidesReaders =
+      error instanceof JeongbonError && /^(?:READERS|FRONT_MATTER)_UNREADABLE$/.test(error.code)
+    return { entry, readers: hidesReaders ? NOBODY : readers, error }
+  }
+}
+
+function jobOf(entry: Entry, frontMatter: Metadata, settings: ConnectorSettings): Job {
+  const { fileName, fields, path } = entry
+  const converter = converterFor(settings, path)
+  const parser = parserPolicy(fileName, { converter })
+  if (!parser) {
+    throw new JeongbonError('FORMAT_UNSUPPORTED', `No format reads ${fileName}.`, {
+      hint: 'Save it in a supported format, or name a converter for it.',
+    })
+  }
+  const { metadata, title } = settleMetadata([frontMatter, fields], settings, path)
+  const day = effectiveDay(metadata, settings)
+  const supersedes = claimOf(entry.id, metadata, settings)
+  return { parser, fileName, converter, title, metadata, day, supersedes }
+}
+
+function effectiveDay(metadata: Metadata, { effective }: ConnectorSettings): string | null {
+  const written = effective && metadata[effective.normalize('NFC')]
+  if (written === undefined || written === null || written === '') return null
+  const day = parseDay(written)
+  if (day) return day
+  throw new JeongbonError(
+    'EFFECTIVE_DATE_UNREADABLE',
+    `"${effective}" is ${JSON.stringify(written).slice(0, 60)}, which is not one clear day.`,
+    { hint: 'Write the year first, as in 2026-03-01 or 2026. 3. 1.' },
+  )
+}

@@ -1,0 +1,131 @@
+import { isLive, readDocuments, saveDocuments, storedReaders } from '../../catalog/documents.js'
+import { enqueue, UNTRIED } from '../../catalog/outbox.js'
+import { insertMissing, upsert } from '../../catalog/rows.js'
+import type { DocumentRow, IntakeRow, OriginalRow } from '../../catalog/tables.js'
+import { renewEpoch } from '../../catalog/tenants.js'
+import type { Database } from '../../catalog/types.js'
+import type { Entry } from '../../connectors/types.js'
+import { sourceKeyOf } from '../../identity/ids.js'
+import { NOBODY } from '../../policy/readers.js'
+import { keyBy } from '../../support/collections.js'
+import { faultOf } from '../../support/errors.js'
+import { failedColumns } from '../queue/queues.js'
+import { changeSequence, isOvertaken, type Turn } from './attempt.js'
+import type { Sighting } from './fetch-document.js'
+
+/**
+ * Records what the source says. Readers that it takes away go in this commit; those that it adds
+ * wait in `desired_readers` for the content that they came with.
+ */
+export async function observe(
+  db: Database,
+  turn: Turn,
+  sightings: readonly Sighting[],
+  hintOf: (entry: Entry) => string | null,
+): Promise<void> {
+  if (await isOvertaken(db, turn)) return
+  const { tenant, name, sequence } = turn
+  const bySourceKey = keyBy(sightings, ({ entry }) => sourceKeyOf(tenant, name, entry.id))
+  const known = keyBy(
+    await readDocuments(db, tenant, [...bySourceKey.keys()]),
+    (row) => row.source_key,
+  )
+
+  const documents: DocumentRow[] = []
+  const originals: OriginalRow[] = []
+  const intake: IntakeRow[] = []
+  const disturbed: string[] = []
+  let changedAt: number | undefined
+  for (const [source_key, sighting] of bySourceKey) {
+    const before = known.get(source_key) ?? unseen(turn, source_key, sighting.entry)
+    const fetched = 'job' in sighting ? sighting : undefined
+    const isUnchanged = fetched && fetched.fingerprint === before.fingerprint
+    if (before.seen_sequence > sequence) {
+      turn.isContested ||= !isUnchanged
+      continue
+    }
+    const hint = fetched ? hintOf(sighting.entry) : null
+    const seen: DocumentRow = { ...before, seen_sequence: sequence, listed: 1, hint }
+    if (isUnchanged) {
+      documents.push(seen)
+      continue
+    }
+
+    changedAt ??= await changeSequence(db, turn)
+    const after: DocumentRow = {
+      ...seen,
+      seen_sequence: changedAt,
+      path: sighting.entry.path,
+      file_name: sighting.entry.fileName,
+      fingerprint: fetched?.fingerprint ?? null,
+      byte_hash: fetched?.byteHash ?? before.byte_hash,
+      readers: storedReaders(before.readers, sighting.readers),
+      desired_readers: storedReaders(sighting.readers),
+      desired_supersedes: fetched ? (fetched.job.supersedes ?? null) : before.supersedes,
+      // The desired revision is out of date until these bytes are parsed.
+      staged: 0,
+    }
+    documents.push(after)
+    intake.push(intakeRow(turn, source_key, sighting))
+    if (fetched)
+      originals.push({ tenant, source_key, byte_hash: fetched.byteHash, bytes: fetched.bytes })
+    const isVisible = after.readers !== before.readers || after.path !== before.path
+    if (before.staged || (isLive(before) && isVisible)) disturbed.push(source_key)
+  }
+
+  await saveDocuments(db, documents)
+  await insertMissing(db, 'originals', originals)
+  await upsert(db, 'intake', ['tenant', 'source_key'], intake)
+  await enqueue(db, tenant, disturbed)
+  if (disturbed.length > 0) await renewEpoch(db, tenant)
+}
+
+function intakeRow(turn: Turn, source_key: string, sighting: Sighting): IntakeRow {
+  const row = { tenant: turn.tenant, source_key, connector: turn.name, lease: null }
+  if ('job' in sighting) {
+    const { job, bytes } = sighting
+    return { ...row, ...UNTRIED, job: JSON.stringify(job), size_bytes: bytes.byteLength }
+  }
+  const run = { run: null, sourceKey: source_key, revision: null, generation: null }
+  const { code } = faultOf(sighting.error)
+  turn.workspace.surroundings.record({ kind: 'run', ...run, stage: 'FETCHED', code })
+  const failed = failedColumns({ stage: 'FETCHED', error: sighting.error }, 0, turn.workspace.now())
+  return { ...row, ...failed, job: null, size_bytes: 0 }
+}
+
+function unseen({ tenant, name }: Turn, source_key: string, entry: Entry): DocumentRow {
+  const nobody = storedReaders(NOBODY)
+  return {
+    tenant,
+    source_key,
+    connector: name,
+    document_id: entry.id,
+    path: entry.path,
+    file_name: entry.fileName,
+    seen_sequence: 0,
+    listed: 0,
+    hint: null,
+    fingerprint: null,
+    byte_hash: null,
+    desired_revision: null,
+    desired_readers: nobody,
+    desired_day: null,
+    pinned_revision: null,
+    staged: 0,
+    published_revision: null,
+    active_revision: null,
+    active_ordinal: null,
+    readers: nobody,
+    next_change_day: null,
+    deleted_at: null,
+    delete_cause: null,
+    predecessor: null,
+    lineage: source_key,
+    legal_hold: null,
+    desired_supersedes: null,
+    supersedes: null,
+    superseded_by: null,
+    serves_from: null,
+    serves_until: null,
+  }
+}

@@ -1,0 +1,115 @@
+import { existsSync } from 'node:fs'
+import { posix, resolve, sep } from 'node:path'
+import type { ConnectorRow } from '../../catalog/tables.js'
+import { checkName } from '../../catalog/tenants.js'
+import type { Database } from '../../catalog/types.js'
+import { isS3, resolveLocation } from '../../connectors/location.js'
+import type { ConnectorSettings } from '../../connectors/settings.js'
+import { UsageError } from '../../support/errors.js'
+import type { Workspace } from '../../workspace/workspace.js'
+
+/** A connector's name, with its place and rules. The path is empty where documents are pushed. */
+export interface Binding {
+  readonly name: string
+  readonly settings: ConnectorSettings
+}
+
+export interface Target {
+  readonly path?: string | undefined
+  readonly name?: string | undefined
+}
+
+export function readConnectors(db: Database, tenant: string): Promise<ConnectorRow[]> {
+  return db.selectFrom('connectors').selectAll().where('tenant', '=', tenant).execute()
+}
+
+/** The connectors that a sync means: the one at a path or of a name, else all. */
+export async function resolveBindings(
+  { catalog, config }: Workspace,
+  tenant: string,
+  target: Target,
+): Promise<Binding[]> {
+  const rows = await catalog.read((db) => readConnectors(db, tenant))
+  const stored = rows.map(
+    ({ name, settings }): Binding => ({ name, settings: JSON.parse(settings) }),
+  )
+  const configured = Object.entries(config.connectors).map(([name, settings]) => ({
+    name,
+    settings,
+  }))
+  const known = [
+    ...configured,
+    ...stored.filter(({ name }) => !Object.hasOwn(config.connectors, name)),
+  ]
+  const name = target.name === undefined ? undefined : checkName('connector', target.name)
+
+  const chosen =
+    target.path === undefined
+      ? chooseKnown(name === undefined && configured.length > 0 ? configured : known, name)
+      : [bindPath(known, resolveLocation(target.path, resolve()), name)]
+  for (const binding of chosen) {
+    refuseOverlap(binding, known)
+    const before = stored.find((one) => one.name === binding.name)
+    if (before?.settings.path === '') {
+      throw new UsageError('CONNECTOR_TAKEN', `"${binding.name}" holds pushed documents.`, {
+        hint: 'Choose another name with --name.',
+      })
+    }
+    // A root that was synced before and is missing now is a failure to report, not a typing error.
+    if (before?.settings.path !== binding.settings.path) refuseMissing(binding.settings.path)
+  }
+  return chosen
+}
+
+function chooseKnown(known: readonly Binding[], name: string | undefined): Binding[] {
+  const chosen = known.filter((one) => one.settings.path !== '' && (name ?? one.name) === one.name)
+  if (chosen.length > 0) return chosen
+  const message = name === undefined ? 'Nothing to sync.' : `No connector is named "${name}".`
+  throw new UsageError('CONNECTOR_UNKNOWN', message, {
+    hint: 'Give a folder, as in `jeongbon sync ./rules`, or list connectors in jeongbon.yaml.',
+  })
+}
+
+function bindPath(known: readonly Binding[], path: string, given: string | undefined): Binding {
+  const atPath = known.find(({ settings }) => settings.path === path)
+  if (atPath && given === undefined) return atPath
+
+  const name = given ?? checkName('connector', posix.basename(slashed(path)).trim() || 'root')
+  const named = known.find((one) => one.name === name)
+  if (named && given === undefined) {
+    const place = named.settings.path || 'pushed documents'
+    throw new UsageError('CONNECTOR_TAKEN', `The connector "${name}" stands for ${place}.`, {
+      hint: `If that has moved here, add --name ${name}; otherwise choose another --name.`,
+    })
+  }
+  return { name, settings: { ...named?.settings, path } }
+}
+
+/** One file under two connectors would be served under the laxer one's rules. */
+function refuseOverlap({ name, settings }: Binding, known: readonly Binding[]): void {
+  const holds = (outer: string, inner: string): boolean =>
+    `${slashed(inner)}/`.startsWith(`${slashed(outer).replace(/\/$/, '')}/`)
+  const other = known.find(
+    ({ name: otherName, settings: { path } }) =>
+      otherName !== name &&
+      path !== '' &&
+      (holds(path, settings.path) || holds(settings.path, path)),
+  )
+  if (!other) return
+  throw new UsageError(
+    'CONNECTOR_OVERLAPS',
+    `${settings.path} overlaps ${other.settings.path}, which the connector "${other.name}" syncs.`,
+    { hint: `Run \`jeongbon sync --name ${other.name}\` instead, or keep the two apart.` },
+  )
+}
+
+function refuseMissing(path: string): void {
+  if (isS3(path) || existsSync(path)) return
+  throw new UsageError('PATH_NOT_FOUND', `${path} does not exist.`, {
+    hint: 'Give a folder, a file or an s3:// URL.',
+  })
+}
+
+function slashed(path: string): string {
+  return path.replaceAll(sep, '/').normalize('NFC')
+}

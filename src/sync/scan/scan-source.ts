@@ -1,0 +1,103 @@
+import { takeSequence } from '../../catalog/tenants.js'
+import type { Listing, ListingFailure } from '../../connectors/types.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import { pass } from '../crash-points.js'
+import type { SyncFailure } from '../report.js'
+import { areRulesStored, beginTurn, isOvertaken, type Turn } from './attempt.js'
+import { planDeletions, presentIn, readListed } from './deletions.js'
+import { survey } from './detect-changes.js'
+import type { Binding } from './resolve-connectors.js'
+import { tombstone } from './tombstones.js'
+
+/** Whatever contests a second look was read after the first began, so more are only a courtesy. */
+const LOOKS_MAX = 4
+
+/** Gives a connector's listing to `use`, while its entries can be read. */
+export type Lister = <T>(use: (listing: Listing) => Promise<T>) => Promise<T>
+
+interface Look {
+  readonly ids: readonly string[]
+  readonly unsupported: Listing['unsupported']
+  readonly listingFailures: readonly SyncFailure[]
+}
+
+/** Takes the connector's listing into the catalog, and again if a racing sync may know better. */
+export async function look(
+  workspace: Workspace,
+  tenant: string,
+  binding: Binding,
+  list: Lister,
+  { allowMassDelete, signal }: { allowMassDelete: boolean; signal: AbortSignal | undefined },
+): Promise<Look> {
+  for (let looks = 1; ; looks++) {
+    const turn = await beginTurn(workspace, tenant, binding, signal)
+    await pass(workspace, 'sync:begun')
+    const seen = await list(async (listing) => ({
+      listingFailures: await applyListing(turn, listing, allowMassDelete),
+      ids: listing.entries.map((entry) => entry.id),
+      unsupported: listing.unsupported,
+    }))
+    if (!turn.isContested || looks === LOOKS_MAX) return seen
+  }
+}
+
+export function failuresOf(
+  connector: string,
+  failures: readonly (ListingFailure | undefined)[],
+): SyncFailure[] {
+  return failures.flatMap((failure) => {
+    if (!failure) return []
+    return [{ connector, document: failure.document, code: failure.code, message: failure.message }]
+  })
+}
+
+/** Deletions go first, so that they hold even if all that follows fails. */
+async function applyListing(
+  turn: Turn,
+  listing: Listing,
+  allowMassDelete: boolean,
+): Promise<SyncFailure[]> {
+  const { workspace, tenant, name, sequence } = turn
+  const { catalog } = workspace
+
+  const known = await catalog.read((db) => readListed(db, tenant, name))
+  const { gone, refusal } = await planDeletions(turn, known, listing, allowMassDelete)
+  if (gone.length > 0) {
+    await catalog.write(tenant, async (db) => {
+      if (await isOvertaken(db, turn)) return
+      const sourceKeys = gone.map((row) => row.source_key)
+      await tombstone(db, turn, sourceKeys, 'removed from its source')
+    })
+    await pass(workspace, 'sync:tombstoned')
+  }
+  await survey(turn, listing)
+
+  const failures = failuresOf(name, [...listing.failures, refusal])
+  await catalog.write(tenant, async (db) => {
+    if (await isOvertaken(db, turn)) {
+      // Another look under replaced rules would bring them back.
+      turn.isContested = await areRulesStored(db, turn)
+      return
+    }
+    const isWhole = listing.complete && !refusal
+    if (isWhole) {
+      // Another turn may have added, meanwhile, what this listing does not have.
+      const present = presentIn(listing)
+      const marked = await readListed(db, tenant, name, sequence)
+      turn.isContested ||= marked.some((row) => !present.has(row.document_id))
+    }
+    // A new number, because a turn that began later may still have read the source earlier.
+    const floor = isWhole && !turn.isContested && (await takeSequence(db, tenant))
+    await db
+      .updateTable('connectors')
+      .set({
+        synced_at: workspace.now(),
+        failures: JSON.stringify(failures),
+        ...(floor && { floor_sequence: floor }),
+      })
+      .where('tenant', '=', tenant)
+      .where('name', '=', name)
+      .execute()
+  })
+  return failures
+}

@@ -1,0 +1,67 @@
+import { isLive, readDocuments, saveDocuments } from '../../catalog/documents.js'
+import { enqueue } from '../../catalog/outbox.js'
+import { insertMissing } from '../../catalog/rows.js'
+import type { ActivationRow, DocumentRow } from '../../catalog/tables.js'
+import { renewEpoch } from '../../catalog/tenants.js'
+import { nextOrdinal, readTimelines } from '../../catalog/timeline.js'
+import type { Database } from '../../catalog/types.js'
+import { batches } from '../../support/collections.js'
+import { changeSequence, type Turn } from './attempt.js'
+
+const ROWS_IN_MEMORY = 2_000
+
+/** From this commit on the documents are not served, unless they were marked since the turn began. */
+export async function tombstone(
+  db: Database,
+  turn: Turn,
+  sourceKeys: readonly string[],
+  cause: string,
+): Promise<void> {
+  if (sourceKeys.length === 0) return
+  const { workspace, tenant, sequence } = turn
+  const now = workspace.now()
+  const changedAt = await changeSequence(db, turn)
+  for (const batch of batches(sourceKeys, ROWS_IN_MEMORY)) {
+    const found = await readDocuments(db, tenant, batch)
+    const documents = found.filter((document) => document.seen_sequence < sequence)
+    const keys = documents.map((document) => document.source_key)
+    const timelines = await readTimelines(db, tenant, keys)
+
+    const deletions = documents.filter(isLive).map(
+      ({ source_key, published_revision }): ActivationRow => ({
+        tenant,
+        source_key,
+        ordinal: nextOrdinal(timelines.get(source_key) ?? []),
+        revision_id: published_revision as string,
+        cause: 'deletion',
+        activated_at: now,
+        effective_day: null,
+      }),
+    )
+    const buried = documents.map(
+      (document): DocumentRow => ({
+        ...document,
+        seen_sequence: changedAt,
+        listed: 0,
+        hint: null,
+        fingerprint: null,
+        staged: 0,
+        pinned_revision: null,
+        active_revision: null,
+        active_ordinal: null,
+        next_change_day: null,
+        deleted_at: document.deleted_at ?? now,
+        delete_cause: document.delete_cause ?? cause,
+      }),
+    )
+    await saveDocuments(db, buried)
+    await insertMissing(db, 'activations', deletions)
+    await db
+      .deleteFrom('intake')
+      .where('tenant', '=', tenant)
+      .where('source_key', 'in', keys)
+      .execute()
+    await enqueue(db, tenant, keys)
+    if (deletions.length > 0) await renewEpoch(db, tenant)
+  }
+}

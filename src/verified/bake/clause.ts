@@ -1,0 +1,113 @@
+import { normaliseQuestion } from '../../analysis/normalise.js'
+import { splitSentences } from '../../analysis/sentences.js'
+import { judgeSupport } from '../../analysis/support.js'
+import { withoutCitations } from '../../answers/prompt.js'
+import { questionKeyOf } from '../../answers/question.js'
+import { upsert } from '../../catalog/rows.js'
+import type { Database } from '../../catalog/types.js'
+import type { Scope } from '../../documents/read-context.js'
+import { canonicalText } from '../../identity/canonical-text.js'
+import type { ChatGenerator } from '../../models/chat/generator.js'
+import { JeongbonError } from '../../support/errors.js'
+import { readStored } from '../evidence.js'
+import { consultGate } from '../gate/consult.js'
+import { objection } from '../gate/guard.js'
+import { citing } from '../review.js'
+import { saveVerified, setStanding, type Verified } from '../store.js'
+import type { Texts } from '../texts.js'
+import { supportOf } from '../verify.js'
+import type { Task } from './plan.js'
+import { bakedSchema, bakePrompt } from './prompt.js'
+
+export interface Baked {
+  readonly added: number
+  readonly duplicates: number
+  readonly rejected: number
+}
+
+/** One request and one commit, so that a stop loses at most this clause's work. */
+export async function bakeClause(
+  scope: Scope,
+  generator: ChatGenerator,
+  texts: Texts,
+  task: Task,
+): Promise<Baked> {
+  const { workspace, tenant, signal } = scope
+  const text = await workspace.catalog.read((db) => texts.ofPlace(db, task))
+  const messages = bakePrompt(task, text, generator.promptTokensMax)
+  if (!messages) {
+    throw new JeongbonError('PROMPT_TOO_LONG', "The clause does not fit in the model's window.", {
+      hint: 'Raise llm.tokensMax.',
+    })
+  }
+  const { pairs } = await generator.json(messages, bakedSchema, signal)
+
+  const accepted: Verified[] = []
+  let [duplicates, rejected] = [0, 0]
+  task.objection = 'It had no question.'
+  for (const { q, a } of pairs) {
+    const [question = '', answer = ''] = [q, a].map((one) =>
+      canonicalText(withoutCitations(one)).trim(),
+    )
+    const claim = {
+      question,
+      answer,
+      evidence: [citing(task, text, nearestSentence(text, answer))],
+    }
+    const { supported, groundedness, reason } = supportOf(claim)
+    if (!supported || normaliseQuestion(question) === '') {
+      rejected++
+      task.objection = reason ?? 'A question was empty.'
+    } else if (await isDuplicate(scope, question, accepted)) {
+      duplicates++
+      task.objection = `"${question}" is asked already. Ask something more specific.`
+    } else accepted.push({ ...claim, groundedness, origin: 'bake' })
+  }
+
+  task.attempts++
+  const added = await workspace.catalog.write(tenant, async (db) => {
+    await noteAttempts(db, tenant, generator, [task])
+    const ids = await saveVerified(db, scope, accepted)
+    // What a person verified stays in the review queue.
+    const baked = task.earlier.filter(({ origin }) => origin === 'bake').map(({ id }) => id)
+    const replaced = (await readStored(db, tenant, ['id', baked]))
+      .filter(({ standing }) => standing === 'approved' && ids.length > 0)
+      .map(({ id }) => id)
+    await setStanding(db, tenant, replaced, 'replaced')
+    return ids.length
+  })
+  return { added, duplicates, rejected }
+}
+
+export function noteAttempts(
+  db: Database,
+  tenant: string,
+  { fingerprint: generator }: ChatGenerator,
+  tasks: readonly Task[],
+): Promise<void> {
+  const rows = tasks.map(({ lineage, article, attempts }) => ({
+    ...{ tenant, lineage, generator, attempts },
+    article_hash: article.hash,
+  }))
+  return upsert(db, 'bake_attempts', ['tenant', 'lineage', 'article_hash'], rows)
+}
+
+function nearestSentence(text: string, answer: string): string {
+  const scored = splitSentences(text).map((sentence) => ({
+    sentence,
+    score: judgeSupport(answer, [sentence]).groundedness,
+  }))
+  const [best] = scored.sort((left, right) => right.score - left.score)
+  return best?.score ? best.sentence : ''
+}
+
+/** A question that a person retired counts too, or each bake would bring it back. */
+async function isDuplicate(scope: Scope, question: string, accepted: readonly Verified[]) {
+  if (accepted.some((other) => !objection(question, other.question))) return true
+  const same = await scope.workspace.catalog.read((db) =>
+    readStored(db, scope.tenant, ['question_key', [questionKeyOf(question)]]),
+  )
+  if (same.some(({ standing }) => standing === 'retired')) return true
+  const { match } = await consultGate(scope, question)
+  return match !== undefined && !objection(question, match.question)
+}

@@ -1,0 +1,112 @@
+import type { EvidenceRow, VerifiedAnswerRow } from '../catalog/answer-tables.js'
+import type { Database } from '../catalog/types.js'
+import { type Article, type Outline, readOutlines } from '../documents/articles.js'
+import { openScope, type Scope } from '../documents/read-context.js'
+import { type ServedDocument, servedDocuments } from '../documents/visibility.js'
+import { groupBy, keyBy, unique } from '../support/collections.js'
+import type { Workspace } from '../workspace/workspace.js'
+import type { QaState } from './types.js'
+
+export interface Stored extends VerifiedAnswerRow {
+  readonly evidence: readonly EvidenceRow[]
+}
+
+export interface Current {
+  readonly lineage: string
+  readonly document: ServedDocument
+  readonly outline: Outline
+}
+
+/** An article of a served revision. */
+export interface Place extends Omit<Current, 'outline'> {
+  readonly article: Article
+}
+
+/** What each lineage serves to one scope. */
+export type Present = ReadonlyMap<string, readonly Current[]>
+
+export function operatorScope(
+  workspace: Workspace,
+  tenant: string,
+  signal?: AbortSignal,
+): Promise<Scope> {
+  return openScope(workspace, { reader: { tenant, operator: true }, signal })
+}
+
+/** Newest first: all of the tenant's, or those with one of these ids or question keys. */
+export async function readStored(
+  db: Database,
+  tenant: string,
+  only?: readonly ['id' | 'question_key', readonly string[]],
+): Promise<Stored[]> {
+  let answers = db.selectFrom('verified_answers').selectAll().where('tenant', '=', tenant)
+  if (only) answers = answers.where(only[0], 'in', only[1])
+  const rows = await answers.execute()
+  if (rows.length === 0) return []
+  const ids = rows.map(({ id }) => id)
+  const evidence = await db
+    .selectFrom('evidence')
+    .selectAll()
+    .where('tenant', '=', tenant)
+    .where('verified_id', 'in', ids)
+    .execute()
+  evidence.sort((left, right) => left.ordinal - right.ordinal)
+  const byAnswer = groupBy(evidence, (row) => row.verified_id)
+  return rows
+    .map((row) => ({ ...row, evidence: byAnswer.get(row.id) ?? [] }))
+    .sort((left, right) => right.verified_at - left.verified_at || (left.id < right.id ? -1 : 1))
+}
+
+export function lineagesOf(answers: readonly Stored[]): string[] {
+  return unique(answers.flatMap(({ evidence }) => evidence.map(({ lineage }) => lineage)))
+}
+
+export async function readPresent(
+  db: Database,
+  scope: Scope,
+  lineages: readonly string[],
+): Promise<Present> {
+  if (!scope.engine || lineages.length === 0) return new Map()
+  const names = await db
+    .selectFrom('documents')
+    .select(['source_key', 'lineage'])
+    .where('tenant', '=', scope.tenant)
+    .where('lineage', 'in', lineages)
+    .execute()
+  const byKey = keyBy(names, (row) => row.source_key)
+  const documents = await servedDocuments(db, scope, [...byKey.keys()])
+  const revisionIds = documents.map(({ revisionId }) => revisionId)
+  const outlines = await readOutlines(db, scope.engine, revisionIds)
+  const current = documents.flatMap((document) => {
+    const outline = outlines.get(document.revisionId)
+    const lineage = byKey.get(document.sourceKey)?.lineage
+    return outline && lineage ? { lineage, document, outline } : []
+  })
+  return groupBy(current, ({ lineage }) => lineage)
+}
+
+/** Where the evidence stands now, if it is served unchanged. */
+export function placeOf(present: Present, row: EvidenceRow): Place | undefined {
+  for (const { lineage, document, outline } of present.get(row.lineage) ?? []) {
+    const article = outline.byHash.get(row.article_hash)
+    if (article) return { lineage, document, article }
+  }
+  return undefined
+}
+
+/** To a reader, `live` also means that all of the evidence passes permissions and filters. */
+export function stateOf(present: Present, { standing, evidence }: Stored): QaState {
+  if (standing === 'retired') return 'retired'
+  if (evidence.length > 0 && evidence.every((row) => placeOf(present, row))) return 'live'
+  return standing === 'replaced' ? 'replaced' : 'switched_off'
+}
+
+/** Verified answers, with what their documents serve to this scope. */
+export async function readAnswers(
+  db: Database,
+  scope: Scope,
+  only?: Parameters<typeof readStored>[2],
+): Promise<{ answers: Stored[]; present: Present }> {
+  const answers = await readStored(db, scope.tenant, only)
+  return { answers, present: await readPresent(db, scope, lineagesOf(answers)) }
+}

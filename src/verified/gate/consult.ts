@@ -1,0 +1,129 @@
+import { questionKeyOf } from '../../answers/question.js'
+import type { Database } from '../../catalog/types.js'
+import type { Scope } from '../../documents/read-context.js'
+import { embedQuery } from '../../search/legs.js'
+import { unique } from '../../support/collections.js'
+import type { Engine } from '../../workspace/open-generation.js'
+import { type Place, placeOf, readAnswers, type Stored, stateOf } from '../evidence.js'
+import { readGateStamp } from '../vectors.js'
+import { type Decision, decide } from './decide.js'
+import { objection } from './guard.js'
+import { QuestionIndex, type VerifiedQuestion } from './question-index.js'
+import { readThresholds } from './stored-thresholds.js'
+import type { Thresholds } from './thresholds.js'
+
+const CANDIDATES = 5
+/** The nearest questions may all be switched off, or not this reader's. */
+const DEPTHS = [CANDIDATES, 32, 512]
+const KEYWORD_CANDIDATES = 16
+
+/** A verified answer that is live, and that the reader may see. */
+export interface Match extends Stored {
+  /** Where each piece of its evidence stands now. */
+  readonly places: readonly Place[]
+}
+
+export interface Consultation extends Decision<Match> {
+  /** The question's embedding, if it was asked for. It may have failed. */
+  readonly vector?: Promise<Float32Array | undefined> | undefined
+}
+
+interface Gate {
+  readonly stamp: string
+  /** The latest under which the stamp was seen. A new stamp always comes with a new epoch. */
+  epoch: string
+  readonly index: QuestionIndex
+  readonly thresholds: Thresholds | undefined
+}
+
+export const NO_MATCH: Consultation = { path: 'gate_rag', similarity: null }
+
+const gates = new WeakMap<Engine, Gate>()
+
+export async function consultGate(scope: Scope, asked: string): Promise<Consultation> {
+  const { workspace, engine, signal } = scope
+  if (!engine) return NO_MATCH
+  const visible = (keys: readonly string[]) =>
+    workspace.catalog.read((db) => readVisible(db, scope, keys))
+  const { equal, gate } = await openGate(scope, engine, questionKeyOf(asked))
+  if (equal) return { path: 'gate_instant', match: equal, similarity: 1 }
+  if (!gate || gate.index.questions.size === 0) return NO_MATCH
+
+  const { index, thresholds } = gate
+  const vector = index.vectors.size > 0 ? embedQuery(engine, asked, signal) : undefined
+  // Search awaits the same promise, and reports its failure.
+  const embedded = await vector?.catch(() => undefined)
+  if (!embedded) {
+    const matches = await visible(index.byKeyword(asked, KEYWORD_CANDIDATES))
+    const match = matches.find(({ question }) => !objection(asked, question))
+    return { ...NO_MATCH, ...(match && { path: 'gate_hint', match }), vector }
+  }
+
+  const similarityOf = (key: string) => index.similarity(key, embedded) ?? -1
+  const decideOn = <T extends VerifiedQuestion>(questions: readonly T[]) => {
+    const candidates = questions
+      .map((one) => ({ ...one, similarity: similarityOf(one.question_key) }))
+      .sort((left, right) => right.similarity - left.similarity)
+    return decide(asked, candidates, thresholds)
+  }
+  const decideAmong = async (keys: readonly string[]) => decideOn(await visible(keys))
+
+  // The guard needs no catalog, so an instant answer usually reads one candidate only.
+  const nearest = index.byVector(embedded, CANDIDATES)
+  const proposed = decideOn(nearest.flatMap((key) => index.questions.get(key) ?? []))
+  if (proposed.match && proposed.path === 'gate_instant') {
+    const [match] = await visible([proposed.match.question_key])
+    if (match) return { ...proposed, match, vector }
+  }
+
+  let decision = NO_MATCH
+  for (const depth of DEPTHS) {
+    const keys = depth === CANDIDATES ? nearest : index.byVector(embedded, depth)
+    decision = await decideAmong(keys)
+    if (decision.path === 'gate_instant' || keys.length < depth) break
+    // Near misses can crowd out the question that was meant, which its words then find.
+    if (thresholds && similarityOf(keys.at(-1) ?? '') >= thresholds.top) {
+      decision = await decideAmong(unique([...keys, ...index.byKeyword(asked, KEYWORD_CANDIDATES)]))
+    }
+    if (decision.similarity !== null) break
+  }
+  return { ...decision, vector }
+}
+
+async function readVisible(db: Database, scope: Scope, keys: readonly string[]): Promise<Match[]> {
+  const { answers, present } = await readAnswers(db, scope, ['question_key', keys])
+  return answers
+    .filter((answer) => stateOf(present, answer) === 'live')
+    .map((answer) => ({
+      ...answer,
+      places: answer.evidence.flatMap((row) => placeOf(present, row) ?? []),
+    }))
+}
+
+/** The answer to an equal question, or else the gate; neither if nothing was ever verified. */
+async function openGate(
+  scope: Scope,
+  engine: Engine,
+  key: string,
+): Promise<{ equal?: Match; gate?: Gate }> {
+  const { workspace, epoch } = scope
+  const known = gates.get(engine)
+  if (known?.epoch === epoch && !known.index.questions.has(key)) return { gate: known }
+  return workspace.catalog.read(async (db) => {
+    const stamp = await readGateStamp(db, engine.tenant)
+    if (!stamp) return {}
+    // Before the index, so that a one-shot command need not load it.
+    const [equal] = await readVisible(db, scope, [key])
+    return equal ? { equal } : { gate: await readGate(db, engine, stamp, epoch) }
+  })
+}
+
+async function readGate(db: Database, engine: Engine, stamp: string, epoch: string): Promise<Gate> {
+  const kept = gates.get(engine)
+  if (kept?.stamp === stamp) return Object.assign(kept, { epoch })
+  const index = await QuestionIndex.read(db, engine, kept?.index)
+  const thresholds = await readThresholds(db, engine.generation)
+  const gate = { stamp, epoch, index, thresholds }
+  gates.set(engine, gate)
+  return gate
+}

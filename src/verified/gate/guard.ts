@@ -1,0 +1,128 @@
+import { foldTyping, normaliseQuestion } from '../../analysis/normalise.js'
+import { disagreement, type Setting } from './agreement.js'
+import { readEnglish } from './english.js'
+import { readKorean } from './korean.js'
+import { rearrangement } from './order.js'
+import { type Match, type Question, type Reading, type Term, VERB_MARK } from './terms.js'
+
+/** Raise it whenever `objection` changes its verdicts. */
+export const GUARD_VERSION = 'guard/3'
+
+const QUESTION_CHARACTERS_MAX = 300
+const HANGUL = /[가-힣]/
+
+/**
+ * Why two questions may need different answers, or undefined if they differ only in spacing,
+ * particles, politeness and harmless order. Whatever it cannot explain is an objection.
+ */
+export function objection(asked: string, verified: string): string | undefined {
+  const [left = '', right = ''] = [asked, verified].map(foldTyping)
+  if (normaliseQuestion(left) === normaliseQuestion(right)) return undefined
+  if (Math.max(left.length, right.length) > QUESTION_CHARACTERS_MAX) {
+    return `A question is over ${QUESTION_CHARACTERS_MAX} characters, too long to compare.`
+  }
+  if (!HANGUL.test(left + right)) return compare(readEnglish(left), readEnglish(right))
+  return unspaced(left) === unspaced(right) ? undefined : compare(...readKorean(left, right))
+}
+
+function unspaced(text: string): string {
+  return normaliseQuestion(text).replace(/(?<=[가-힣]) | (?=[가-힣])/g, '')
+}
+
+function compare(left: Question, right: Question): string | undefined {
+  const isChoice = left.isChoice && right.isChoice
+  const asksValue = [left, right].some(({ terms }) =>
+    terms.some(({ asks, text }) => asks || text === '몇'),
+  )
+  const setting = { asksValue, isChoice }
+  const stated = (question: Question) => question.terms.filter(({ asks }) => !asks)
+  if (stated(left).every(({ readings }) => !readings[0]?.stem)) return 'A question has no subject.'
+
+  if (!nameAlike(left.parties, right.parties)) return 'The questions are about different people.'
+
+  const matches = align(stated(left), stated(right), setting)
+  if (typeof matches === 'string') return matches
+  const rearranged = rearrangement(matches, isChoice)
+  if (rearranged) return rearranged
+  if (left.isChoice !== right.isChoice) return 'Only one question offers a choice.'
+  return askAlike(left, right, setting) ? undefined : 'The questions ask for different things.'
+}
+
+/** One question may leave out whom it means, but the two may not name different ones. */
+function nameAlike(left: readonly string[], right: readonly string[]): boolean {
+  return left.every((one) => right.includes(one)) || right.every((one) => left.includes(one))
+}
+
+/** Pairs every term with one of the other question. Only alternatives may repeat a word. */
+function align(left: readonly Term[], right: readonly Term[], setting: Setting): Match[] | string {
+  const matches: Match[] = []
+  const taken = new Set<number>()
+  for (const [at, term] of left.entries()) {
+    const found = counterpart(term, right, setting, (place) => !taken.has(place))
+    if (typeof found !== 'string') {
+      taken.add(found.at)
+      const [own, other] = found.readings
+      matches.push({
+        text: term.text,
+        sides: [
+          { ...own, at },
+          { ...other, at: found.at },
+        ],
+      })
+    } else if (!setting.isChoice || typeof counterpart(term, right, setting) === 'string') {
+      return found
+    }
+  }
+  for (const [at, term] of right.entries()) {
+    if (taken.has(at)) continue
+    const found = counterpart(term, setting.isChoice ? left : [], setting)
+    if (typeof found === 'string') return found
+  }
+  return matches
+}
+
+/** The first of `others` that means the same, by the shortest stem that they share; or why none does. */
+function counterpart(
+  term: Term,
+  others: readonly Term[],
+  setting: Setting,
+  isFree: (at: number) => boolean = () => true,
+): { at: number; readings: [Reading, Reading] } | string {
+  let reason = `"${term.text}" is in only one of the questions.`
+  for (const [at, other] of others.entries()) {
+    if (!isFree(at)) continue
+    let best: [Reading, Reading] | undefined
+    for (const own of term.readings) {
+      for (const reading of other.readings) {
+        if (own.stem !== reading.stem || (own.weak && reading.weak)) continue
+        const kind = disagreement(own, reading, setting)
+        if (kind) reason = `The questions differ in ${kind} at "${term.text}".`
+        else if (!best || doubt(own, reading) <= doubt(...best)) best = [own, reading]
+      }
+    }
+    if (best) return { at, readings: best }
+  }
+  return reason
+}
+
+/** The shortest stem explains most. Of two as short, a verb's is likelier than a noun's. */
+function doubt({ stem, role }: Reading, other: Reading): number {
+  return stem.length - (stem.endsWith(VERB_MARK) ? 1.5 : 0) + (role === other.role ? 0 : 0.25)
+}
+
+function askAlike(left: Question, right: Question, setting: Setting): boolean {
+  const [own = [], other = []] = [left, right].map(({ terms }) =>
+    terms.filter(({ asks }) => asks && !(setting.isChoice && asks === 'what')),
+  )
+  if (own.length > 0 && other.length > 0) {
+    return typeof align(own, other, setting) !== 'string'
+  }
+  const [only, ...more] = [...own, ...other]
+  if (setting.isChoice) return !only || /when|where|who/.test(only.asks ?? '')
+  if (!only) return left.implies.length > 0 === right.implies.length > 0
+  const isPlain = only.readings.every(
+    ({ past, role }) => !past && role !== 'until' && role !== 'from',
+  )
+  const { implies } = own.length > 0 ? right : left
+  return more.length === 0 && isPlain && implies.includes(only.asks ?? '')
+}

@@ -1,0 +1,126 @@
+import { questionKeyOf } from '../answers/question.js'
+import type { Database } from '../catalog/types.js'
+import type { Scope } from '../documents/read-context.js'
+import { foldKey } from '../policy/fields.js'
+import { batches } from '../support/collections.js'
+import { type Fault, faultOf, JeongbonError, UsageError } from '../support/errors.js'
+import { type JsonLine, readJsonLines } from '../support/lines.js'
+import { generatorOf } from '../workspace/open-generator.js'
+import { readStored } from './evidence.js'
+import { Judge } from './judge.js'
+import { Locator } from './locate.js'
+import { indexQuestions, saveVerified, type Verified, verifiedIdOf } from './store.js'
+import type { QaImportReport } from './types.js'
+import { type Claim, readClaim, requireSupport } from './verify.js'
+
+const ROWS_MAX = 100_000
+const ROWS_PER_COMMIT = 200
+
+export async function importVerified(
+  scope: Scope,
+  bytes: Uint8Array,
+  { llm = true }: { readonly llm?: boolean | undefined },
+): Promise<QaImportReport> {
+  const { workspace, tenant, signal } = scope
+  const lines = await readLines(bytes)
+  const locator = new Locator(scope)
+  const judge = new Judge(llm ? await generatorOf(workspace) : undefined, signal)
+  const rejections: ({ line: number } & Fault)[] = []
+  let [done, added, unchanged] = [0, 0, 0]
+
+  async function verify(record: Record<string, unknown>): Promise<Verified | undefined> {
+    const claim = await workspace.catalog.read(async (db) => {
+      const read = await readClaim(db, locator, statedIn(record))
+      return (await isKnown(db, tenant, read)) ? undefined : read
+    })
+    if (!claim) return undefined
+    return { ...claim, groundedness: requireSupport(await judge.judge(claim)), origin: 'import' }
+  }
+
+  for (const batch of batches(lines, ROWS_PER_COMMIT)) {
+    const accepted: Verified[] = []
+    for (const read of batch) {
+      signal?.throwIfAborted()
+      const { line } = read
+      try {
+        const verified = 'value' in read && (await verify(read.value))
+        if ('fault' in read) rejections.push({ line, ...read.fault })
+        else if (verified) accepted.push(verified)
+        else unchanged++
+      } catch (error) {
+        if (!(error instanceof JeongbonError) || error.retryable) throw error
+        const { code, message } = faultOf(error)
+        rejections.push({ line, code, message: `Line ${line}: ${message}` })
+      }
+      const task = 'Checking answers'
+      workspace.context.onProgress?.({ task, done: ++done, total: lines.length, unit: 'questions' })
+    }
+    added += (await workspace.catalog.write(tenant, (db) => saveVerified(db, scope, accepted)))
+      .length
+    await workspace.surroundings.pause(0, signal)
+  }
+  const problems = [...(judge.fault ? [judge.fault] : []), ...(await indexQuestions(scope))]
+  const rejected = rejections.length
+  return { imported: added + unchanged, unchanged, rejected, rejections, problems }
+}
+
+async function readLines(bytes: Uint8Array): Promise<JsonLine[]> {
+  const lines: JsonLine[] = []
+  for await (const line of readJsonLines(bytes)) {
+    if (lines.push(line) <= ROWS_MAX) continue
+    throw new UsageError('QA_TOO_MANY', `The file has over ${ROWS_MAX} rows.`, {
+      hint: 'Import it in parts.',
+    })
+  }
+  if (lines.length > 0) return lines
+  throw new UsageError('QA_FILE_EMPTY', 'The file has no rows.', {
+    hint: 'Write one JSON object a line, with q, a, document and quote.',
+  })
+}
+
+function fieldsOf(record: unknown): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(record ?? {}).map(([key, value]) => [foldKey(key), value]),
+  )
+}
+
+function statedIn(record: Record<string, unknown>) {
+  const own = fieldsOf(record)
+  const sources = [own, ...(Array.isArray(own.also) ? own.also.map(fieldsOf) : [])]
+  return {
+    question: own.q ?? own.question ?? own.질문,
+    answer: own.a ?? own.answer ?? own.답변,
+    evidence: sources.map(({ document, connector, quote, chunkid, articlehash }) => ({
+      ...{ document, connector, quote },
+      chunkId: chunkid,
+      articleHash: articlehash,
+    })),
+  }
+}
+
+/** Whether it is live already. A row that was switched off or retired is refused, not revived. */
+async function isKnown(db: Database, tenant: string, claim: Claim): Promise<boolean> {
+  const earlier = await readStored(db, tenant, ['question_key', [questionKeyOf(claim.question)]])
+  const id = verifiedIdOf(claim)
+  const twin =
+    earlier.find((one) => one.id === id) ??
+    earlier.find(
+      ({ answer, evidence }) =>
+        answer === claim.answer &&
+        evidence.some((row) =>
+          claim.evidence.some(
+            ({ lineage, quote, article }) =>
+              lineage === row.lineage && quote === row.quote && article.hash !== row.article_hash,
+          ),
+        ),
+    )
+  if (!twin) return false
+  const hint = `If it is right, run \`jeongbon qa approve ${twin.id}\`.`
+  if (twin.standing === 'retired') {
+    throw new JeongbonError('QA_RETIRED', 'This answer was retired.', { hint })
+  }
+  if (twin.id === id) return true
+  throw new JeongbonError('QA_SWITCHED_OFF', 'Its clause has changed since it was verified.', {
+    hint,
+  })
+}

@@ -1,0 +1,7 @@
+export { bake } from './bake/bake.js'
+export { operatorScope } from './evidence.js'
+export { exportVerified } from './export.js'
+export { calibrateGate } from './gate/calibrate-gate.js'
+export { importVerified } from './import.js'
+export { getVerified, listVerified } from './list.js'
+export { addVerified, retireVerified, reviseVerified } from './review.js'

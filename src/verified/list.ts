@@ -1,0 +1,128 @@
+import { readDocuments } from '../catalog/documents.js'
+import type { Database } from '../catalog/types.js'
+import type { Scope } from '../documents/read-context.js'
+import { hashOf } from '../identity/hash.js'
+import { checkCount, checkQuery } from '../search/query.js'
+import { keyBy } from '../support/collections.js'
+import { JeongbonError, UsageError } from '../support/errors.js'
+import { isoTime } from '../support/time.js'
+import { type Place, type Present, readAnswers, type Stored, stateOf } from './evidence.js'
+import { successorOf, Texts } from './texts.js'
+import type { QaEvidence, QaListOptions, QaPage, VerifiedAnswer } from './types.js'
+
+const PAGE_MAX = 1_000
+
+export async function listVerified(
+  db: Database,
+  scope: Scope,
+  { state, text = '', document, limit = 100, cursor }: QaListOptions,
+): Promise<QaPage> {
+  const counts = { live: 0, switched_off: 0, replaced: 0, retired: 0 }
+  if (state !== undefined && !Object.hasOwn(counts, state)) {
+    throw new UsageError('OPTION_INVALID', 'That is not a state of a verified answer.', {
+      hint: `Use one of ${Object.keys(counts).join(', ')}.`,
+    })
+  }
+  checkCount('The limit', limit, PAGE_MAX)
+  const isAfter = after(cursor)
+  const wording = checkQuery(text).toLowerCase()
+  const lineages = document === undefined ? undefined : await lineagesNamed(db, scope, document)
+
+  const { answers, present } = await readAnswers(db, scope)
+  const matching = answers.filter(
+    ({ question, answer, evidence }) =>
+      `${question}\n${answer}`.toLowerCase().includes(wording) &&
+      (!lineages || evidence.some(({ lineage }) => lineages.includes(lineage))),
+  )
+  for (const answer of matching) counts[stateOf(present, answer)]++
+  const rest = matching.filter((one) => isAfter(one) && (!state || stateOf(present, one) === state))
+  const last = rest.length > limit ? rest[limit - 1] : undefined
+  return {
+    answers: await describe(db, scope, present, rest.slice(0, limit)),
+    counts,
+    next: last ? `${last.verified_at}.${last.id}` : null,
+  }
+}
+
+export async function lineagesNamed(db: Database, { tenant }: Scope, document: string) {
+  const rows = await db
+    .selectFrom('documents')
+    .select('lineage')
+    .where('tenant', '=', tenant)
+    .where('document_id', '=', checkQuery(document))
+    .execute()
+  return rows.map(({ lineage }) => lineage)
+}
+
+function after(cursor: string | undefined): (answer: Stored) => boolean {
+  if (!cursor) return () => true
+  const [, time, id = ''] = /^(\d+)\.(\w+)$/.exec(cursor) ?? []
+  if (!time) {
+    throw new UsageError('OPTION_INVALID', 'That is not a cursor.', {
+      hint: 'Pass the `next` of the page before.',
+    })
+  }
+  return (one) =>
+    one.verified_at < Number(time) || (one.verified_at === Number(time) && one.id > id)
+}
+
+export async function findVerified(db: Database, scope: Scope, id: string) {
+  const { answers, present } = await readAnswers(db, scope, ['id', [checkQuery(id)]])
+  if (answers[0]) return { stored: answers[0], present }
+  throw new JeongbonError('QA_NOT_FOUND', 'No verified answer has that id.', {
+    hint: 'Use an id that `jeongbon qa list` shows.',
+  })
+}
+
+export async function getVerified(db: Database, scope: Scope, id: string): Promise<VerifiedAnswer> {
+  const { stored, present } = await findVerified(db, scope, id)
+  return (await describe(db, scope, present, [stored]))[0] as VerifiedAnswer
+}
+
+export function evidenceVersionOf(places: readonly (Place | undefined)[]): string {
+  return hashOf(...places.map((place) => place?.article.hash ?? '')).slice(0, 16)
+}
+
+async function describe(
+  db: Database,
+  { tenant }: Scope,
+  present: Present,
+  answers: readonly Stored[],
+): Promise<VerifiedAnswer[]> {
+  const texts = new Texts(tenant)
+  const sourceKeys = answers.flatMap(({ evidence }) => evidence.map((row) => row.source_key))
+  const names = keyBy(await readDocuments(db, tenant, sourceKeys), (row) => row.source_key)
+  const described: VerifiedAnswer[] = []
+  for (const stored of answers) {
+    const places: (Place | undefined)[] = []
+    const evidence: QaEvidence[] = []
+    for (const row of stored.evidence) {
+      const place = await successorOf(db, present, texts, row)
+      const isSame = place?.article.hash === row.article_hash
+      const now = place ? await texts.ofPlace(db, place) : null
+      const then = isSame
+        ? now
+        : (await texts.ofRevision(db, row.revision_id))?.slice(row.start_offset, row.end_offset)
+      const name = names.get(row.source_key)
+      places.push(place)
+      evidence.push({
+        connector: place?.document.connector ?? name?.connector ?? '',
+        document: place?.document.document ?? name?.document_id ?? '',
+        clause: row.clause,
+        heading: row.heading,
+        quote: row.quote,
+        change: isSame ? 'none' : place ? 'amended' : 'removed',
+        before: then ?? null,
+        after: now,
+      })
+    }
+    const { id, question, answer, groundedness, origin } = stored
+    described.push({
+      ...{ id, question, answer, state: stateOf(present, stored), groundedness, origin },
+      verifiedAt: isoTime(stored.verified_at),
+      evidence,
+      evidenceVersion: evidenceVersionOf(places),
+    })
+  }
+  return described
+}

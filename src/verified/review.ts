@@ -1,0 +1,122 @@
+import type { Database } from '../catalog/types.js'
+import type { Scope } from '../documents/read-context.js'
+import { JeongbonError } from '../support/errors.js'
+import { type Place, readStored, type Stored, stateOf } from './evidence.js'
+import { evidenceVersionOf, findVerified, getVerified } from './list.js'
+import { type Located, Locator } from './locate.js'
+import { indexQuestions, saveVerified, setStanding } from './store.js'
+import { successorOf, type Texts } from './texts.js'
+import type { QaDraft, VerifiedAnswer } from './types.js'
+import { dropUnusedVectors } from './vectors.js'
+import { type Claim, checkText, distinct, readClaim, requireSupport, supportOf } from './verify.js'
+
+const QUOTE_CHARACTERS_MAX = 200
+
+export type Changes = { readonly [Field in keyof QaDraft]?: QaDraft[Field] | undefined }
+
+export function addVerified(scope: Scope, draft: QaDraft): Promise<VerifiedAnswer> {
+  return review(scope, async (db) =>
+    approve(db, scope, await readClaim(db, new Locator(scope), { ...draft })),
+  )
+}
+
+/** Verifies an answer anew, with any changes, against what its evidence says now. */
+export function reviseVerified(
+  scope: Scope,
+  id: string,
+  changes: Changes,
+  evidenceVersion: string | undefined,
+): Promise<VerifiedAnswer> {
+  return review(scope, async (db) => {
+    const { stored, present } = await findVerified(db, scope, id)
+    const locator = new Locator(scope)
+    const places: (Place | undefined)[] = []
+    for (const row of stored.evidence) {
+      places.push(await successorOf(db, present, locator.texts, row))
+    }
+    if (evidenceVersion !== undefined && evidenceVersion !== evidenceVersionOf(places)) {
+      throw new JeongbonError('EVIDENCE_CHANGED', 'The evidence has changed since it was shown.', {
+        hint: 'Read it again, then review the answer.',
+      })
+    }
+    const question = checkText('question', changes.question ?? stored.question)
+    const answer = checkText('answer', changes.answer ?? stored.answer)
+    const claim = changes.evidence
+      ? await readClaim(db, locator, { question, answer, evidence: changes.evidence })
+      : { question, answer, evidence: await carriedOver(db, locator.texts, stored, places) }
+
+    const newId = await approve(db, scope, claim)
+    const state = stateOf(present, stored)
+    if (newId !== stored.id && state !== 'retired') {
+      await setStanding(db, scope.tenant, [stored.id], state === 'live' ? 'retired' : 'replaced')
+    }
+    return newId
+  })
+}
+
+/** The answers that it replaced go with it, or a rollback would bring one back. */
+export function retireVerified(scope: Scope, id: string): Promise<VerifiedAnswer> {
+  const { workspace, tenant } = scope
+  return workspace.catalog.write(tenant, async (db) => {
+    const { stored } = await findVerified(db, scope, id)
+    const lineages = stored.evidence.map(({ lineage }) => lineage)
+    const replaced = (await readStored(db, tenant, ['question_key', [stored.question_key]])).filter(
+      ({ standing, evidence }) =>
+        stored.standing === 'approved' &&
+        standing === 'replaced' &&
+        evidence.some(({ lineage }) => lineages.includes(lineage)),
+    )
+    const ids = [stored, ...replaced].map((answer) => answer.id)
+    await setStanding(db, tenant, ids, 'retired')
+    await dropUnusedVectors(db, tenant, [stored.question_key])
+    return getVerified(db, scope, id)
+  })
+}
+
+async function review(
+  scope: Scope,
+  work: (db: Database) => Promise<string>,
+): Promise<VerifiedAnswer> {
+  const { workspace, tenant } = scope
+  const verified = await workspace.catalog.write(tenant, async (db) =>
+    getVerified(db, scope, await work(db)),
+  )
+  for (const { message } of await indexQuestions(scope)) workspace.context.onNotice?.(message)
+  return verified
+}
+
+async function approve(db: Database, scope: Scope, claim: Claim): Promise<string> {
+  const groundedness = requireSupport(supportOf(claim))
+  const [id = ''] = await saveVerified(db, scope, [{ ...claim, groundedness, origin: 'review' }])
+  return id
+}
+
+async function carriedOver(
+  db: Database,
+  texts: Texts,
+  { evidence }: Stored,
+  places: readonly (Place | undefined)[],
+): Promise<Located[]> {
+  const located: Located[] = []
+  for (const [at, { quote }] of evidence.entries()) {
+    const place = places[at]
+    if (!place) continue
+    const text = await texts.ofPlace(db, place)
+    located.push(citing(place, text, quote))
+  }
+  if (located.length > 0) return distinct(located)
+  throw new JeongbonError('EVIDENCE_NOT_FOUND', 'The clause that it rested on is gone.', {
+    hint: 'Edit the answer with a new document and quote, or retire it.',
+  })
+}
+
+/** Cites these words if the article has them, else its beginning. */
+export function citing(place: Place, text: string, quote: string): Located {
+  const at = quote === '' ? -1 : text.indexOf(quote)
+  if (at >= 0) return { ...place, text, quote, citedOffset: at }
+  const beginning = Array.from(text.slice(0, 2 * QUOTE_CHARACTERS_MAX)).slice(
+    0,
+    QUOTE_CHARACTERS_MAX,
+  )
+  return { ...place, text, quote: beginning.join(''), citedOffset: 0 }
+}

@@ -1,0 +1,31 @@
+import type { ChatGenerator } from '../models/chat/generator.js'
+import { beginModelCall } from './model-call.js'
+import type { Workspace } from './workspace.js'
+
+/** Undefined unless `llm` is configured. */
+export async function generatorOf(workspace: Workspace): Promise<ChatGenerator | undefined> {
+  const { llm } = workspace.config
+  if (!llm) return undefined
+  return workspace.shared('generator', async () => {
+    const { openGenerator } = await import('../models/chat/generator.js')
+    const generator = await openGenerator(llm, workspace.context)
+    const call = { role: 'generator', model: llm.model, generation: null } as const
+    const stream: ChatGenerator['stream'] = async function* (messages, signal) {
+      const end = beginModelCall(
+        workspace,
+        call,
+        messages.map(({ content }) => content),
+      )
+      let reply = ''
+      try {
+        for await (const piece of generator.stream(messages, signal)) {
+          reply += piece
+          yield piece
+        }
+      } finally {
+        end(reply)
+      }
+    }
+    return { ...generator, stream, close: async () => {} }
+  })
+}
