@@ -9,7 +9,7 @@ import { chunkingSchema, createChunker } from '../src/chunking/chunker.js'
 import { embeddedInput } from '../src/chunking/types.js'
 import { toContent } from '../src/formats/content.js'
 import { parseTextFile } from '../src/formats/text/text-file.js'
-import type { Content } from '../src/formats/types.js'
+import type { Content } from '../src/identity/types.js'
 
 const [root, ...settingsTexts] = process.argv.slice(2)
 if (!root) {

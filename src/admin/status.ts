@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
+import { readConnectors } from '../catalog/connectors.js'
 import type { Database } from '../catalog/types.js'
 import { readFailures, type SyncFailure } from '../sync/report.js'
-import { readConnectors } from '../sync/scan/resolve-connectors.js'
 import { changedSections } from '../workspace/generation-settings.js'
 import { readServingGeneration } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'

@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer'
-import { withoutCitations } from '../answers/prompt.js'
 import { groupBy, unique } from '../support/collections.js'
+import { withoutCitations } from './citation-marks.js'
 import { stripEnding } from './korean.js'
 import { foldTyping } from './normalise.js'
 import { claimsOf } from './polarity.js'

@@ -1,16 +1,11 @@
+import { citedNumbers, withoutCitations } from '../analysis/citation-marks.js'
 import { SentenceStream } from '../analysis/sentences.js'
 import { judgeSupport, unsupportedNumbers } from '../analysis/support.js'
 import type { ChatGenerator } from '../models/chat/generator.js'
 import { JeongbonError } from '../support/errors.js'
 import type { ContextPassage } from './context.js'
 import type { Draft } from './draft.js'
-import {
-  buildPrompt,
-  citedNumbers,
-  NO_ANSWER,
-  type PromptRequest,
-  withoutCitations,
-} from './prompt.js'
+import { buildPrompt, NO_ANSWER, type PromptRequest } from './prompt.js'
 
 /** A bare yes or no, or a line that introduces a list: it leaves with the claim that follows. */
 const LEAD_IN = /^(?:(?:네|예|아니[요오]|아닙니다|yes|no)[.,!]?|.{0,80}[:：]\**)$/i

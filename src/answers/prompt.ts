@@ -1,4 +1,5 @@
 import type { ChatMessage } from '../models/chat/generator.js'
+import { inert, promptTokensOf, section } from '../models/chat/prompt-text.js'
 
 /** The whole reply of a generator that finds no answer in the evidence. */
 export const NO_ANSWER = 'NO_ANSWER'
@@ -32,7 +33,6 @@ const HINT_WARNING =
 
 /** What a chat template adds around two messages. */
 const TEMPLATE_TOKENS = 16
-const CITATIONS = /\[(\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,20})\]/g
 
 /**
  * `included` passages, from the first on, are numbered from [1]; it is 0 when not even one fits.
@@ -72,54 +72,12 @@ export function buildPrompt({ question, passages, hint, tokensMax }: PromptReque
   }
 }
 
-/** The passages that a sentence cites, once each: `[1][2]`, `[1, 2]` and `[1-3]` all count. */
-export function citedNumbers(sentence: string): number[] {
-  const cited = new Set<number>()
-  for (const [, list = ''] of sentence.matchAll(CITATIONS)) {
-    for (const range of list.split(',')) {
-      const ends = range.split(/[–-]/).map(Number)
-      for (let number = Math.min(...ends); number <= Math.max(...ends); number++) cited.add(number)
-    }
-  }
-  return [...cited]
-}
-
-export function withoutCitations(text: string): string {
-  return text.replace(CITATIONS, '')
-}
-
-/**
- * Errs high, since the server's tokenizer is unknown. A chat model often spends over a token on a
- * Hangul syllable, so the embedders' `estimateTokens` would overfill its window.
- */
-export function promptTokensOf(text: string): number {
-  let tokens = 0
-  for (const character of text) {
-    if (character > '\x7f') tokens += 1.5
-    else tokens += /[a-z ]/i.test(character) ? 0.3 : 1
-  }
-  return Math.ceil(tokens) + 1
-}
-
 function passageBlock(passage: PromptPassage, number: number): string {
   const { title, section: heading, date, source, text } = passage
   const labels = Object.entries({ title, section: heading, date, source }).flatMap(
     ([name, value]) => (value ? [`${name}: ${line(value)}`] : []),
   )
   return section('passage', `[${number}]\n${labels.join('\n')}\n${section('text', inert(text))}`)
-}
-
-export function section(name: string, body: string): string {
-  return `<${name}>\n${body}\n</${name}>`
-}
-
-/** Without angle brackets or our square ones, text can write no section, chat token or citation. */
-export function inert(text: string): string {
-  return text
-    .replace(/[<＜﹤]/g, '‹')
-    .replace(/[>＞﹥]/g, '›')
-    .replace(/[[［]/g, '⟦')
-    .replace(/[\]］]/g, '⟧')
 }
 
 function line(text: string): string {

@@ -1,5 +1,3 @@
-import { normaliseQuestion } from '../analysis/normalise.js'
-import { sha256 } from '../identity/hash.js'
 import { checkQuery, QUERY_CHARACTERS_MAX } from '../search/query.js'
 import { UsageError } from '../support/errors.js'
 import type { Exchange } from './types.js'
@@ -25,10 +23,6 @@ export interface Question {
   readonly isDependent: boolean
   /** What search is asked. */
   readonly query: string
-}
-
-export function questionKeyOf(question: string): string {
-  return sha256(normaliseQuestion(question))
 }
 
 export function readQuestion(asked: string, history: readonly Exchange[] = []): Question {

@@ -1,5 +1,5 @@
 import type { ScopeOptions } from '../documents/read-context.js'
-import type { Metadata } from '../policy/types.js'
+import type { Metadata } from '../identity/types.js'
 import type { Degradation, Source } from '../search/types.js'
 
 export type AnswerPath = 'cache_exact' | 'gate_instant' | 'gate_hint' | 'gate_rag'

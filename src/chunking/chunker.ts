@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { Content, Span } from '../formats/types.js'
 import { canonicalJson, hashOf } from '../identity/hash.js'
+import type { Content, Span } from '../identity/types.js'
 import { UsageError } from '../support/errors.js'
 import { pack } from './pack.js'
 import { type Section, sectionsOf } from './sections.js'

@@ -1,6 +1,6 @@
 import { titleSpan } from '../formats/content.js'
 import { type Label, labelOf } from '../formats/labels.js'
-import type { Content, Span } from '../formats/types.js'
+import type { Content, Span } from '../identity/types.js'
 import type { Range } from './size.js'
 
 /** A heading and what follows it, up to the next heading. */

@@ -1,4 +1,4 @@
-import type { Content } from '../formats/types.js'
+import type { Content } from '../identity/types.js'
 
 export interface Chunk {
   /** Offsets in the canonical text. */

@@ -1,4 +1,4 @@
-import type { Span } from '../formats/types.js'
+import type { Span } from '../identity/types.js'
 import { cut } from './cut.js'
 import { type Range, sizeOf } from './size.js'
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { parserPolicy } from '../formats/registry.js'
+import type { Metadata } from '../identity/types.js'
 import { holdsRecords } from '../policy/globs.js'
-import type { Metadata } from '../policy/types.js'
 import { faultOf } from '../support/errors.js'
 import { listRecords } from './jsonl/records.js'
 import { documentId, frontMatterOf, keyAmong, type ListingDraft } from './listing.js'

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { textFormatOf } from '../formats/text/text-format.js'
+import type { Metadata } from '../identity/types.js'
 import { foldKey } from '../policy/fields.js'
-import type { Metadata } from '../policy/types.js'
 import { groupBy } from '../support/collections.js'
 import { type Fault, JeongbonError } from '../support/errors.js'
 import type { Entry, Listing, ListingFailure } from './types.js'

@@ -92,8 +92,6 @@ export const connectorSchema = z.strictObject({
 /** Plain JSON with no secret in it: the catalog stores it. */
 export type ConnectorSettings = z.output<typeof connectorSchema>
 
-export type FieldType = z.output<typeof fieldType>
-
 /** The command of the most specific pattern. A record is text already, whatever its id ends in. */
 export function converterFor(
   settings: ConnectorSettings,

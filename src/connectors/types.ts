@@ -1,4 +1,4 @@
-import type { Metadata } from '../policy/types.js'
+import type { Metadata } from '../identity/types.js'
 import type { Fault } from '../support/errors.js'
 
 /** One document, as a connector lists it. */

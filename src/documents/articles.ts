@@ -1,8 +1,8 @@
 import type { Database } from '../catalog/types.js'
 import { sectionsOf } from '../chunking/sections.js'
 import { labelOf } from '../formats/labels.js'
-import type { Content } from '../formats/types.js'
 import { hashOf, sha256 } from '../identity/hash.js'
+import type { Content } from '../identity/types.js'
 import { groupBy, keyBy, unique } from '../support/collections.js'
 import type { Engine } from '../workspace/open-generation.js'
 

@@ -1,5 +1,5 @@
 import { sql } from 'kysely'
-import { upToSize } from '../sync/queue/queues.js'
+import { upToSize } from '../support/collections.js'
 import type { Workspace } from '../workspace/workspace.js'
 
 const PAGE_DOCUMENTS_MAX = 500

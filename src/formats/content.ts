@@ -1,7 +1,8 @@
+import type { Content, Span } from '../identity/types.js'
 import { findHeadings } from './find-headings.js'
 import { labelOf } from './labels.js'
 import { Outline } from './outline.js'
-import type { Block, Content, Span } from './types.js'
+import type { Block } from './types.js'
 
 const SEPARATOR = '\n\n'
 

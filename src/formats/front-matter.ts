@@ -1,7 +1,7 @@
 import { Lexer, LineCounter, Parser, parseDocument, visit } from 'yaml'
 import { canonicalText } from '../identity/canonical-text.js'
+import type { Metadata, MetadataValue } from '../identity/types.js'
 import { isReadersKey } from '../policy/readers.js'
-import type { Metadata, MetadataValue } from '../policy/types.js'
 import { JeongbonError, messageOf } from '../support/errors.js'
 import { readText } from './text/read-text.js'
 import { textFormatOf } from './text/text-format.js'

@@ -22,21 +22,3 @@ export interface ParsedDocument {
   /** A title that the file states outside its text, such as HTML's `<title>`. */
   readonly title?: string
 }
-
-/** A block's place in canonical text. Offsets count UTF-16 code units. */
-export interface Span extends Located {
-  readonly kind: Block['kind']
-  readonly start: number
-  readonly end: number
-  /** Headings only. */
-  readonly level?: number
-  /** Tables only: where the header line ends, if there is one. */
-  readonly headerEnd?: number
-}
-
-/** What a revision stores: enough to chunk it again without the parser. */
-export interface Content {
-  /** Canonical text: the blocks, with a blank line between them. */
-  readonly text: string
-  readonly spans: readonly Span[]
-}

@@ -2,7 +2,6 @@ import { enqueue } from '../catalog/outbox.js'
 import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 import { indexLocation } from '../indexes/settings.js'
-import { readServingGeneration } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { activeRuns } from './coverage.js'
 
@@ -25,14 +24,4 @@ export async function refill(
     .where('tenant', '=', tenant)
     .where('id', '=', id)
     .execute()
-}
-
-/** Points a cluster's alias at the serving generation, for tools outside. */
-export async function publishServing(
-  workspace: Workspace,
-  tenant: string,
-  signal: AbortSignal | undefined,
-): Promise<void> {
-  const serving = await workspace.catalog.read((db) => readServingGeneration(db, tenant))
-  if (serving) await (await workspace.engine(serving).index())?.publish(signal)
 }

@@ -5,11 +5,11 @@ import { renewEpoch } from '../catalog/tenants.js'
 import type { Database } from '../catalog/types.js'
 import { shortId } from '../identity/ids.js'
 import { JeongbonError } from '../support/errors.js'
+import { publishServing } from '../sync/index/publish-alias.js'
 import { drain } from '../sync/queue/drain.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { named, type Retained, readRetained } from './choose.js'
 import { readCoverage } from './coverage.js'
-import { publishServing } from './refill.js'
 import { type GenerationSummary, summariseGeneration } from './summary.js'
 
 /** An edit may commit between catching up and the switch. */

@@ -1,8 +1,6 @@
-import type { Content } from '../formats/types.js'
-import type { EmbedderIdentity } from '../models/types.js'
-import type { Metadata } from '../policy/types.js'
 import { NORMALISER_POLICY } from './canonical-text.js'
 import { canonicalJson, hashOf } from './hash.js'
+import type { Content, EmbedderIdentity, Metadata } from './types.js'
 
 export function sourceKeyOf(tenant: string, connector: string, documentId: string): string {
   return hashOf(tenant, connector, documentId)

@@ -1,28 +1,5 @@
 import type { WeightedTerm } from '../analysis/types.js'
-
-/**
- * The values that an index filters on. Readers and metadata both arrive in this form, so an
- * adapter knows neither. Tags and interval keys are short and match `[a-z0-9]+`.
- */
-export interface Facets {
-  /** Never empty. */
-  readonly tags: readonly string[]
-  /** The lowest and the highest value under each key. */
-  readonly intervals: Readonly<Record<string, readonly [min: number, max: number]>>
-}
-
-/** Matches a passage whose interval under `key` overlaps [min, max]. Both are finite. */
-export interface IntervalCondition {
-  readonly key: string
-  readonly min: number
-  readonly max: number
-}
-
-/** Every group must match, and one tag or interval matches a group. No group is empty. */
-export type FacetFilter = readonly {
-  readonly tags: readonly string[]
-  readonly intervals: readonly IntervalCondition[]
-}[]
+import type { FacetFilter, Facets } from '../policy/types.js'
 
 export interface Passage {
   /** 64 hex digits, like `sourceKey`. */

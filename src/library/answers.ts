@@ -1,13 +1,13 @@
 import type { Feedback } from '../answers/log/feedback.js'
 import type { AnswerStatistics } from '../answers/log/statistics.js'
 import type { UnansweredQuestion } from '../answers/log/unanswered.js'
+import { type TenantOptions, tenantOf } from '../config/call-options.js'
 import { openScope } from '../documents/read-context.js'
 import { checkCount } from '../search/query.js'
 import type { Workspace } from '../workspace/workspace.js'
 import type { EvaluateOptions } from './evaluate.js'
 import type { AnswerEvaluation } from './evaluate-answers.js'
 import { type PeriodOptions, startOf } from './period.js'
-import { type TenantOptions, tenantOf } from './tenant.js'
 
 const QUESTIONS_MAX = 10_000
 

@@ -3,12 +3,12 @@ import type { History } from '../admin/documents/history.js'
 import type { DocumentPage, DocumentSummary, ListOptions } from '../admin/documents/list.js'
 import type { RollbackReport } from '../admin/documents/rollback.js'
 import type { PurgeReport } from '../admin/erase/purge.js'
+import { type TenantOptions, tenantOf } from '../config/call-options.js'
 import type { DocumentName } from '../documents/lineage.js'
 import { UsageError } from '../support/errors.js'
 import type { PushedDocument, PushOptions } from '../sync/push.js'
 import type { SyncReport } from '../sync/report.js'
 import type { Workspace } from '../workspace/workspace.js'
-import { type TenantOptions, tenantOf } from './tenant.js'
 
 export type { PushedDocument }
 

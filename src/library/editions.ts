@@ -1,8 +1,8 @@
 import type { Audit, AuditOptions } from '../admin/audit/audit.js'
 import type { EditionList } from '../admin/documents/editions.js'
+import { type TenantOptions, tenantOf } from '../config/call-options.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type DocumentOptions, nameOf } from './documents.js'
-import { type TenantOptions, tenantOf } from './tenant.js'
 
 /** What replaced what, and who was told the old rule. No call here asks who may read. */
 export interface Editions {

@@ -1,17 +1,17 @@
 import { basename, resolve } from 'node:path'
+import { tenantOf } from '../config/call-options.js'
 import type { ScopeOptions } from '../documents/read-context.js'
 import { loadQuestions, type Question, type QuestionSet } from '../evaluation/questions.js'
 import { evaluateRetrieval, type RetrievalReport } from '../evaluation/retrieval.js'
 import { checkReader } from '../policy/readers.js'
 import type { Reader } from '../policy/types.js'
 import type { RankingOptions } from '../search/retrieve.js'
-import { search } from '../search/search.js'
 import type { Degradation } from '../search/types.js'
 import { keyBy, unique } from '../support/collections.js'
 import { UsageError } from '../support/errors.js'
 import type { Workspace } from '../workspace/workspace.js'
+import { search } from './search.js'
 import { sync } from './sync.js'
-import { tenantOf } from './tenant.js'
 
 export interface EvaluateOptions extends ScopeOptions, Pick<RankingOptions, 'mode' | 'rerank'> {}
 

@@ -1,3 +1,4 @@
+import { type TenantOptions, tenantOf } from '../config/call-options.js'
 import type { BuildReport } from '../generations/build.js'
 import type { Retained } from '../generations/choose.js'
 import type { CompareOptions, Comparison } from '../generations/compare.js'
@@ -5,7 +6,6 @@ import type { RetireReport } from '../generations/retire.js'
 import type { GenerationSummary } from '../generations/summary.js'
 import type { SwitchReport } from '../generations/switch.js'
 import type { Workspace } from '../workspace/workspace.js'
-import { type TenantOptions, tenantOf } from './tenant.js'
 
 interface SwitchOptions extends TenantOptions {
   /** A generation's id, or its start. By default, the one that the configuration asks for. */

@@ -1,6 +1,6 @@
 import { type Keys, keysOf } from '../admin/keys.js'
+import { tenantOf } from '../config/call-options.js'
 import { listChunks } from '../search/chunks.js'
-import { search } from '../search/search.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type Answers, answersOf } from './answers.js'
 import { ask } from './ask.js'
@@ -9,8 +9,8 @@ import { type Editions, editionsOf } from './editions.js'
 import { type Generations, generationsOf } from './generations.js'
 import { type Maintenance, maintenanceOf } from './maintenance.js'
 import { type Qa, qaOf } from './qa.js'
+import { search } from './search.js'
 import { type Services, servicesOf } from './services.js'
-import { tenantOf } from './tenant.js'
 import type { Jeongbon as Calls } from './types.js'
 
 /** Whatever a search does not need loads on first use, since a command waits for every import. */

@@ -4,10 +4,10 @@ import type { RestoreOptions, RestoreReport } from '../admin/backup/restore.js'
 import type { CheckOptions, CheckReport } from '../admin/check/check.js'
 import type { GcOptions, GcReport } from '../admin/retention/gc.js'
 import type { RetryReport, RunList, RunListOptions, RunScope } from '../admin/runs.js'
+import { type TenantOptions, tenantOf } from '../config/call-options.js'
 import type { EmbeddingCounts } from '../sync/index/embedding-log.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type PeriodOptions, startOf } from './period.js'
-import { type TenantOptions, tenantOf } from './tenant.js'
 
 /** An operator's care of a tenant. Backup, restore and copy cover every tenant at once. */
 export interface Maintenance {

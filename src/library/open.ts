@@ -1,9 +1,9 @@
 import { resolve } from 'node:path'
+import { checkOptions } from '../config/call-options.js'
 import { loadConfig } from '../config/load.js'
 import type { Activity } from '../workspace/activity.js'
 import { Workspace } from '../workspace/workspace.js'
 import { Jeongbon } from './jeongbon.js'
-import { checkOptions } from './tenant.js'
 import type { OpenOptions as PublicOptions } from './types.js'
 
 const DEFAULT_DATA_FOLDER = '.jeongbon'

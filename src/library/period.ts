@@ -1,7 +1,7 @@
+import type { TenantOptions } from '../config/call-options.js'
 import { checkCount } from '../search/query.js'
 import { DAY_MS, DAYS_MAX } from '../support/time.js'
 import type { Workspace } from '../workspace/workspace.js'
-import type { TenantOptions } from './tenant.js'
 
 /** What a report on the recent past takes. */
 export interface PeriodOptions extends TenantOptions {

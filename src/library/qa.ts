@@ -1,3 +1,4 @@
+import { type TenantOptions, tenantOf } from '../config/call-options.js'
 import type { Calibration } from '../verified/gate/calibrate.js'
 import type { GateThresholds } from '../verified/gate/stored-thresholds.js'
 import type { Changes } from '../verified/review.js'
@@ -11,7 +12,6 @@ import type {
   VerifiedAnswer,
 } from '../verified/types.js'
 import type { Workspace } from '../workspace/workspace.js'
-import { type TenantOptions, tenantOf } from './tenant.js'
 
 interface ReviewOptions extends TenantOptions {
   /** Of the answer as the reviewer saw it. If its evidence has changed since, the call fails. */

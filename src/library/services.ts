@@ -1,7 +1,7 @@
 import type { DoctorReport } from '../admin/doctor/doctor.js'
 import type { WorkOptions, WorkReport } from '../admin/worker.js'
+import { namedTenantOf, type TenantOptions, tenantOf } from '../config/call-options.js'
 import type { Workspace } from '../workspace/workspace.js'
-import { namedTenantOf, type TenantOptions, tenantOf } from './tenant.js'
 
 export interface Services {
   /** Shares parsing, embedding and indexing with every other process, until the signal aborts. */

@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises'
+import { type TenantOptions, tenantOf } from '../config/call-options.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
 import { addReports, emptyReport, type SyncReport } from '../sync/report.js'
 import { type Binding, resolveBindings } from '../sync/scan/resolve-connectors.js'
@@ -6,7 +7,6 @@ import type { Lister } from '../sync/scan/scan-source.js'
 import { listerOf, syncConnector } from '../sync/sync.js'
 import { readGateStamp } from '../verified/vectors.js'
 import type { Workspace } from '../workspace/workspace.js'
-import { type TenantOptions, tenantOf } from './tenant.js'
 
 export type { SyncReport }
 

@@ -1,6 +1,7 @@
 import type { Keys } from '../admin/keys.js'
 import type { Status } from '../admin/status.js'
 import type { Answer, AskOptions } from '../answers/types.js'
+import type { TenantOptions } from '../config/call-options.js'
 import type { Settings } from '../config/schema.js'
 import type { ScopeOptions } from '../documents/read-context.js'
 import type { ActiveChunk, ChunksOptions } from '../search/chunks.js'
@@ -19,7 +20,6 @@ import type { Maintenance } from './maintenance.js'
 import type { Qa } from './qa.js'
 import type { Services } from './services.js'
 import type { SyncOptions, WatchOptions } from './sync.js'
-import type { TenantOptions } from './tenant.js'
 import type { TuneOptions, Tuning } from './tune.js'
 
 export interface OpenOptions {

@@ -1,6 +1,7 @@
+import type { EmbedderIdentity } from '../identity/types.js'
 import type { Context } from '../support/context.js'
 import type { EmbeddingSettings } from './settings.js'
-import type { Embedder, EmbedderIdentity } from './types.js'
+import type { Embedder } from './types.js'
 
 /**
  * `pinned` is the identity stored with a generation: the embedder takes its commit and precision,

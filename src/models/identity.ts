@@ -1,5 +1,5 @@
+import type { EmbedderIdentity } from '../identity/types.js'
 import { JeongbonError } from '../support/errors.js'
-import type { EmbedderIdentity } from './types.js'
 
 /** Refuses an embedder whose vectors would not be comparable with those already stored. */
 export function assertPinned(identity: EmbedderIdentity, pinned: EmbedderIdentity | undefined) {

@@ -1,19 +1,4 @@
-/** Everything that decides which vector a text gets. Stored with a generation. */
-export interface EmbedderIdentity {
-  readonly provider: 'local' | 'openai'
-  readonly model: string
-  /** A commit or a hash of the weights; for a server, the `version` setting or empty. */
-  readonly weights: string
-  readonly precision: string
-  /** Null for a server that has not answered yet: its first vectors tell. */
-  readonly dimensions: number | null
-  readonly metric: 'cosine'
-  readonly pooling: string
-  readonly queryPrefix: string
-  readonly passagePrefix: string
-  readonly tokensMax: number
-}
-
+import type { EmbedderIdentity } from '../identity/types.js'
 export interface Embedder {
   readonly identity: EmbedderIdentity
 

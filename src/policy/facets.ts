@@ -1,11 +1,10 @@
 import { hashOf } from '../identity/hash.js'
-import type { FacetFilter, Facets } from '../indexes/types.js'
 import { unique } from '../support/collections.js'
 import { isIdKey, type Subject, tokensOf, valuesOf } from './filter-values.js'
 import type { CompiledFilters, Condition } from './filters.js'
 import { measure, type Scale } from './ranges.js'
 import { allOf, isOperator, NOBODY, principalsOf } from './readers.js'
-import type { Reader, ReaderLists } from './types.js'
+import type { FacetFilter, Facets, Reader, ReaderLists } from './types.js'
 
 /*
  * Facets only ever admit too much, never too little: the catalog decides afterwards. So a hash

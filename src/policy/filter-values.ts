@@ -1,7 +1,7 @@
 import { canonicalText } from '../identity/canonical-text.js'
+import type { Metadata, MetadataValue } from '../identity/types.js'
 import { foldKey } from './fields.js'
 import { measure } from './ranges.js'
-import type { Metadata, MetadataValue } from './types.js'
 
 /** What filters look at. */
 export interface Subject {

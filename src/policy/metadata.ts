@@ -1,11 +1,11 @@
-import type { ConnectorSettings, FieldType } from '../connectors/settings.js'
 import { canonicalText } from '../identity/canonical-text.js'
+import type { Metadata, MetadataValue } from '../identity/types.js'
 import { JeongbonError } from '../support/errors.js'
 import { parseDay } from './dates.js'
 import { foldKey, namesADay, parseNumber, splitList, standardField } from './fields.js'
 import { matchingRules } from './globs.js'
 import { isReadersKey } from './readers.js'
-import type { Metadata, MetadataValue } from './types.js'
+import type { FieldType, PolicyRules } from './types.js'
 
 const FIELDS_MAX = 256
 const CHARACTERS_MAX = 262_144
@@ -24,7 +24,7 @@ interface Field {
  */
 export function settleMetadata(
   layers: readonly Metadata[],
-  settings: Pick<ConnectorSettings, 'defaults' | 'fields' | 'effective'>,
+  settings: PolicyRules,
   path: string,
 ): { metadata: Metadata; title: string | undefined } {
   const declared = Object.entries(settings.fields ?? {}).map(([name, field]) => ({

@@ -1,10 +1,10 @@
 import { basename } from 'node:path'
-import type { ConnectorSettings } from '../connectors/settings.js'
+import type { Metadata } from '../identity/types.js'
 import { unique } from '../support/collections.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
 import { foldKey, splitList } from './fields.js'
 import { holdsRecords, matchingRules } from './globs.js'
-import type { Metadata, Reader, ReaderLists } from './types.js'
+import type { PolicyRules, Reader, ReaderLists } from './types.js'
 
 const PRINCIPAL_LENGTH_MAX = 512
 const LIST_PRINCIPALS_MAX = 10_000
@@ -28,10 +28,7 @@ export function ownReaders(fields: Metadata): ReaderLists {
 }
 
 /** The lists of every path rule that covers the path. */
-export function ruleReaders(
-  settings: Partial<Pick<ConnectorSettings, 'path' | 'readers'>>,
-  path: string,
-): ReaderLists {
+export function ruleReaders(settings: PolicyRules, path: string): ReaderLists {
   const lists = matchingRules(settings.readers, rulePath(settings, path))
   return allOf(lists.map((list) => readerList('readers', list)))
 }

@@ -1,6 +1,6 @@
 import type { InForce } from '../documents/in-force/periods.js'
 import type { ServedChunk } from '../documents/visibility.js'
-import type { Metadata } from '../policy/types.js'
+import type { Metadata } from '../identity/types.js'
 import type { ErrorCode } from '../support/errors.js'
 
 export type SearchMode = 'hybrid' | 'keyword' | 'vector'

@@ -37,3 +37,13 @@ export function listUnder<K, V>(lists: Map<K, V[]>, key: K): V[] {
   }
   return list
 }
+
+/** The first rows, up to a total size; a single row may exceed it. */
+export function upToSize<T>(rows: readonly T[], sizeOf: (row: T) => number, sizeMax: number): T[] {
+  let total = 0
+  const end = rows.findIndex((row, at) => {
+    total += sizeOf(row)
+    return at > 0 && total > sizeMax
+  })
+  return rows.slice(0, end < 0 ? undefined : end)
+}

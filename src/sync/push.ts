@@ -1,8 +1,9 @@
+import { readConnectors } from '../catalog/connectors.js'
 import { checkName } from '../catalog/tenants.js'
 import { documentId } from '../connectors/listing.js'
 import type { Entry } from '../connectors/types.js'
 import { sourceKeyOf } from '../identity/ids.js'
-import type { Metadata } from '../policy/types.js'
+import type { Metadata } from '../identity/types.js'
 import { UsageError } from '../support/errors.js'
 import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
@@ -12,7 +13,6 @@ import { compare, emptyReport, readFailures, readPublished, type SyncReport } fr
 import { beginTurn, type Turn } from './scan/attempt.js'
 import { sight } from './scan/fetch-document.js'
 import { observe } from './scan/record-fetched.js'
-import { readConnectors } from './scan/resolve-connectors.js'
 import { tombstone } from './scan/tombstones.js'
 
 const DEFAULT_CONNECTOR = 'api'

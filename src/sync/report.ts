@@ -1,7 +1,6 @@
 import { isLive } from '../catalog/documents.js'
 import type { Database } from '../catalog/types.js'
 import type { ErrorCode } from '../support/errors.js'
-import type { SwitchedOff } from '../verified/types.js'
 import { inScope, type WorkScope } from './queue/queues.js'
 
 export interface SyncFailure {
@@ -152,4 +151,12 @@ export async function readFailures(db: Database, scope: WorkScope): Promise<Sync
     }
   }
   return [...failures.values()].sort((left, right) => (left.document < right.document ? -1 : 1))
+}
+
+/** A verified answer that an edit switches off, with the evidence that changed. */
+export interface SwitchedOff {
+  readonly id: string
+  readonly question: string
+  readonly document: string
+  readonly heading: string
 }

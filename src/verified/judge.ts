@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Support } from '../analysis/support.js'
-import { inert, promptTokensOf, section } from '../answers/prompt.js'
 import type { ChatGenerator } from '../models/chat/generator.js'
+import { inert, promptTokensOf, section } from '../models/chat/prompt-text.js'
 import { type Fault, faultOf, JeongbonError } from '../support/errors.js'
 import { type Claim, evidenceTexts, supportOf } from './verify.js'
 

@@ -1,4 +1,3 @@
-import { questionKeyOf } from '../answers/question.js'
 import type { VerifiedAnswerRow } from '../catalog/answer-tables.js'
 import { insertMissing, upsert } from '../catalog/rows.js'
 import type { Database } from '../catalog/types.js'
@@ -8,6 +7,7 @@ import { groupBy, keyBy } from '../support/collections.js'
 import { type Fault, faultOf, JeongbonError } from '../support/errors.js'
 import { readGenerations } from '../workspace/generations.js'
 import { readAnswers, type Stored, stateOf } from './evidence.js'
+import { questionKeyOf } from './question-key.js'
 import { embedQuestions, renewGate } from './vectors.js'
 import type { Claim } from './verify.js'
 

@@ -2,6 +2,7 @@ import type { Database } from '../catalog/types.js'
 import { articleHashesOf } from '../documents/articles.js'
 import { sha256 } from '../identity/hash.js'
 import type { Foreseen } from '../sync/dry-run.js'
+import type { SwitchedOff } from '../sync/report.js'
 import type { Workspace } from '../workspace/workspace.js'
 import {
   lineagesOf,
@@ -13,7 +14,6 @@ import {
   type Stored,
   stateOf,
 } from './evidence.js'
-import type { SwitchedOff } from './types.js'
 
 /** Tells which of the answers that are live now a sync switches off, or a dry run would. */
 export async function watchLiveAnswers(workspace: Workspace, tenant: string) {

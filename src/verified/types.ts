@@ -106,11 +106,3 @@ export interface BakeReport {
   readonly stopped: 'coverage' | 'budget' | 'no_progress' | 'generator'
   readonly failures: readonly ({ readonly document: string; readonly heading: string } & Fault)[]
 }
-
-/** A verified answer that an edit switches off, with the evidence that changed. */
-export interface SwitchedOff {
-  readonly id: string
-  readonly question: string
-  readonly document: string
-  readonly heading: string
-}

@@ -1,9 +1,11 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { citedNumbers } from '../../src/analysis/citation-marks.js'
 import { maskPersonalData } from '../../src/analysis/masking.js'
 import { normaliseQuestion } from '../../src/analysis/normalise.js'
 import { SentenceStream, splitSentences } from '../../src/analysis/sentences.js'
-import { buildPrompt, citedNumbers, promptTokensOf } from '../../src/answers/prompt.js'
+import { buildPrompt } from '../../src/answers/prompt.js'
+import { promptTokensOf } from '../../src/models/chat/prompt-text.js'
 
 test('normalising folds typing and keeps numbers apart', () => {
   expect(normaliseQuestion(' ＶＰＮ\u200b  신청은？ '.normalize('NFD'))).toBe('vpn 신청은')

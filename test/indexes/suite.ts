@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, type TestContext, test } from 'vitest'
-import type { FacetFilter, IndexAddress, IndexHit, SearchIndex } from '../../src/indexes/types.js'
+import type { IndexAddress, IndexHit, SearchIndex } from '../../src/indexes/types.js'
+import type { FacetFilter } from '../../src/policy/types.js'
 import {
   anyOf,
   entriesOf,

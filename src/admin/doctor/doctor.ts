@@ -1,6 +1,6 @@
+import { readConnectors } from '../../catalog/connectors.js'
 import type { GenerationRow } from '../../catalog/tables.js'
 import { type ErrorCode, faultOf } from '../../support/errors.js'
-import { readConnectors } from '../../sync/scan/resolve-connectors.js'
 import { readServingGeneration } from '../../workspace/generations.js'
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js'
 import { probeEmbedder, probeGenerator, probeReranker } from './model-probes.js'

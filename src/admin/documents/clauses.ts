@@ -1,6 +1,6 @@
 import { sectionsOf } from '../../chunking/sections.js'
 import { labelOf } from '../../formats/labels.js'
-import type { Content } from '../../formats/types.js'
+import type { Content } from '../../identity/types.js'
 import { groupBy } from '../../support/collections.js'
 
 /** A whole article or section, or a heading that only has other headings under it. */

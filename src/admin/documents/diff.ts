@@ -10,7 +10,7 @@ import {
 } from '../../documents/history/revisions.js'
 import type { DocumentName } from '../../documents/lineage.js'
 import { canonicalJson } from '../../identity/hash.js'
-import type { Metadata } from '../../policy/types.js'
+import type { Metadata } from '../../identity/types.js'
 import { unique } from '../../support/collections.js'
 import { isoTime } from '../../support/time.js'
 import { contentOf } from '../../sync/parse/revision.js'

@@ -1,4 +1,5 @@
 import { purgeAnswers } from '../../answers/upkeep.js'
+import { readConnectors } from '../../catalog/connectors.js'
 import type { PurgeRow } from '../../catalog/lifecycle-tables.js'
 import { upsert } from '../../catalog/rows.js'
 import type { DocumentRow } from '../../catalog/tables.js'
@@ -8,7 +9,6 @@ import type { DocumentName } from '../../documents/lineage.js'
 import { sourceKeyOf } from '../../identity/ids.js'
 import { interruptWork } from '../../sync/queue/interrupt.js'
 import type { SyncFailure } from '../../sync/report.js'
-import { readConnectors } from '../../sync/scan/resolve-connectors.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { removeDocuments } from './remove.js'
 

@@ -4,8 +4,8 @@ import { insertMissing } from '../../catalog/rows.js'
 import type { Database } from '../../catalog/types.js'
 import { groupBy, unique } from '../../support/collections.js'
 import { messageOf } from '../../support/errors.js'
+import { questionKeyOf } from '../../verified/question-key.js'
 import type { Workspace } from '../../workspace/workspace.js'
-import { questionKeyOf } from '../question.js'
 
 export const FLUSH_DELAY_MS = 250
 const FLUSH_ENTRIES = 500

@@ -1,9 +1,9 @@
+import type { SwitchedOff } from '../../sync/report.js'
 import type {
   BakeReport,
   QaEvidence,
   QaImportReport,
   QaPage,
-  SwitchedOff,
   VerifiedAnswer,
 } from '../../verified/types.js'
 import { capped, counted, indent } from '../text.js'

@@ -31,7 +31,7 @@ export function addDoctor(program: Command, cli: Invocation): void {
   withExamples(command, ['doctor', 'doctor --config staging.yaml']).action(async () => {
     // Not through `cli.open`, which needs a catalog that works.
     const { loadConfig } = await import('../../config/load.js')
-    const { tenantOf } = await import('../../library/tenant.js')
+    const { tenantOf } = await import('../../config/call-options.js')
     const { doctor } = await import('../../admin/doctor/doctor.js')
     const { context, flags, signal } = cli
     const config = loadConfig(flags.config, context.env)

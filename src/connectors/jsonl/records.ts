@@ -1,6 +1,6 @@
 import { sha256 } from '../../identity/hash.js'
+import type { Metadata, MetadataValue } from '../../identity/types.js'
 import { isReadersKey } from '../../policy/readers.js'
-import type { Metadata, MetadataValue } from '../../policy/types.js'
 import { faultOf } from '../../support/errors.js'
 import { readJsonLines } from '../../support/lines.js'
 import { documentId, keyAmong, type ListingDraft } from '../listing.js'

@@ -1,5 +1,5 @@
+import type { Metadata } from '../../identity/types.js'
 import { isReadersKey } from '../../policy/readers.js'
-import type { Metadata } from '../../policy/types.js'
 import { decodeText } from '../../support/decode.js'
 import { JeongbonError } from '../../support/errors.js'
 import { readTable } from '../../support/table.js'

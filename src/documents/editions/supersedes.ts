@@ -3,7 +3,7 @@ import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import type { ConnectorSettings } from '../../connectors/settings.js'
 import { sourceKeyOf } from '../../identity/ids.js'
-import type { Metadata } from '../../policy/types.js'
+import type { Metadata } from '../../identity/types.js'
 import { unique } from '../../support/collections.js'
 import { JeongbonError } from '../../support/errors.js'
 

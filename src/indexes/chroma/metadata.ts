@@ -1,4 +1,5 @@
-import type { IndexQuery, IntervalCondition, Passage } from '../types.js'
+import type { IntervalCondition } from '../../policy/types.js'
+import type { IndexQuery, Passage } from '../types.js'
 
 /**
  * Chroma merges metadata on write, so the bounds of a key that a passage has lost would linger.

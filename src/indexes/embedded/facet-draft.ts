@@ -1,5 +1,5 @@
+import type { Facets } from '../../policy/types.js'
 import { listUnder } from '../../support/collections.js'
-import type { Facets } from '../types.js'
 import { COUNT_BITS, copyPostings, type PostingLists, tagKey } from './postings.js'
 import type { Segment } from './segment.js'
 

@@ -1,4 +1,4 @@
-import type { FacetFilter } from '../types.js'
+import type { FacetFilter } from '../../policy/types.js'
 import { COUNT_BITS, tagKey } from './postings.js'
 import type { Segment } from './segment.js'
 

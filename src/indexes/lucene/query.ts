@@ -1,8 +1,9 @@
 import type { WeightedTerm } from '../../analysis/types.js'
+import type { IntervalCondition } from '../../policy/types.js'
 import { batches } from '../../support/collections.js'
 import { componentsOf } from '../remote/write-batches.js'
 import type { IndexSettings } from '../settings.js'
-import type { IndexQuery, IntervalCondition } from '../types.js'
+import type { IndexQuery } from '../types.js'
 import { boundTerm } from './mapping.js'
 
 export const TERMS_QUERY_VALUES_MAX = 65_536

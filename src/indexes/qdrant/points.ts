@@ -1,7 +1,8 @@
 import type { Schemas } from '@qdrant/js-client-rest'
 import { sha256 } from '../../identity/hash.js'
+import type { IntervalCondition } from '../../policy/types.js'
 import { componentsOf } from '../remote/write-batches.js'
-import type { IndexQuery, IntervalCondition, Passage } from '../types.js'
+import type { IndexQuery, Passage } from '../types.js'
 
 /** Every field that a filter names; in strict mode the server refuses any other. */
 export const PAYLOAD_INDEXES = {

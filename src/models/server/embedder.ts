@@ -1,9 +1,10 @@
+import type { EmbedderIdentity } from '../../identity/types.js'
 import { batches } from '../../support/collections.js'
 import type { Context } from '../../support/context.js'
 import { dot, toUnitLength, vectorFromBytes } from '../../support/vectors.js'
 import { assertPinned, mismatch, passageTooLong } from '../identity.js'
 import type { EmbeddingSettings } from '../settings.js'
-import type { Embedder, EmbedderIdentity } from '../types.js'
+import type { Embedder } from '../types.js'
 import { type Endpoint, openEndpoint, StatusError } from './endpoint.js'
 import { cutToEstimatedTokens } from './token-estimate.js'
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
+import type { Metadata } from '../../identity/types.js'
 import type { PushedDocument } from '../../library/documents.js'
 import type { SyncReport } from '../../library/sync.js'
-import type { Metadata } from '../../policy/types.js'
 import { UsageError } from '../../support/errors.js'
 import { targetsOf } from '../jobs/targets.js'
 import { HttpError } from '../problems.js'

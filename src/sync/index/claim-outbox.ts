@@ -2,9 +2,10 @@ import type { GenerationRow, OutboxRow } from '../../catalog/tables.js'
 import { readTenant } from '../../catalog/tenants.js'
 import type { Database } from '../../catalog/types.js'
 import { todayOf } from '../../documents/in-force/promote.js'
+import { upToSize } from '../../support/collections.js'
 import { readGenerations } from '../../workspace/generations.js'
 import { type Lease, reapLeases } from '../queue/leases.js'
-import { inScope, upToSize, type WorkScope } from '../queue/queues.js'
+import { inScope, type WorkScope } from '../queue/queues.js'
 import { readWantedRevisions, type WantedRevision } from './expected.js'
 
 export interface OutboxScope extends WorkScope {

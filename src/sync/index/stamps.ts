@@ -1,5 +1,5 @@
 import { hashOf } from '../../identity/hash.js'
-import type { Facets } from '../../indexes/types.js'
+import type { Facets } from '../../policy/types.js'
 
 // An entry's stamp has two halves: one for its terms and vector, and one for its facets.
 const HALF = 16

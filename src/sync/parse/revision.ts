@@ -1,8 +1,8 @@
 import type { Database } from '../../catalog/types.js'
 import { headingTitle, toContent } from '../../formats/content.js'
-import type { Content } from '../../formats/types.js'
 import { sha256 } from '../../identity/hash.js'
 import { canonicalHashOf, revisionIdOf } from '../../identity/ids.js'
+import type { Content } from '../../identity/types.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import type { Job } from '../scan/fetch-document.js'
 

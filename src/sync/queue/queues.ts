@@ -76,16 +76,6 @@ export async function wake(db: Database, scope: WorkScope, dueBy: number | 'all'
   return results.reduce((sum, { numUpdatedRows }) => sum + Number(numUpdatedRows), 0)
 }
 
-/** The first rows, up to a total size; a single row may exceed it. */
-export function upToSize<T>(rows: readonly T[], sizeOf: (row: T) => number, sizeMax: number): T[] {
-  let total = 0
-  const end = rows.findIndex((row, at) => {
-    total += sizeOf(row)
-    return at > 0 && total > sizeMax
-  })
-  return rows.slice(0, end < 0 ? undefined : end)
-}
-
 /** An error that is not about one document ends the whole call. */
 export function throwIfFatal(error: unknown, signal: AbortSignal | undefined): void {
   signal?.throwIfAborted()

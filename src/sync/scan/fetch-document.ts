@@ -3,10 +3,11 @@ import type { Entry } from '../../connectors/types.js'
 import { claimOf } from '../../documents/editions/supersedes.js'
 import { parserPolicy } from '../../formats/registry.js'
 import { canonicalJson, hashOf, sha256 } from '../../identity/hash.js'
+import type { Metadata } from '../../identity/types.js'
 import { parseDay } from '../../policy/dates.js'
 import { settleMetadata } from '../../policy/metadata.js'
 import { allOf, NOBODY, ownReaders, ruleReaders } from '../../policy/readers.js'
-import type { Metadata, ReaderLists } from '../../policy/types.js'
+import type { ReaderLists } from '../../policy/types.js'
 import { JeongbonError } from '../../support/errors.js'
 
 /** All that turns a document's bytes into a revision, so that any worker can. */

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs'
 import { posix, resolve, sep } from 'node:path'
-import type { ConnectorRow } from '../../catalog/tables.js'
+import { readConnectors } from '../../catalog/connectors.js'
 import { checkName } from '../../catalog/tenants.js'
-import type { Database } from '../../catalog/types.js'
 import { isS3, resolveLocation } from '../../connectors/location.js'
 import type { ConnectorSettings } from '../../connectors/settings.js'
 import { UsageError } from '../../support/errors.js'
@@ -17,10 +16,6 @@ export interface Binding {
 export interface Target {
   readonly path?: string | undefined
   readonly name?: string | undefined
-}
-
-export function readConnectors(db: Database, tenant: string): Promise<ConnectorRow[]> {
-  return db.selectFrom('connectors').selectAll().where('tenant', '=', tenant).execute()
 }
 
 /** The connectors that a sync means: the one at a path or of a name, else all. */

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { inert, promptTokensOf, section } from '../../answers/prompt.js'
 import type { ChatMessage } from '../../models/chat/generator.js'
+import { inert, promptTokensOf, section } from '../../models/chat/prompt-text.js'
 import type { Task } from './plan.js'
 
 const PAIRS_MAX = 3

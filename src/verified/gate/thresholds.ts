@@ -1,5 +1,5 @@
+import type { EmbedderIdentity } from '../../identity/types.js'
 import { DEFAULT_EMBEDDING } from '../../models/settings.js'
-import type { EmbedderIdentity } from '../../models/types.js'
 
 /** Cosines between two questions, both embedded as queries. They hold for one embedder only. */
 export interface Thresholds {
