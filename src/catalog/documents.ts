@@ -2,7 +2,6 @@ import { posix } from 'node:path'
 import { allOf } from '../policy/readers.js'
 import type { ReaderLists } from '../policy/types.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
-import { upsert } from './rows.js'
 import type { DocumentRow, RevisionRow } from './tables.js'
 import type { Database } from './types.js'
 
@@ -17,15 +16,6 @@ export function readDocuments(
     .where('tenant', '=', tenant)
     .where('source_key', 'in', sourceKeys)
     .execute()
-}
-
-const IDENTITY = ['tenant', 'source_key', 'connector', 'document_id']
-
-/** Writes whole rows, which must have been read in the same transaction. */
-export function saveDocuments(db: Database, rows: readonly DocumentRow[]): Promise<void> {
-  // Setting a column rewrites its indexes, even if the value is the same.
-  const columns = Object.keys(rows[0] ?? {}).filter((name) => !IDENTITY.includes(name))
-  return upsert(db, 'documents', ['tenant', 'source_key'], rows, columns as (keyof DocumentRow)[])
 }
 
 /** The document that a person means by an id, deleted or not. */

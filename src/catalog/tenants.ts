@@ -28,7 +28,10 @@ export async function ensureTenant(db: Database, tenant: string): Promise<void> 
   await insertMissing(db, 'tenants', [{ tenant, epoch: randomUUID(), sequence: 0 }])
 }
 
-/** Belongs in every transaction that changes what someone could be told. */
+/**
+ * Drops the tenant's cached answers, whose keys hold the epoch. Each kind of state that decides an
+ * answer has one writer, which calls this: documents, generations, verified answers, and repairs.
+ */
 export async function renewEpoch(db: Database, tenant: string): Promise<void> {
   await db
     .updateTable('tenants')

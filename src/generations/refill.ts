@@ -1,3 +1,4 @@
+import { updateGeneration } from '../catalog/generations.js'
 import { enqueue } from '../catalog/outbox.js'
 import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
@@ -18,10 +19,5 @@ export async function refill(
     .execute()
   const sourceKeys = rows.map((row) => row.source_key)
   await enqueue(db, tenant, sourceKeys, { generation: id })
-  await db
-    .updateTable('generations')
-    .set({ index_location: indexLocation(config.index) })
-    .where('tenant', '=', tenant)
-    .where('id', '=', id)
-    .execute()
+  await updateGeneration(db, generation, { index_location: indexLocation(config.index) })
 }

@@ -1,7 +1,7 @@
 import { prepareAnswers } from '../answers/upkeep.js'
+import { serveGeneration } from '../catalog/generations.js'
 import { enqueue } from '../catalog/outbox.js'
 import type { GenerationRow } from '../catalog/tables.js'
-import { renewEpoch } from '../catalog/tenants.js'
 import type { Database } from '../catalog/types.js'
 import { shortId } from '../identity/ids.js'
 import { JeongbonError } from '../support/errors.js'
@@ -113,17 +113,7 @@ async function commit(
     )
   }
 
-  await db
-    .updateTable('generations')
-    .set({ served_at: Math.max(workspace.now(), (serving.served_at ?? 0) + 1) })
-    .where('tenant', '=', tenant)
-    .where('id', '=', id)
-    .execute()
-  await db
-    .updateTable('tenants')
-    .set({ serving_generation: id })
-    .where('tenant', '=', tenant)
-    .execute()
+  await serveGeneration(db, { tenant, id }, Math.max(workspace.now(), (serving.served_at ?? 0) + 1))
   // Only the serving generation activates, and this one may have passed these before it served.
   const staged = await db
     .selectFrom('documents')
@@ -133,6 +123,5 @@ async function commit(
     .execute()
   const sourceKeys = staged.map((row) => row.source_key)
   await enqueue(db, tenant, sourceKeys, { generation: id })
-  await renewEpoch(db, tenant)
   return serving.id
 }

@@ -1,8 +1,9 @@
 import { createAnalyser } from '../analysis/analyser.js'
+import { serveGeneration, updateGeneration } from '../catalog/generations.js'
 import { enqueue } from '../catalog/outbox.js'
 import { insertMissing } from '../catalog/rows.js'
 import type { GenerationRow } from '../catalog/tables.js'
-import { ensureTenant, renewEpoch } from '../catalog/tenants.js'
+import { ensureTenant } from '../catalog/tenants.js'
 import type { Database } from '../catalog/types.js'
 import { createChunker } from '../chunking/chunker.js'
 import { canonicalJson } from '../identity/hash.js'
@@ -114,14 +115,9 @@ function installFirst(workspace: Workspace, generation: GenerationRow): Promise<
     const serving = await readServingGeneration(db, tenant)
     if (serving?.id === id || (await hasPublished(db, tenant))) return
     await db.deleteFrom('generations').where('tenant', '=', tenant).execute()
-    await insertMissing(db, 'generations', [{ ...generation, served_at: workspace.now() }])
-    await db
-      .updateTable('tenants')
-      .set({ serving_generation: id })
-      .where('tenant', '=', tenant)
-      .execute()
+    await insertMissing(db, 'generations', [generation])
+    await serveGeneration(db, generation, workspace.now())
     await enqueue(db, tenant, 'all')
-    await renewEpoch(db, tenant)
   })
 }
 
@@ -138,14 +134,8 @@ async function followConfiguration(
   if (!needsFilling && settings === generation.settings) return false
 
   await workspace.catalog.write(tenant, async (db) => {
-    await db
-      .updateTable('generations')
-      .set({ settings, index_location: location })
-      .where('tenant', '=', tenant)
-      .where('id', '=', id)
-      .execute()
+    await updateGeneration(db, generation, { settings, index_location: location })
     if (needsFilling) await enqueue(db, tenant, 'all', { generation: id })
-    await renewEpoch(db, tenant)
   })
   return needsFilling
 }

@@ -1,7 +1,8 @@
 import { afterEach, expect, test, vi } from 'vitest'
-import { readDocuments, saveDocuments } from '../../src/catalog/documents.js'
+import { readDocuments } from '../../src/catalog/documents.js'
 import { renewEpoch } from '../../src/catalog/tenants.js'
 import { readMissingVectors } from '../../src/catalog/vectors.js'
+import { commitChanges } from '../../src/documents/commit.js'
 import { sourceKeyOf } from '../../src/identity/ids.js'
 import { mayRead } from '../../src/policy/readers.js'
 import { settle } from '../../src/sync/index/commit-batch.js'
@@ -78,7 +79,7 @@ const BUGS = {
       await real(db, turn, sightings, hints)
       for (const { source_key, readers } of before) {
         const [after] = await readDocuments(db, turn.tenant, [source_key])
-        await saveDocuments(db, [{ ...after, readers }])
+        await commitChanges(db, [{ before: after, after: { ...after, readers } }])
       }
     },
     157,

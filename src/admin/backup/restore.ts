@@ -1,7 +1,6 @@
 import { sql } from 'kysely'
 import { readTableNames } from '../../catalog/introspect.js'
 import type { GenerationRow } from '../../catalog/tables.js'
-import { renewEpoch } from '../../catalog/tenants.js'
 import type { Database, Store } from '../../catalog/types.js'
 import { indexesOf } from '../../generations/indexes.js'
 import { refill } from '../../generations/refill.js'
@@ -97,5 +96,4 @@ async function refillAll(workspace: Workspace, db: Database, tenant: string): Pr
   for (const generation of await readGenerations(db, tenant)) {
     await refill(workspace, db, generation)
   }
-  await renewEpoch(db, tenant)
 }

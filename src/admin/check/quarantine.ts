@@ -1,9 +1,10 @@
-import { readDocuments, saveDocuments } from '../../catalog/documents.js'
+import { readDocuments } from '../../catalog/documents.js'
 import { insertMissing } from '../../catalog/rows.js'
-import type { ActivationRow, DocumentRow } from '../../catalog/tables.js'
+import type { ActivationRow } from '../../catalog/tables.js'
 import { readTenant } from '../../catalog/tenants.js'
 import { readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
+import { commitChanges, type DocumentChange } from '../../documents/commit.js'
 import { todayOf } from '../../documents/in-force/promote.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { isIntactPassage, isIntactRevision, revisionsNamedBy } from './content.js'
@@ -101,20 +102,23 @@ export async function forgetLostRevisions(
     .execute()
   const stored = new Set<string | null>(rows.map(({ id }) => id))
   const kept = (id: string | null): string | null => (stored.has(id) ? id : null)
-  const documents = (await readDocuments(db, tenant, sourceKeys))
+  const changes = (await readDocuments(db, tenant, sourceKeys))
     .filter((row) => revisionsNamedBy(row).some((id) => !stored.has(id)))
     .map(
-      (row): DocumentRow => ({
-        ...row,
-        active_revision: kept(row.active_revision),
-        active_ordinal: kept(row.active_revision) ? row.active_ordinal : null,
-        published_revision: kept(row.published_revision) ?? kept(row.active_revision),
-        desired_revision: null,
-        pinned_revision: null,
-        staged: 0,
-        hint: null,
-        fingerprint: null,
+      (row): DocumentChange => ({
+        before: row,
+        after: {
+          ...row,
+          active_revision: kept(row.active_revision),
+          active_ordinal: kept(row.active_revision) ? row.active_ordinal : null,
+          published_revision: kept(row.published_revision) ?? kept(row.active_revision),
+          desired_revision: null,
+          pinned_revision: null,
+          staged: 0,
+          hint: null,
+          fingerprint: null,
+        },
       }),
     )
-  await saveDocuments(db, documents)
+  await commitChanges(db, changes)
 }

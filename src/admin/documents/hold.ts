@@ -1,5 +1,6 @@
-import { findDocument, saveDocuments } from '../../catalog/documents.js'
+import { findDocument } from '../../catalog/documents.js'
 import type { Database } from '../../catalog/types.js'
+import { commitChanges } from '../../documents/commit.js'
 import type { DocumentName } from '../../documents/lineage.js'
 import { canonicalText } from '../../identity/canonical-text.js'
 import { UsageError } from '../../support/errors.js'
@@ -22,8 +23,9 @@ export async function setHold(
   { tenant, id, connector }: DocumentName,
   reason: string | null,
 ): Promise<DocumentSummary> {
-  const document = { ...(await findDocument(db, tenant, id, connector)), legal_hold: reason }
-  await saveDocuments(db, [document])
-  const [summary] = await summarise(db, tenant, [document])
+  const before = await findDocument(db, tenant, id, connector)
+  const after = { ...before, legal_hold: reason }
+  await commitChanges(db, [{ before, after }])
+  const [summary] = await summarise(db, tenant, [after])
   return summary as DocumentSummary
 }

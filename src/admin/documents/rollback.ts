@@ -1,8 +1,8 @@
-import { findDocument, isLive, saveDocuments, storedReaders } from '../../catalog/documents.js'
-import { enqueue } from '../../catalog/outbox.js'
+import { findDocument, isLive, storedReaders } from '../../catalog/documents.js'
 import { insertMissing } from '../../catalog/rows.js'
 import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
+import { commitChanges } from '../../documents/commit.js'
 import {
   findRevision,
   type Past,
@@ -16,6 +16,7 @@ import { revisionIdOf, shortId } from '../../identity/ids.js'
 import { JeongbonError } from '../../support/errors.js'
 import { catchUpEditions } from '../../sync/editions.js'
 import { drain } from '../../sync/queue/drain.js'
+import { wake } from '../../sync/queue/queues.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { type DocumentSummary, summarise } from './list.js'
 
@@ -89,17 +90,17 @@ async function adopt(db: Database, { document, names }: Past, revisionId: string
  * dropped here, and the next sync reads the document afresh.
  */
 async function stage(db: Database, document: DocumentRow, pinned: string | null): Promise<void> {
-  await saveDocuments(db, [
-    {
-      ...document,
-      pinned_revision: pinned,
-      staged: 1,
-      desired_readers: document.readers,
-      hint: null,
-      fingerprint: null,
-    },
-  ])
-  await enqueue(db, document.tenant, [document.source_key])
+  const after: DocumentRow = {
+    ...document,
+    pinned_revision: pinned,
+    staged: 1,
+    desired_readers: document.readers,
+    hint: null,
+    fingerprint: null,
+  }
+  await commitChanges(db, [{ before: document, after }])
+  // Repeating a rollback that failed changes no row, and must still try again.
+  await wake(db, { tenant: document.tenant, sourceKeys: [document.source_key] }, 'all')
 }
 
 async function finish(

@@ -3,7 +3,6 @@ import { readConnectors } from '../../catalog/connectors.js'
 import type { PurgeRow } from '../../catalog/lifecycle-tables.js'
 import { upsert } from '../../catalog/rows.js'
 import type { DocumentRow } from '../../catalog/tables.js'
-import { renewEpoch } from '../../catalog/tenants.js'
 import type { Database } from '../../catalog/types.js'
 import type { DocumentName } from '../../documents/lineage.js'
 import { sourceKeyOf } from '../../identity/ids.js'
@@ -48,7 +47,6 @@ export async function beginPurge(
   await purgeAnswers(db, tenant, sourceKeys)
   await removeDocuments(workspace, db, tenant, documents)
   await forgetListingFailures(db, tenant, documents)
-  await renewEpoch(db, tenant)
 }
 
 /** These ids are the document's alone, and stand beside its text in every store. */

@@ -1,6 +1,6 @@
-import { saveDocuments } from '../../catalog/documents.js'
 import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
+import { commitChanges } from '../../documents/commit.js'
 import { linksOf, readEditionLives, settleEditions } from '../../documents/editions/ranges.js'
 import { inheritedIn, reachedFrom, withInherited } from '../../documents/editions/supersedes.js'
 import { keyBy, unique } from '../../support/collections.js'
@@ -16,11 +16,10 @@ export async function removeDocuments(
   if (documents.length === 0) return
   const leaving = new Set(documents.map((row) => row.source_key))
   await handOnClaims(db, tenant, leaving)
-  await db
-    .deleteFrom('documents')
-    .where('tenant', '=', tenant)
-    .where('source_key', 'in', [...leaving])
-    .execute()
+  await commitChanges(
+    db,
+    documents.map((before) => ({ before, after: null })),
+  )
   await settleEditions(workspace, db, tenant)
 }
 
@@ -48,7 +47,9 @@ async function handOnClaims(
     const links = [...had, ...handed].filter(({ sourceKey }) => !leaving.has(sourceKey))
     const distinct = keyBy(links, ({ id, sourceKey }) => sourceKey + id)
     const supersedes = withInherited(document.supersedes, [...distinct.values()])
-    return supersedes === document.supersedes ? [] : { ...document, supersedes }
+    return supersedes === document.supersedes
+      ? []
+      : { before: document, after: { ...document, supersedes } }
   })
-  await saveDocuments(db, heirs)
+  await commitChanges(db, heirs)
 }

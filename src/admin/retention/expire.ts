@@ -1,9 +1,9 @@
 import { sql } from 'kysely'
 import { purgeAnswers } from '../../answers/upkeep.js'
 import { readDocuments } from '../../catalog/documents.js'
-import { renewEpoch } from '../../catalog/tenants.js'
 import { readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
+import { commitChanges } from '../../documents/commit.js'
 import { settleEditions } from '../../documents/editions/ranges.js'
 import { raiseHistoryHorizon } from '../../documents/history/horizon.js'
 import { readLineages } from '../../documents/lineage.js'
@@ -88,10 +88,18 @@ export async function expire(
     )
     .execute()
   if (shortened.length === 0) return
+  await commitChanges(
+    db,
+    shortened.map(({ document }) => ({
+      before: document,
+      after: document,
+      isHistoryChanged: true,
+    })),
+    { indexed: 'all' },
+  )
   // An edition's first day is that of the first activation that it keeps.
   if (shortened.some(({ document }) => document.supersedes)) {
     await settleEditions(workspace, db, tenant)
   }
   await raiseHistoryHorizon(db, tenant, Math.max(...shortened.map(({ horizonMs }) => horizonMs)))
-  await renewEpoch(db, tenant)
 }

@@ -1,15 +1,15 @@
 import { readConnectors } from '../../catalog/connectors.js'
-import { isLive, saveDocuments } from '../../catalog/documents.js'
-import { enqueue } from '../../catalog/outbox.js'
+import { isLive } from '../../catalog/documents.js'
 import type { DocumentRow } from '../../catalog/tables.js'
-import { readTenant, renewEpoch } from '../../catalog/tenants.js'
+import { readTenant } from '../../catalog/tenants.js'
 import type { Database } from '../../catalog/types.js'
 import { sourceKeyOf } from '../../identity/ids.js'
 import { groupBy, unique } from '../../support/collections.js'
 import type { Workspace } from '../../workspace/workspace.js'
+import { commitChanges, type DocumentChange } from '../commit.js'
 import { type Life, readLives } from '../history/timelines.js'
 import { earliest, periodsOf } from '../in-force/periods.js'
-import { inForce, noteNextChange, timeZoneOf, todayOf } from '../in-force/promote.js'
+import { inForce, timeZoneOf, todayOf } from '../in-force/promote.js'
 import {
   configuredPairs,
   idsIn,
@@ -72,24 +72,16 @@ export async function settleEditions(
   const configured = await readConfigured(db, tenant)
 
   const today = todayOf(workspace, tenantRow)
-  const changed = [...tenures].flatMap(([{ document, timeline }, tenure]): DocumentRow[] => {
+  const changed = [...tenures].flatMap(([{ document, timeline }, tenure]): DocumentChange[] => {
     const isSame = Object.entries(tenure).every(
       ([key, day]) => document[key as 'serves_from'] === day,
     )
     const isRevived = document.superseded_by !== null && tenure.superseded_by === null
     if (isSame || (isRevived && (!mayRevive || configured.has(document.source_key)))) return []
     const own = timeline.filter((row) => row.source_key === document.source_key)
-    return [{ ...document, ...tenure, ...inForce(own, today, tenure) }]
+    return [{ before: document, after: { ...document, ...tenure, ...inForce(own, today, tenure) } }]
   })
-  if (changed.length === 0) return
-  await saveDocuments(db, changed)
-  await enqueue(
-    db,
-    tenant,
-    changed.map((document) => document.source_key),
-  )
-  await noteNextChange(db, tenant)
-  await renewEpoch(db, tenant)
+  await commitChanges(db, changed)
 }
 
 /** A deleted edition retires nothing by itself, but hands on what a later one does. */

@@ -1,10 +1,9 @@
-import { saveDocuments } from '../../catalog/documents.js'
-import { enqueue } from '../../catalog/outbox.js'
 import type { ActivationRow, DocumentRow, TenantRow } from '../../catalog/tables.js'
-import { readTenant, renewEpoch } from '../../catalog/tenants.js'
+import { readTenant } from '../../catalog/tenants.js'
 import { dayOf, fromDay, readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
 import type { Workspace } from '../../workspace/workspace.js'
+import { commitChanges, noteNextChange } from '../commit.js'
 import { earliest } from './periods.js'
 
 function configuredTimeZone(
@@ -55,22 +54,6 @@ export function inForce(
   }
 }
 
-export async function noteNextChange(db: Database, tenant: string): Promise<void> {
-  const next = await db
-    .selectFrom('documents')
-    .select('next_change_day')
-    .where('tenant', '=', tenant)
-    .where('next_change_day', 'is not', null)
-    .orderBy('next_change_day')
-    .limit(1)
-    .executeTakeFirst()
-  await db
-    .updateTable('tenants')
-    .set({ next_change_day: next?.next_change_day ?? null })
-    .where('tenant', '=', tenant)
-    .execute()
-}
-
 export function isChangeDue(workspace: Workspace, tenant: TenantRow | undefined): boolean {
   return Boolean(tenant?.next_change_day && tenant.next_change_day <= todayOf(workspace, tenant))
 }
@@ -92,14 +75,11 @@ export async function promoteDue(
     .execute()
   const sourceKeys = due.map((document) => document.source_key)
   const timelines = await readTimelines(db, tenant, sourceKeys)
-  await saveDocuments(
-    db,
-    due.map((document) => ({
-      ...document,
-      ...inForce(timelines.get(document.source_key) ?? [], today, document),
-    })),
-  )
-  await enqueue(db, tenant, sourceKeys, { background: true })
-  await noteNextChange(db, tenant)
-  await renewEpoch(db, tenant)
+  const changes = due.map((before) => ({
+    before,
+    after: { ...before, ...inForce(timelines.get(before.source_key) ?? [], today, before) },
+  }))
+  await commitChanges(db, changes, { indexed: 'all' })
+  // The first release left the tenant's day standing when the document that set it was deleted.
+  if (due.length === 0) await noteNextChange(db, tenant)
 }

@@ -1,27 +1,25 @@
-import { isLive, readDocuments, saveDocuments, stagedRevision } from '../../catalog/documents.js'
+import { readDocuments, stagedRevision } from '../../catalog/documents.js'
 import { insertMissing } from '../../catalog/rows.js'
 import type { ActivationRow, DocumentRow } from '../../catalog/tables.js'
-import { readTenant, renewEpoch } from '../../catalog/tenants.js'
+import { readTenant } from '../../catalog/tenants.js'
 import { nextOrdinal, readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
+import { commitChanges } from '../../documents/commit.js'
 import { settleEditions } from '../../documents/editions/ranges.js'
 import { claimToPublish } from '../../documents/editions/supersedes.js'
-import { inForce, noteNextChange, todayOf } from '../../documents/in-force/promote.js'
+import { inForce, todayOf } from '../../documents/in-force/promote.js'
 import { groupBy } from '../../support/collections.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { readUnparsed } from '../queue/queues.js'
 
-/**
- * Publishes each document's staged revision together with the readers that came with it.
- * Returns the documents that now have something to retire from the indexes.
- */
+/** Publishes each document's staged revision together with the readers that came with it. */
 export async function activate(
   workspace: Workspace,
   db: Database,
   tenant: string,
   sourceKeys: readonly string[],
-): Promise<string[]> {
-  if (sourceKeys.length === 0) return []
+): Promise<void> {
+  if (sourceKeys.length === 0) return
   const today = todayOf(workspace, await readTenant(db, tenant))
   const timelines = await readTimelines(db, tenant, sourceKeys)
   const activations: ActivationRow[] = []
@@ -44,35 +42,29 @@ export async function activate(
       deleted_at: null,
       delete_cause: null,
     }
-    const isChanged =
-      activation !== undefined ||
-      after.readers !== before.readers ||
-      after.supersedes !== before.supersedes ||
-      after.active_revision !== before.active_revision
-    return [{ before, after, isChanged }]
+    return [{ before, after, isActivated: activation !== undefined }]
   })
 
-  await saveDocuments(
-    db,
-    changes.map(({ after }) => after),
-  )
   await insertMissing(db, 'activations', activations)
   const hasNewReaders = await publishReaders(
     db,
     tenant,
     changes.map(({ after }) => after),
   )
-  const changed = changes.filter(
-    ({ after, isChanged }) => isChanged || hasNewReaders.has(after.source_key),
+  await commitChanges(
+    db,
+    changes.map(({ before, after, isActivated }) => ({
+      before,
+      after,
+      isHistoryChanged: isActivated || hasNewReaders.has(after.source_key),
+    })),
+    { indexed: 'staged' },
   )
-  if (changed.length === 0) return []
-  const mayRevive = changed.some(
+  if (changes.length === 0) return
+  const mayRevive = changes.some(
     ({ before, after }) => before.supersedes && before.supersedes !== after.supersedes,
   )
   await settleEditions(workspace, db, tenant, { mayRevive })
-  await noteNextChange(db, tenant)
-  await renewEpoch(db, tenant)
-  return changed.filter(({ before }) => isLive(before)).map(({ before }) => before.source_key)
 }
 
 /** The end of a rollback stages a revision while newer bytes, and their claim, may wait or fail. */

@@ -1,4 +1,4 @@
-import { enqueue, UNTRIED } from '../../catalog/outbox.js'
+import { UNTRIED } from '../../catalog/outbox.js'
 import { upsert } from '../../catalog/rows.js'
 import type { OutboxRow, Stage } from '../../catalog/tables.js'
 import { readTenant } from '../../catalog/tenants.js'
@@ -85,7 +85,7 @@ export async function settle(
   const verified = wanted
     .filter(({ isStaged, document }) => isServing && isStaged && !failures.has(document.source_key))
     .map(({ document }) => document.source_key)
-  await enqueue(db, tenant, await activate(workspace, db, tenant, verified))
+  await activate(workspace, db, tenant, verified)
   await lease.release(db)
   return { activated: verified.length }
 }

@@ -1,8 +1,8 @@
-import { readDocuments, saveDocuments, storedReaders } from '../../catalog/documents.js'
-import { enqueue } from '../../catalog/outbox.js'
+import { readDocuments, storedReaders } from '../../catalog/documents.js'
 import { upsert } from '../../catalog/rows.js'
 import type { DocumentRow, RevisionRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
+import { commitChanges } from '../../documents/commit.js'
 import { refuseClaims } from '../../documents/editions/supersedes.js'
 import { canonicalJson, sha256 } from '../../identity/hash.js'
 import { shortId } from '../../identity/ids.js'
@@ -74,7 +74,7 @@ export async function stageRevisions(
   const storedById = keyBy(stored, (row) => row.id)
   const refusals = await refuseClaims(db, tenant, [...documents.values()])
 
-  const staged: { document: DocumentRow; revision: RevisionRow }[] = []
+  const staged: { before: DocumentRow; document: DocumentRow; revision: RevisionRow }[] = []
   for (const outcome of outcomes) {
     const { intake } = outcome
     const document = documents.get(intake.sourceKey)
@@ -89,7 +89,11 @@ export async function stageRevisions(
     if (existing.some(([column, value]) => revision[column as keyof RevisionRow] !== value)) {
       await fail(db, lease, intake, hashConflict('revision', revision.id))
     } else {
-      staged.push({ document: desiring(document, revision.id, intake.job), revision })
+      staged.push({
+        before: document,
+        document: desiring(document, revision.id, intake.job),
+        revision,
+      })
     }
   }
 
@@ -102,16 +106,15 @@ export async function stageRevisions(
     staged.map(({ revision }) => revision),
     ['byte_hash'],
   )
-  await saveDocuments(
+  await commitChanges(
     db,
-    staged.map(({ document }) => document),
+    staged.map(({ before, document }) => ({ before, after: document })),
   )
   await db
     .deleteFrom('intake')
     .where('tenant', '=', tenant)
     .where('source_key', 'in', sourceKeys)
     .execute()
-  await enqueue(db, tenant, sourceKeys)
 }
 
 /** A rollback holds until the source's content changes. */

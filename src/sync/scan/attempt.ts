@@ -1,9 +1,9 @@
-import { saveDocuments, storedReaders } from '../../catalog/documents.js'
-import { enqueue } from '../../catalog/outbox.js'
+import { storedReaders } from '../../catalog/documents.js'
 import { upsert } from '../../catalog/rows.js'
 import type { DocumentRow } from '../../catalog/tables.js'
-import { renewEpoch, takeSequence } from '../../catalog/tenants.js'
+import { takeSequence } from '../../catalog/tenants.js'
 import type { Database } from '../../catalog/types.js'
+import { commitChanges } from '../../documents/commit.js'
 import { storeTimeZone } from '../../documents/in-force/promote.js'
 import { canonicalJson } from '../../identity/hash.js'
 import { ruleReaders } from '../../policy/readers.js'
@@ -97,13 +97,12 @@ async function applyNewRules(db: Database, { tenant, name, settings }: Turn): Pr
     .where('tenant', '=', tenant)
     .where('connector', '=', name)
     .execute()
-  await narrow(db, tenant, documents, ({ path }) => ruleReaders(settings, path))
+  await narrow(db, documents, ({ path }) => ruleReaders(settings, path))
 }
 
 /** Takes readers away without new content, and says if any went. The next listing reads afresh. */
 export async function narrow(
   db: Database,
-  tenant: string,
   documents: readonly DocumentRow[],
   required: (document: DocumentRow) => ReaderLists,
 ): Promise<boolean> {
@@ -112,15 +111,13 @@ export async function narrow(
     const readers = storedReaders(document.readers, lists)
     const desired_readers = storedReaders(document.desired_readers, lists)
     if (readers === document.readers && desired_readers === document.desired_readers) return []
-    return [{ ...document, readers, desired_readers, hint: null, fingerprint: null }]
+    return [
+      {
+        before: document,
+        after: { ...document, readers, desired_readers, hint: null, fingerprint: null },
+      },
+    ]
   })
-  if (narrowed.length === 0) return false
-  await saveDocuments(db, narrowed)
-  await enqueue(
-    db,
-    tenant,
-    narrowed.map((document) => document.source_key),
-  )
-  await renewEpoch(db, tenant)
-  return true
+  await commitChanges(db, narrowed)
+  return narrowed.length > 0
 }

@@ -1,5 +1,6 @@
 import type { Database } from '../../catalog/types.js'
 import type { Entry, Listing, ListingFailure } from '../../connectors/types.js'
+import { markSeen } from '../../documents/commit.js'
 import { canonicalJson, sha256 } from '../../identity/hash.js'
 import { sourceKeyOf } from '../../identity/ids.js'
 import { allOf, NOBODY, ownReaders, ruleReaders } from '../../policy/readers.js'
@@ -88,20 +89,6 @@ async function confirmUnchanged(
   return (groups.get(false) ?? []).map(({ entry }) => entry)
 }
 
-async function markSeen(
-  db: Database,
-  turn: Pick<Turn, 'tenant' | 'sequence'>,
-  sourceKeys: readonly string[],
-): Promise<void> {
-  await db
-    .updateTable('documents')
-    .set({ seen_sequence: turn.sequence })
-    .where('tenant', '=', turn.tenant)
-    .where('source_key', 'in', sourceKeys)
-    .where('seen_sequence', '<', turn.sequence)
-    .execute()
-}
-
 /** An unusable document keeps its content, and loses the readers that any claim on it denies. */
 async function observeFailures(
   db: Database,
@@ -121,7 +108,7 @@ async function observeFailures(
     .execute()
   const documents = found.filter((document) => document.seen_sequence <= turn.sequence)
   turn.isContested ||= documents.length < found.length
-  const isNarrowed = await narrow(db, turn.tenant, documents, ({ document_id, path }) => {
+  const isNarrowed = await narrow(db, documents, ({ document_id, path }) => {
     const about = [...(byId.get(document_id) ?? []), ...(byId.get(path) ?? [])]
     return allOf(...about.map((failure) => claimedReaders(turn, failure)))
   })

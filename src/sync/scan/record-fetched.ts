@@ -1,10 +1,10 @@
-import { isLive, readDocuments, saveDocuments, storedReaders } from '../../catalog/documents.js'
-import { enqueue, UNTRIED } from '../../catalog/outbox.js'
+import { readDocuments, storedReaders } from '../../catalog/documents.js'
+import { UNTRIED } from '../../catalog/outbox.js'
 import { insertMissing, upsert } from '../../catalog/rows.js'
 import type { DocumentRow, IntakeRow, OriginalRow } from '../../catalog/tables.js'
-import { renewEpoch } from '../../catalog/tenants.js'
 import type { Database } from '../../catalog/types.js'
 import type { Entry } from '../../connectors/types.js'
+import { commitChanges, type DocumentChange } from '../../documents/commit.js'
 import { sourceKeyOf } from '../../identity/ids.js'
 import { NOBODY } from '../../policy/readers.js'
 import { keyBy } from '../../support/collections.js'
@@ -31,10 +31,9 @@ export async function observe(
     (row) => row.source_key,
   )
 
-  const documents: DocumentRow[] = []
+  const changes: DocumentChange[] = []
   const originals: OriginalRow[] = []
   const intake: IntakeRow[] = []
-  const disturbed: string[] = []
   let changedAt: number | undefined
   for (const [source_key, sighting] of bySourceKey) {
     const before = known.get(source_key) ?? unseen(turn, source_key, sighting.entry)
@@ -47,7 +46,7 @@ export async function observe(
     const hint = fetched ? hintOf(sighting.entry) : null
     const seen: DocumentRow = { ...before, seen_sequence: sequence, listed: 1, hint }
     if (isUnchanged) {
-      documents.push(seen)
+      changes.push({ before, after: seen })
       continue
     }
 
@@ -65,19 +64,15 @@ export async function observe(
       // The desired revision is out of date until these bytes are parsed.
       staged: 0,
     }
-    documents.push(after)
+    changes.push({ before, after })
     intake.push(intakeRow(turn, source_key, sighting))
     if (fetched)
       originals.push({ tenant, source_key, byte_hash: fetched.byteHash, bytes: fetched.bytes })
-    const isVisible = after.readers !== before.readers || after.path !== before.path
-    if (before.staged || (isLive(before) && isVisible)) disturbed.push(source_key)
   }
 
-  await saveDocuments(db, documents)
+  await commitChanges(db, changes)
   await insertMissing(db, 'originals', originals)
   await upsert(db, 'intake', ['tenant', 'source_key'], intake)
-  await enqueue(db, tenant, disturbed)
-  if (disturbed.length > 0) await renewEpoch(db, tenant)
 }
 
 function intakeRow(turn: Turn, source_key: string, sighting: Sighting): IntakeRow {

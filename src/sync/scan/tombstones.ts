@@ -1,10 +1,9 @@
-import { isLive, readDocuments, saveDocuments } from '../../catalog/documents.js'
-import { enqueue } from '../../catalog/outbox.js'
+import { isLive, readDocuments } from '../../catalog/documents.js'
 import { insertMissing } from '../../catalog/rows.js'
-import type { ActivationRow, DocumentRow } from '../../catalog/tables.js'
-import { renewEpoch } from '../../catalog/tenants.js'
+import type { ActivationRow } from '../../catalog/tables.js'
 import { nextOrdinal, readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
+import { commitChanges, type DocumentChange } from '../../documents/commit.js'
 import { batches } from '../../support/collections.js'
 import { changeSequence, type Turn } from './attempt.js'
 
@@ -39,29 +38,30 @@ export async function tombstone(
       }),
     )
     const buried = documents.map(
-      (document): DocumentRow => ({
-        ...document,
-        seen_sequence: changedAt,
-        listed: 0,
-        hint: null,
-        fingerprint: null,
-        staged: 0,
-        pinned_revision: null,
-        active_revision: null,
-        active_ordinal: null,
-        next_change_day: null,
-        deleted_at: document.deleted_at ?? now,
-        delete_cause: document.delete_cause ?? cause,
+      (document): DocumentChange => ({
+        before: document,
+        after: {
+          ...document,
+          seen_sequence: changedAt,
+          listed: 0,
+          hint: null,
+          fingerprint: null,
+          staged: 0,
+          pinned_revision: null,
+          active_revision: null,
+          active_ordinal: null,
+          next_change_day: null,
+          deleted_at: document.deleted_at ?? now,
+          delete_cause: document.delete_cause ?? cause,
+        },
       }),
     )
-    await saveDocuments(db, buried)
+    await commitChanges(db, buried)
     await insertMissing(db, 'activations', deletions)
     await db
       .deleteFrom('intake')
       .where('tenant', '=', tenant)
       .where('source_key', 'in', keys)
       .execute()
-    await enqueue(db, tenant, keys)
-    if (deletions.length > 0) await renewEpoch(db, tenant)
   }
 }

@@ -1,0 +1,34 @@
+import type { GenerationRow } from './tables.js'
+import { renewEpoch } from './tenants.js'
+import type { Database } from './types.js'
+
+type GenerationKey = Pick<GenerationRow, 'tenant' | 'id'>
+
+/** Changes a generation's row. Its settings and its index decide answers, so caches are renewed. */
+export async function updateGeneration(
+  db: Database,
+  { tenant, id }: GenerationKey,
+  columns: Partial<Pick<GenerationRow, 'settings' | 'index_location' | 'served_at'>>,
+): Promise<void> {
+  await db
+    .updateTable('generations')
+    .set(columns)
+    .where('tenant', '=', tenant)
+    .where('id', '=', id)
+    .execute()
+  await renewEpoch(db, tenant)
+}
+
+/** Makes it the generation that answers, from the next request on. */
+export async function serveGeneration(
+  db: Database,
+  generation: GenerationKey,
+  servedAtMs: number,
+): Promise<void> {
+  await db
+    .updateTable('tenants')
+    .set({ serving_generation: generation.id })
+    .where('tenant', '=', generation.tenant)
+    .execute()
+  await updateGeneration(db, generation, { served_at: servedAtMs })
+}
