@@ -3,7 +3,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { loadConfig } from '../src/config/load.js'
-import { openScope } from '../src/documents/read-context.js'
+import { openReadContext } from '../src/documents/read-context.js'
 import { percentile } from '../src/evaluation/metrics.js'
 import { Jeongbon } from '../src/library/jeongbon.js'
 import { embedQuery } from '../src/search/legs.js'
@@ -44,7 +44,7 @@ try {
   console.log(`Imported ${report.imported} answers in ${(importMs / 1000).toFixed(0)} s.`)
 
   const reader = { tenant: 'default', principals: ['kim'] }
-  const { engine } = await openScope(workspace, { reader })
+  const { engine } = await openReadContext(workspace, { reader })
   if (!engine) throw new Error('Nothing was synced.')
   const times = { embedding: [], gate_instant: [], cache_exact: [] } as Record<string, number[]>
   for (let n = 0; n < WARM_UP + SAMPLES; n++) {

@@ -7,7 +7,7 @@ import { sql } from 'kysely'
 import type { Settings } from '../src/config/schema.js'
 import { loadQuestions } from '../src/evaluation/questions.js'
 import { openIndex } from '../src/indexes/open.js'
-import type { Surroundings, Workspace } from '../src/workspace/workspace.js'
+import type { Dependencies, Workspace } from '../src/workspace/workspace.js'
 import { urls } from '../test/servers/urls.js'
 import { onBackEnd, withJeongbon } from './support/back-end.js'
 import { printTable } from './support/measure.js'
@@ -38,7 +38,7 @@ async function bytesOf(type: string, name: string, { catalog }: Workspace): Prom
 
 function measure(type: string, settings: Settings) {
   let name = ''
-  const surroundings: Partial<Surroundings> = {
+  const surroundings: Partial<Dependencies> = {
     openEmbedder: openRememberingEmbedder,
     openIndex(settings, address, ...rest) {
       name ||= address.name

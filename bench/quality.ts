@@ -5,16 +5,16 @@ import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs
 import { join, resolve } from 'node:path'
 import { loadConfig } from '../src/config/load.js'
 import type { Settings } from '../src/config/schema.js'
-import { openScope } from '../src/documents/read-context.js'
+import { openReadContext } from '../src/documents/read-context.js'
 import { loadQuestions } from '../src/evaluation/questions.js'
 import { evaluateRetrieval, type RetrievalReport } from '../src/evaluation/retrieval.js'
 import { hashOf } from '../src/identity/hash.js'
 import { Jeongbon } from '../src/library/jeongbon.js'
 import { openReranker } from '../src/models/reranker.js'
 import { embedQuery } from '../src/search/legs.js'
-import { readWantedEntries, readWantedRevisions } from '../src/sync/index/expected.js'
+import { readExpectedEntries, readExpectedRevisions } from '../src/sync/index/expected.js'
 import { readPassages } from '../src/sync/index/passages.js'
-import { type Surroundings, Workspace } from '../src/workspace/workspace.js'
+import { type Dependencies, Workspace } from '../src/workspace/workspace.js'
 import { openLanceDb, openOrama } from './peers/engines.js'
 import { printTable, scratchFolder, withInterval } from './support/measure.js'
 import { plotIntervals } from './support/plot.js'
@@ -36,7 +36,7 @@ const logitsFile = join(data, 'logits.tsv')
 const logitLines = existsSync(logitsFile) ? readFileSync(logitsFile, 'utf8').split('\n') : []
 const logits = new Map(logitLines.map((line) => line.split('\t') as [string, string]))
 
-const remembering: Partial<Surroundings> = {
+const remembering: Partial<Dependencies> = {
   openEmbedder: openRememberingEmbedder,
   async openReranker(...args) {
     const reranker = await openReranker(...args)
@@ -70,13 +70,13 @@ const withRrf = new Jeongbon(await open({ search: { fusion: 'rrf', vectorWeight:
 
 /** The peers index the very passages, terms and vectors that we do. */
 async function evaluatePeers(tenant: string, path: string) {
-  const { engine, today } = await openScope(workspace, { reader: { tenant, operator: true } })
+  const { engine, today } = await openReadContext(workspace, { reader: { tenant, operator: true } })
   const documentOf = new Map<string, string>()
   const passages = await workspace.catalog.read(async (db) => {
     const rows = await db.selectFrom('documents').selectAll().where('tenant', '=', tenant).execute()
     const documents = new Map(rows.map((row) => [row.source_key, row.document_id]))
-    const wanted = await readWantedRevisions(db, tenant, [...documents.keys()], today)
-    const entries = [...(await readWantedEntries(db, engine, wanted)).values()].flat()
+    const wanted = await readExpectedRevisions(db, tenant, [...documents.keys()], today)
+    const entries = [...(await readExpectedEntries(db, engine, wanted)).values()].flat()
     for (const { id, sourceKey } of entries) documentOf.set(id, documents.get(sourceKey))
     return (await readPassages(db, engine, entries)).map((passage) => ({ ...passage, level: 0 }))
   })

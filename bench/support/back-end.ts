@@ -3,7 +3,7 @@ import type { Settings } from '../../src/config/schema.js'
 import { indexesOf } from '../../src/generations/indexes.js'
 import { Jeongbon } from '../../src/library/jeongbon.js'
 import { readGenerations } from '../../src/workspace/generations.js'
-import { type Surroundings, Workspace } from '../../src/workspace/workspace.js'
+import { type Dependencies, Workspace } from '../../src/workspace/workspace.js'
 import { borrowServer } from '../../test/servers/borrow-server.js'
 import { createSchema } from '../../test/servers/postgres-schema.js'
 import { urls } from '../../test/servers/urls.js'
@@ -24,7 +24,7 @@ export async function onBackEnd<T>(type: string, work: (settings: Settings) => P
 
 /** Opens a data folder for `work`, and then drops what it left in an index server. */
 export async function withJeongbon<T>(
-  place: { folder: string; settings: Settings; surroundings?: Partial<Surroundings> },
+  place: { folder: string; settings: Settings; surroundings?: Partial<Dependencies> },
   work: (jeongbon: Jeongbon, workspace: Workspace) => Promise<T>,
 ): Promise<T> {
   const { folder, settings, surroundings } = place

@@ -1,10 +1,10 @@
 import { openEmbedder } from '../../src/models/embedder.js'
-import type { Surroundings } from '../../src/workspace/workspace.js'
+import type { Dependencies } from '../../src/workspace/workspace.js'
 
 const vectors = new Map<string, Promise<Float32Array[]>>()
 
 /** Embeds each query once in a run, so that all systems get the same vector at no further cost. */
-export const openRememberingEmbedder: Surroundings['openEmbedder'] = async (...args) => {
+export const openRememberingEmbedder: Dependencies['openEmbedder'] = async (...args) => {
   const embedder = await openEmbedder(...args)
   return {
     identity: embedder.identity,

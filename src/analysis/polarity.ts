@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer'
 
 /** A word of a sentence, and whether the sentence denies it. */
-export interface Claim {
+export interface WordPolarity {
   readonly word: string
   readonly stem: string
   readonly denied: boolean
@@ -20,13 +20,13 @@ const ENGLISH_DENIAL = /^(?:not|no|never|cannot|neither|nor)$/
 const ENGLISH_AUXILIARY =
   /^(?:is|are|be|been|do|does|can|may|must|shall|will|should|have|has|to|a|an|the|any|allowed|permitted|able)$/
 
-export function claimsOf(sentence: string): Claim[] {
+export function polaritiesOf(sentence: string): WordPolarity[] {
   return /[가-힣]/.test(sentence) ? koreanClaims(sentence) : englishClaims(sentence)
 }
 
-function koreanClaims(sentence: string): Claim[] {
+function koreanClaims(sentence: string): WordPolarity[] {
   const words = sentence.replace(ATTACHED_DENIAL, ' ').match(/[가-힣]+/g) ?? []
-  const claims: Claim[] = []
+  const claims: WordPolarity[] = []
   let deniesNext = false
   for (const [at, word] of words.entries()) {
     const previous = claims.at(-1)
@@ -56,11 +56,11 @@ function koreanStem(word: string): string {
   return isShort ? word.normalize('NFD').slice(0, 2) : word.slice(0, 2)
 }
 
-function englishClaims(sentence: string): Claim[] {
+function englishClaims(sentence: string): WordPolarity[] {
   const text = sentence.toLowerCase().replace(/\bcan['’]t|\bwon['’]t|n['’]t\b/g, ' not')
   return text.split(/[,;]|\b(?:but|and|if|unless|when)\b/).flatMap((clause) => {
     const words = clause.match(/[a-z]+/g) ?? []
-    const claims: Claim[] = []
+    const claims: WordPolarity[] = []
     const forbids = /\b(?:prohibited|forbidden|not (?:allowed|permitted))\b(?! to)/.test(clause)
     let denied = false
     let asserted = false

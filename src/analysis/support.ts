@@ -3,7 +3,7 @@ import { groupBy, unique } from '../support/collections.js'
 import { withoutCitations } from './citation-marks.js'
 import { stripEnding } from './korean.js'
 import { foldTyping } from './normalise.js'
-import { claimsOf } from './polarity.js'
+import { polaritiesOf } from './polarity.js'
 import { type Quantity, quantitiesIn } from './quantities.js'
 import { splitSentences } from './sentences.js'
 import { isStopWord } from './stop-words.js'
@@ -111,10 +111,10 @@ function contradictions(
   const best = overlaps.reduce((most, overlap) => Math.max(most, overlap), 0)
   const nearest = sources.filter((_, at) => (overlaps[at] ?? 0) >= best * NEAR_BEST)
   const stated = groupBy(
-    nearest.flatMap(({ text }) => claimsOf(text)),
+    nearest.flatMap(({ text }) => polaritiesOf(text)),
     ({ stem }) => stem,
   )
-  return claimsOf(sentence)
+  return polaritiesOf(sentence)
     .filter(({ stem, denied, asserted }) => {
       const mentions = stated.get(stem) ?? []
       const assertions = mentions.filter((claim) => claim.asserted)

@@ -2,7 +2,7 @@ import type { AnswersSettings } from '../config/answers.js'
 import { DEFAULT_EMBEDDING } from '../models/settings.js'
 import { joinedText } from '../search/arrange.js'
 import type { Candidate } from '../search/types.js'
-import type { Engine } from '../workspace/open-generation.js'
+import type { OpenGeneration } from '../workspace/open-generation.js'
 import type { EvidenceScore } from './types.js'
 import type { QuestionWords } from './words.js'
 
@@ -20,12 +20,12 @@ export function searchedText({ chunk, parts }: Candidate): string {
   return [chunk.title, ...chunk.headingPath, joinedText(parts)].join('\n')
 }
 
-function hasDefaultEmbedder({ settings: { embedding } }: Engine): boolean {
+function hasDefaultEmbedder({ settings: { embedding } }: OpenGeneration): boolean {
   return embedding !== 'none' && embedding.model === DEFAULT_EMBEDDING.model
 }
 
 export function signalsOf(
-  engine: Engine,
+  engine: OpenGeneration,
   candidates: readonly Candidate[],
   words: QuestionWords,
 ): Signals[] {
@@ -60,7 +60,7 @@ export function isEnough(evidence: EvidenceScore | null): boolean {
   return evidence !== null && evidence.score >= evidence.threshold
 }
 
-export function thresholdsFor(engine: Engine, stated: Thresholds): Thresholds {
+export function thresholdsFor(engine: OpenGeneration, stated: Thresholds): Thresholds {
   const known = hasDefaultEmbedder(engine) ? COSINE.doubtful : undefined
   return { ...stated, cosine: stated.cosine ?? known }
 }

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import { isIndexBusy } from '../catalog/outbox.js'
-import { openScope, type Scope } from '../documents/read-context.js'
+import { openReadContext, type ReadContext } from '../documents/read-context.js'
 import { UsageError } from '../support/errors.js'
 import { consultGate, NO_MATCH } from '../verified/gate/consult.js'
 import type { Workspace } from '../workspace/workspace.js'
-import { Draft, EvidenceChanged } from './draft.js'
+import { EvidenceChanged, PendingAnswer } from './draft.js'
 import { cacheKeyOf, type Outcome, readCached, writeCached } from './exact-cache.js'
 import { answerFromDocuments } from './grounded.js'
-import { answerFromMatch, restOnMatch } from './instant.js'
+import { answerFromMatch, dependOnMatch } from './instant.js'
 import { logWriterOf } from './log/writer.js'
 import { phrasesFor } from './phrases.js'
 import { type Question, readQuestion } from './question.js'
@@ -26,7 +26,7 @@ export async function ask(
   const started = performance.now()
   const question = readQuestion(asked, options.history)
   const asker = checkAsker(options.asker)
-  const scope = await openScope(workspace, options)
+  const scope = await openReadContext(workspace, options)
   const { answer, provenance } = await respond(scope, question, options, { isCached: true })
 
   const id = randomUUID()
@@ -66,18 +66,18 @@ export async function ask(
 }
 
 /** As `ask`, but past the cache, and leaving nothing in it or in the log. */
-export async function rehearse(
+export async function askUncached(
   workspace: Workspace,
   asked: string,
   options: AskOptions,
 ): Promise<Outcome['answer']> {
   const question = readQuestion(asked, options.history)
-  const scope = await openScope(workspace, options)
+  const scope = await openReadContext(workspace, options)
   return (await respond(scope, question, options, { isCached: false })).answer
 }
 
 async function respond(
-  scope: Scope,
+  scope: ReadContext,
   question: Question,
   options: AskOptions,
   { isCached, attempt = 1 }: { isCached: boolean; attempt?: number },
@@ -91,7 +91,7 @@ async function respond(
     return { ...cached, answer: { ...cached.answer, path: 'cache_exact' } }
   }
 
-  const draft = new Draft(scope, options)
+  const draft = new PendingAnswer(scope, options)
   let verdict: Verdict
   try {
     verdict = await compose(draft, question)
@@ -99,11 +99,11 @@ async function respond(
     if (!options.onSentence || draft.isGenerated) await draft.check()
   } catch (error) {
     if (!(error instanceof EvidenceChanged)) throw error
-    if (draft.hasLeft || draft.isGenerated || attempt === ATTEMPTS_MAX) {
+    if (draft.hasStreamed || draft.isGenerated || attempt === ATTEMPTS_MAX) {
       return stopped(scope, question, options)
     }
     const again = { isCached, attempt: attempt + 1 }
-    return respond(await openScope(workspace, options), question, options, again)
+    return respond(await openReadContext(workspace, options), question, options, again)
   }
 
   const outcome = outcomeOf(draft, verdict)
@@ -112,14 +112,14 @@ async function respond(
   return outcome
 }
 
-async function compose(draft: Draft, question: Question): Promise<Verdict> {
+async function compose(draft: PendingAnswer, question: Question): Promise<Verdict> {
   const { scope } = draft
   const isGated = isAboutToday(scope) && !question.isDependent && question.text !== ''
   const { path, similarity, match, vector } = isGated
     ? await consultGate(scope, question.text)
     : NO_MATCH
   const gate = { path, similarity, verifiedId: match?.id ?? null }
-  if (match) restOnMatch(draft, match)
+  if (match) dependOnMatch(draft, match)
   if (match && path === 'gate_instant') {
     await answerFromMatch(draft, match)
     return { kind: 'verified', reason: null, ...gate, evidence: null, owner: null, degraded: [] }
@@ -132,23 +132,27 @@ async function compose(draft: Draft, question: Question): Promise<Verdict> {
   return { ...grounding, ...gate }
 }
 
-function isBusy({ workspace, tenant, engine }: Scope): Promise<boolean> {
+function isBusy({ workspace, tenant, engine }: ReadContext): Promise<boolean> {
   return workspace.catalog.read((db) => isIndexBusy(db, tenant, engine?.id ?? ''))
 }
 
 /** Verified and cached answers speak of the present only. */
-function isAboutToday(scope: Scope): boolean {
+function isAboutToday(scope: ReadContext): boolean {
   return scope.asOf === null
 }
 
-async function stopped(scope: Scope, question: Question, options: AskOptions): Promise<Outcome> {
-  const draft = new Draft(scope, options)
+async function stopped(
+  scope: ReadContext,
+  question: Question,
+  options: AskOptions,
+): Promise<Outcome> {
+  const draft = new PendingAnswer(scope, options)
   await draft.say(phrasesFor(question.text).changed)
   const nothing = { similarity: null, verifiedId: null, evidence: null, owner: null, degraded: [] }
   return outcomeOf(draft, { kind: 'none', reason: 'changed', path: 'gate_rag', ...nothing })
 }
 
-function outcomeOf({ text, citations, cited, seen }: Draft, verdict: Verdict): Outcome {
+function outcomeOf({ text, citations, cited, seen }: PendingAnswer, verdict: Verdict): Outcome {
   return {
     answer: { answer: text, answered: verdict.kind !== 'none', ...verdict, citations },
     provenance: {

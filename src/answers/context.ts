@@ -1,5 +1,5 @@
 import type { Database } from '../catalog/types.js'
-import type { Scope } from '../documents/read-context.js'
+import type { ReadContext } from '../documents/read-context.js'
 import type { ServedChunk } from '../documents/visibility.js'
 import type { Metadata } from '../identity/types.js'
 import { promptTokensOf } from '../models/chat/prompt-text.js'
@@ -19,7 +19,7 @@ export interface ContextPassage extends PromptPassage {
 /** What a generator is shown, most needed first: the passages, and the clauses that they name. */
 export async function readContext(
   db: Database,
-  scope: Scope,
+  scope: ReadContext,
   candidates: readonly Candidate[],
   words: QuestionWords,
   tokensMax: number,

@@ -1,4 +1,4 @@
-import { openScope, type Scope } from '../documents/read-context.js'
+import { openReadContext, type ReadContext } from '../documents/read-context.js'
 import { judgeDocuments, type ServedChunk, type ServedDocument } from '../documents/visibility.js'
 import { sourceOf } from '../search/source.js'
 import type { AskOptions, Citation } from './types.js'
@@ -7,7 +7,7 @@ import type { AskOptions, Citation } from './types.js'
 export class EvidenceChanged extends Error {}
 
 /** An answer as it is written. No piece of it leaves without the last check. */
-export class Draft {
+export class PendingAnswer {
   text = ''
   readonly citations: Citation[] = []
   readonly cited: ServedChunk[] = []
@@ -22,18 +22,18 @@ export class Draft {
   #verified: { id: string; verifiedAt: number } | undefined
 
   constructor(
-    readonly scope: Scope,
+    readonly scope: ReadContext,
     readonly options: AskOptions,
   ) {
     this.checkedEpoch = scope.epoch
   }
 
   /** Whether a part has left, and so cannot be taken back. */
-  get hasLeft(): boolean {
+  get hasStreamed(): boolean {
     return this.options.onSentence !== undefined && this.text !== ''
   }
 
-  restOn(documents: readonly ServedDocument[], verified = this.#verified): void {
+  dependOn(documents: readonly ServedDocument[], verified = this.#verified): void {
     for (const document of documents) {
       const known = this.seen.get(document.sourceKey)
       if (known && known.revisionId !== document.revisionId) throw new EvidenceChanged()
@@ -46,7 +46,7 @@ export class Draft {
 
   /** The marker to write, such as `[2]`. */
   cite(chunk: ServedChunk, text = chunk.text): string {
-    this.restOn([chunk])
+    this.dependOn([chunk])
     let at = this.cited.findIndex(({ chunkId }) => chunkId === chunk.chunkId)
     if (at < 0) {
       at = this.cited.push(chunk) - 1
@@ -74,7 +74,7 @@ export class Draft {
     const { workspace, tenant, signal } = this.scope
     signal?.throwIfAborted()
     // A new scope, since an announced revision may have come into force meanwhile.
-    const now = await openScope(workspace, this.options)
+    const now = await openReadContext(workspace, this.options)
     if (now.epoch === this.checkedEpoch) return
     const isCurrent = await workspace.catalog.read(async (db) => {
       for (const [key, verdict] of await judgeDocuments(db, now, [...this.seen.keys()])) {

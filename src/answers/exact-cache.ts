@@ -1,6 +1,6 @@
 import { normaliseQuestion } from '../analysis/normalise.js'
 import { readTenant } from '../catalog/tenants.js'
-import type { Scope } from '../documents/read-context.js'
+import type { ReadContext } from '../documents/read-context.js'
 import { canonicalJson, hashOf } from '../identity/hash.js'
 import { GUARD_VERSION } from '../verified/gate/guard.js'
 import { cacheOf } from '../workspace/open-cache.js'
@@ -22,7 +22,7 @@ export interface Outcome {
 const settingsKeys = new WeakMap<Workspace, string>()
 
 /** A field that is added to the scope is in the key unless it is taken out here. */
-export function cacheKeyOf(scope: Scope, question: Question, { rerank }: AskOptions): string {
+export function cacheKeyOf(scope: ReadContext, question: Question, { rerank }: AskOptions): string {
   const { workspace, engine, filters, today, signal: _, ...rest } = scope
   return hashOf(
     settingsKeyOf(workspace),
@@ -47,7 +47,7 @@ function settingsKeyOf(workspace: Workspace): string {
   return key
 }
 
-export async function readCached(scope: Scope, key: string): Promise<Outcome | undefined> {
+export async function readCached(scope: ReadContext, key: string): Promise<Outcome | undefined> {
   const stored = await (await cacheOf(scope.workspace)).get(scope.tenant, key)
   try {
     const outcome: Outcome | undefined = stored ? JSON.parse(stored) : undefined
@@ -57,7 +57,11 @@ export async function readCached(scope: Scope, key: string): Promise<Outcome | u
   }
 }
 
-export async function writeCached(scope: Scope, key: string, outcome: Outcome): Promise<void> {
+export async function writeCached(
+  scope: ReadContext,
+  key: string,
+  outcome: Outcome,
+): Promise<void> {
   const { workspace, tenant, epoch } = scope
   const cache = await cacheOf(workspace)
   const ttlSeconds = workspace.config.answers.cacheDays * DAY_SECONDS

@@ -4,7 +4,7 @@ import { judgeSupport, unsupportedNumbers } from '../analysis/support.js'
 import type { ChatGenerator } from '../models/chat/generator.js'
 import { JeongbonError } from '../support/errors.js'
 import type { ContextPassage } from './context.js'
-import type { Draft } from './draft.js'
+import type { PendingAnswer } from './draft.js'
 import { buildPrompt, NO_ANSWER, type PromptRequest } from './prompt.js'
 
 /** A bare yes or no, or a line that introduces a list: it leaves with the claim that follows. */
@@ -21,7 +21,7 @@ function ungrounded(message: string): JeongbonError {
  * answer in the passages. Rejects with a JeongbonError if it fails, or states what they do not.
  */
 export async function generate(
-  draft: Draft,
+  draft: PendingAnswer,
   generator: ChatGenerator,
   request: Omit<PromptRequest, 'passages' | 'tokensMax'>,
   context: readonly ContextPassage[],
@@ -34,7 +34,7 @@ export async function generate(
     })
   }
   const passages = context.slice(0, included)
-  draft.restOn(passages.map(({ chunk }) => chunk))
+  draft.dependOn(passages.map(({ chunk }) => chunk))
   await draft.check()
   draft.isGenerated = true
 

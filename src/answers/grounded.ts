@@ -5,7 +5,7 @@ import type { Consultation } from '../verified/gate/consult.js'
 import { generatorOf } from '../workspace/open-generator.js'
 import { isEnough, searchedText, signalsOf, thresholdsFor, weighEvidence } from './abstain.js'
 import { fieldOf, readContext } from './context.js'
-import type { Draft } from './draft.js'
+import type { PendingAnswer } from './draft.js'
 import { generate } from './generate.js'
 import { type Passage, readPassages, readReferences, textOf } from './passages.js'
 import { phrasesFor } from './phrases.js'
@@ -25,7 +25,7 @@ export type Grounding = Pick<Answer, 'kind' | 'reason' | 'evidence' | 'owner' | 
 
 /** Writes an answer from the passages that search finds, or says that there is none. */
 export async function answerFromDocuments(
-  draft: Draft,
+  draft: PendingAnswer,
   question: Question,
   guidance: Pick<Consultation, 'vector' | 'match'>,
 ): Promise<Grounding> {
@@ -68,8 +68,8 @@ export async function answerFromDocuments(
     } catch (error) {
       if (!(error instanceof JeongbonError) || scope.signal?.aborted) throw error
       degraded.push({ part: 'generator', ...faultOf(error) })
-      if (!draft.hasLeft) draft.discard()
-      await draft.say((draft.hasLeft ? '\n\n' : '') + phrasesFor(question.text).quotedInstead)
+      if (!draft.hasStreamed) draft.discard()
+      await draft.say((draft.hasStreamed ? '\n\n' : '') + phrasesFor(question.text).quotedInstead)
     }
   }
 
@@ -89,7 +89,7 @@ function onTopic(candidates: readonly Candidate[], own: QuestionWords): readonly
 }
 
 async function quote(
-  draft: Draft,
+  draft: PendingAnswer,
   candidates: readonly Candidate[],
   words: QuestionWords,
 ): Promise<void> {
@@ -110,7 +110,7 @@ async function quote(
     }
     return [...byChunk.values()]
   })
-  draft.restOn(quotes.map(({ passage }) => passage.chunk))
+  draft.dependOn(quotes.map(({ passage }) => passage.chunk))
   for (const { passage, text } of quotes) {
     // A document's own [2] must not read as a citation.
     const plain = text.replace(/\[(\d{1,3})\]/g, '($1)')
@@ -120,12 +120,12 @@ async function quote(
 }
 
 async function decline(
-  draft: Draft,
+  draft: PendingAnswer,
   question: Question,
   nearest: Candidate | undefined,
 ): Promise<string | null> {
   const stated = nearest && fieldOf(nearest.chunk.metadata, 'owner')
-  if (nearest && stated) draft.restOn([nearest.chunk])
+  if (nearest && stated) draft.dependOn([nearest.chunk])
   const owner = stated || draft.scope.workspace.config.answers.owner || null
   const phrases = phrasesFor(question.text)
   await draft.say(owner ? `${phrases.noAnswer}\n${phrases.contact(owner)}` : phrases.noAnswer)

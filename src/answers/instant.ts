@@ -1,15 +1,15 @@
 import { asServed, chunkQuery, type ServedChunk } from '../documents/visibility.js'
 import type { Match } from '../verified/gate/consult.js'
-import { type Draft, EvidenceChanged } from './draft.js'
+import { EvidenceChanged, type PendingAnswer } from './draft.js'
 
 /** From here on, the answer stops if the match is retired or its evidence is no longer served. */
-export function restOnMatch(draft: Draft, { id, verified_at, places }: Match): void {
+export function dependOnMatch(draft: PendingAnswer, { id, verified_at, places }: Match): void {
   const documents = places.map(({ document }) => document)
-  draft.restOn(documents, { id, verifiedAt: verified_at })
+  draft.dependOn(documents, { id, verifiedAt: verified_at })
 }
 
 /** Gives a verified answer word for word, and cites its evidence where that stands now. */
-export async function answerFromMatch(draft: Draft, match: Match): Promise<void> {
+export async function answerFromMatch(draft: PendingAnswer, match: Match): Promise<void> {
   const { scope } = draft
   const chunks = await scope.workspace.catalog.read(async (db) => {
     const cited: ServedChunk[] = []

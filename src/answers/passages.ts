@@ -1,6 +1,6 @@
 import type { Database } from '../catalog/types.js'
 import { type Article, type Outline, readOutlines } from '../documents/articles.js'
-import type { Scope } from '../documents/read-context.js'
+import type { ReadContext } from '../documents/read-context.js'
 import {
   asServed,
   chunkQuery,
@@ -34,7 +34,7 @@ export interface Passage {
 /** One passage for each article that the candidates touch, best first. */
 export async function readPassages(
   db: Database,
-  scope: Scope,
+  scope: ReadContext,
   candidates: readonly Candidate[],
 ): Promise<Passage[]> {
   if (!scope.engine) return []
@@ -59,7 +59,7 @@ export async function readPassages(
 /** The other clauses and annexes of a passage's document that a text of it names. */
 export async function readReferences(
   db: Database,
-  scope: Scope,
+  scope: ReadContext,
   { chunk: from, outline }: Passage,
   text: string,
 ): Promise<Passage[]> {
@@ -79,7 +79,7 @@ export async function readReferences(
 
 async function readArticle(
   db: Database,
-  scope: Scope,
+  scope: ReadContext,
   document: ServedDocument,
   { firstOrdinal, lastOrdinal }: Article,
   aroundOrdinal: number,

@@ -1,4 +1,4 @@
-import type { ScopeOptions } from '../documents/read-context.js'
+import type { ReadOptions } from '../documents/read-context.js'
 import type { Metadata } from '../identity/types.js'
 import type { Degradation, Source } from '../search/types.js'
 
@@ -47,7 +47,7 @@ export interface Exchange {
   readonly answer?: string | undefined
 }
 
-export interface AskOptions extends ScopeOptions {
+export interface AskOptions extends ReadOptions {
   /** The conversation so far, oldest first, so that "그럼 병가는요?" is understood. */
   readonly history?: readonly Exchange[] | undefined
   /** An opaque id for the log, which keeps it only if `answers.log.askers` is on. */

@@ -2,7 +2,7 @@ import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 import { unique } from '../support/collections.js'
 import type { ErrorCode } from '../support/errors.js'
-import { setStanding } from '../verified/store.js'
+import { setStatus } from '../verified/store.js'
 import {
   dropUnusedVectors,
   embedQuestions,
@@ -77,7 +77,7 @@ export async function checkAnswers(
   }
   const baseless = await catalog.read((db) => readBaseless(db, tenant))
   if (repair && baseless.length > 0) {
-    await catalog.write(tenant, (db) => setStanding(db, tenant, baseless, 'retired'))
+    await catalog.write(tenant, (db) => setStatus(db, tenant, baseless, 'retired'))
   }
   const problems = [
     {

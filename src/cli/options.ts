@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import type { ScopeOptions } from '../documents/read-context.js'
+import type { ReadOptions } from '../documents/read-context.js'
 import type { SearchMode } from '../search/types.js'
 import type { Invocation } from './invocation.js'
 
@@ -39,7 +39,7 @@ export function withScope(command: Command): Command {
     .option('--as-of <date>', 'read the revisions in force on this day, such as 2024-03-01')
 }
 
-export async function scopeOf(cli: Invocation, flags: ScopeFlags): Promise<ScopeOptions> {
+export async function scopeOf(cli: Invocation, flags: ScopeFlags): Promise<ReadOptions> {
   const { parseFilterFlags } = await import('../policy/filters.js')
   return {
     reader: cli.reader(flags.as),

@@ -52,7 +52,7 @@ export function entryOf(file: StoredFile): Entry {
     id: file.path,
     path: file.path,
     fileName: posix.basename(file.path),
-    hint: file.fresh ? undefined : file.stamp,
+    changeToken: file.fresh ? undefined : file.stamp,
     fields: NO_FIELDS,
     read: (signal) => readWhole(file, signal),
   }

@@ -12,14 +12,14 @@ const PLACES_SHOWN = 3
 const GAPS_MAX = 1_000
 
 /** Something that says it is the document `id`, and where it says so. */
-type Claim = { readonly id: string; readonly place: string } & (
+type ListedItem = { readonly id: string; readonly place: string } & (
   | { readonly entry: Entry }
   | { readonly fault: Fault; readonly path: string; readonly fields: Metadata }
 )
 
 /** Gathers what a source holds, and settles ids that more than one thing claims. */
 export class ListingDraft {
-  readonly #claims: Claim[] = []
+  readonly #claims: ListedItem[] = []
   readonly #gaps: ListingFailure[] = []
   #gapsLeftOut = 0
   #complete = true
@@ -58,7 +58,7 @@ export class ListingDraft {
       failures.push({ document: '…', code: 'SOURCE_UNREADABLE', message })
     }
     for (const [id, claims] of groupBy(this.#claims, (claim) => claim.id)) {
-      const first = claims[0] as Claim
+      const first = claims[0] as ListedItem
       if (claims.length > 1) failures.push(await failureOf(id, claims, repeated(claims), signal))
       else if ('fault' in first) failures.push(await failureOf(id, claims, first.fault, signal))
       else entries.push(first.entry)
@@ -70,7 +70,7 @@ export class ListingDraft {
 
 async function failureOf(
   document: string,
-  claimants: readonly Claim[],
+  claimants: readonly ListedItem[],
   fault: Fault,
   signal: AbortSignal | undefined,
 ): Promise<ListingFailure> {
@@ -89,7 +89,7 @@ async function failureOf(
   return { document, ...fault, claims, paths: [...paths] }
 }
 
-function repeated(claims: readonly Claim[]): Fault {
+function repeated(claims: readonly ListedItem[]): Fault {
   const places = claims.map((claim) => claim.place)
   if (new Set(places).size === 1) {
     const message = `${places[0]} names ${places.length} files, whose names differ only in Unicode form, encoding or case (one may come from macOS). Keep one of them.`

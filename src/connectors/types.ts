@@ -13,7 +13,7 @@ export interface Entry {
    * Equal hints promise equal bytes, so the file need not be read. Absent where that cannot be
    * promised, as for a file written a moment ago.
    */
-  readonly hint?: string
+  readonly changeToken?: string
   /** What a record or a manifest says of it, as written: `title`, `readers` and the rest. */
   readonly fields: Metadata
   /** Rejects with a JeongbonError that names the cause. */

@@ -4,7 +4,7 @@ import { labelOf } from '../formats/labels.js'
 import { hashOf, sha256 } from '../identity/hash.js'
 import type { Content } from '../identity/types.js'
 import { groupBy, keyBy, unique } from '../support/collections.js'
-import type { Engine } from '../workspace/open-generation.js'
+import type { OpenGeneration } from '../workspace/open-generation.js'
 
 const OUTLINES_KEPT = 20_000
 
@@ -30,12 +30,12 @@ export interface Outline {
 }
 
 /** A revision never changes, so neither does its outline. */
-const keptOutlines = new WeakMap<Engine, Map<string, Outline>>()
+const keptOutlines = new WeakMap<OpenGeneration, Map<string, Outline>>()
 
 /** By revision id. A revision without chunks in this generation is left out. */
 export async function readOutlines(
   db: Database,
-  engine: Engine,
+  engine: OpenGeneration,
   revisionIds: readonly string[],
 ): Promise<Map<string, Outline>> {
   let kept = keptOutlines.get(engine)
@@ -68,7 +68,7 @@ export function articleHashesOf(content: Content): Set<string> {
 
 async function readSections(
   db: Database,
-  { tenant, generation }: Engine,
+  { tenant, generation }: OpenGeneration,
   revisionIds: readonly string[],
 ): Promise<[string, Section[]][]> {
   if (revisionIds.length === 0) return []

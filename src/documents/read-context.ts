@@ -5,12 +5,12 @@ import type { Database } from '../catalog/types.js'
 import { type CompiledFilters, compileFilters } from '../policy/filters.js'
 import { checkReader } from '../policy/readers.js'
 import type { Filters, Reader } from '../policy/types.js'
-import type { Engine } from '../workspace/open-generation.js'
+import type { OpenGeneration } from '../workspace/open-generation.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { checkDay, refuseBeforeRetention } from './in-force/as-of.js'
 import { isChangeDue, promoteDue, timeZoneOf, todayOf } from './in-force/promote.js'
 
-export interface ScopeOptions {
+export interface ReadOptions {
   readonly reader: Reader
   readonly filters?: Filters | undefined
   /** A day, past or to come, such as `2024-03-01`: reads the revisions in force then. */
@@ -19,7 +19,7 @@ export interface ScopeOptions {
 }
 
 /** Who asks and under which filters, with the tenant's state at the start of the request. */
-export interface Scope {
+export interface ReadContext {
   readonly workspace: Workspace
   readonly tenant: string
   readonly reader: Reader
@@ -31,7 +31,7 @@ export interface Scope {
   /** Null for a request about the present. */
   readonly asOf: string | null
   /** Undefined for a tenant that has never synced, which is simply empty. */
-  readonly engine: Engine | undefined
+  readonly engine: OpenGeneration | undefined
   readonly trial?: Trial
 }
 
@@ -43,7 +43,10 @@ interface Trial {
 }
 
 /** Every read begins here, so that a revision whose day has come is in force for it. */
-export async function openScope(workspace: Workspace, options: ScopeOptions): Promise<Scope> {
+export async function openReadContext(
+  workspace: Workspace,
+  options: ReadOptions,
+): Promise<ReadContext> {
   const reader = checkReader(options.reader)
   const tenant = checkName('tenant', reader.tenant)
   const filters = compileFilters(options.filters, workspace.now())

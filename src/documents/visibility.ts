@@ -5,8 +5,8 @@ import type { Metadata } from '../identity/types.js'
 import { mayRead } from '../policy/readers.js'
 import { unique } from '../support/collections.js'
 import type { InForce } from './in-force/periods.js'
-import { readStanding, readStandingOn } from './in-force/revision-in-force.js'
-import type { Scope } from './read-context.js'
+import { readRevisionsInForce, readRevisionsInForceOn } from './in-force/revision-in-force.js'
+import type { ReadContext } from './read-context.js'
 
 /** A document as the catalog lets this scope see it. */
 export interface ServedDocument {
@@ -44,13 +44,13 @@ export type Refusal = 'deleted' | 'forbidden' | 'filtered'
 /** The one place that decides whether a document is served, and in which revision. */
 export async function judgeDocuments(
   db: Database,
-  scope: Scope,
+  scope: ReadContext,
   sourceKeys: readonly string[],
 ): Promise<Map<string, ServedDocument | Refusal>> {
   const { reader, filters, asOf } = scope
   const standing = await (asOf
-    ? readStandingOn(db, scope, sourceKeys, asOf)
-    : readStanding(db, scope, sourceKeys))
+    ? readRevisionsInForceOn(db, scope, sourceKeys, asOf)
+    : readRevisionsInForce(db, scope, sourceKeys))
   const verdicts = new Map<string, ServedDocument | Refusal>(
     sourceKeys.map((key) => [key, 'deleted']),
   )
@@ -63,7 +63,7 @@ export async function judgeDocuments(
 
 export async function servedDocuments(
   db: Database,
-  scope: Scope,
+  scope: ReadContext,
   sourceKeys: readonly string[],
 ): Promise<ServedDocument[]> {
   const verdicts = await judgeDocuments(db, scope, unique(sourceKeys))
@@ -71,7 +71,7 @@ export async function servedDocuments(
 }
 
 /** The serving chunker's chunks of every revision. Narrow it with `where`, then `asServed`. */
-export function chunkQuery(db: Database, { tenant, engine }: Scope) {
+export function chunkQuery(db: Database, { tenant, engine }: ReadContext) {
   return db
     .selectFrom('chunks')
     .innerJoin('passages', (join) =>
@@ -128,7 +128,7 @@ export function asServed(
 }
 
 /** A passage has a chunk in every revision that kept it, so finding it by passage alone is slow. */
-function activeChunksOf(db: Database, scope: Scope, passageIds: readonly string[]) {
+function activeChunksOf(db: Database, scope: ReadContext, passageIds: readonly string[]) {
   const places = db
     .selectFrom('passages as own')
     .select('own.id')
@@ -151,7 +151,7 @@ export interface Checked {
 /** Of the passages that an index proposed, those that may be served, by passage id. */
 export async function checkPassages(
   db: Database,
-  scope: Scope,
+  scope: ReadContext,
   passageIds: readonly string[],
 ): Promise<Checked> {
   const owners = await db

@@ -2,7 +2,7 @@ import { sql } from 'kysely'
 import { upsert } from '../catalog/rows.js'
 import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
-import { openScope } from '../documents/read-context.js'
+import { openReadContext } from '../documents/read-context.js'
 import { type Estimate, pairedDifference } from '../evaluation/metrics.js'
 import type { Question } from '../evaluation/questions.js'
 import { evaluateRetrieval, type RetrievalReport } from '../evaluation/retrieval.js'
@@ -94,7 +94,7 @@ async function score(
 ): Promise<GenerationScore> {
   const reader = { tenant: generation.tenant, operator: true } as const
   const engine = workspace.engine(generation)
-  const scope = { ...(await openScope(workspace, { reader, signal })), engine }
+  const scope = { ...(await openReadContext(workspace, { reader, signal })), engine }
   const documentsFor = async (text: string): Promise<string[]> => {
     const ranking = { mode, rerank, perDocument: 1 }
     const { candidates, degraded } = await retrieve(scope, checkQuery(text), ranking)

@@ -2,11 +2,11 @@ import type { GenerationRow } from '../catalog/tables.js'
 import { indexLocation } from '../indexes/settings.js'
 import type { SearchIndex } from '../indexes/types.js'
 import { UsageError } from '../support/errors.js'
-import type { Engine } from '../workspace/open-generation.js'
+import type { OpenGeneration } from '../workspace/open-generation.js'
 import type { Workspace } from '../workspace/workspace.js'
 
 /** Every index that holds something of a generation: what a purge clears and a retirement drops. */
-export async function indexesOf(engine: Engine): Promise<SearchIndex[]> {
+export async function indexesOf(engine: OpenGeneration): Promise<SearchIndex[]> {
   const indexes = [await engine.index(), await engine.historyIndex()]
   return indexes.filter((index) => index !== undefined)
 }

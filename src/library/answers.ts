@@ -2,7 +2,7 @@ import type { Feedback } from '../answers/log/feedback.js'
 import type { AnswerStatistics } from '../answers/log/statistics.js'
 import type { UnansweredQuestion } from '../answers/log/unanswered.js'
 import { type TenantOptions, tenantOf } from '../config/call-options.js'
-import { openScope } from '../documents/read-context.js'
+import { openReadContext } from '../documents/read-context.js'
 import { checkCount } from '../search/query.js'
 import type { Workspace } from '../workspace/workspace.js'
 import type { EvaluateOptions } from './evaluate.js'
@@ -59,7 +59,7 @@ export function answersOf(workspace: Workspace): Answers {
       const { readStatistics } = await import('../answers/log/statistics.js')
       const reader = { tenant: tenantOf(options), operator: true } as const
       const since = await openLog(options)
-      const scope = await openScope(workspace, { reader })
+      const scope = await openReadContext(workspace, { reader })
       return workspace.catalog.read((db) => readStatistics(db, scope, since))
     },
 

@@ -1,4 +1,4 @@
-import { rehearse } from '../answers/ask.js'
+import { askUncached } from '../answers/ask.js'
 import {
   type AnswerReport,
   type AnswerScore,
@@ -21,7 +21,7 @@ export async function evaluateAnswers(
   const scores: AnswerScore[] = []
   for (const question of questions) {
     const started = performance.now()
-    const answer = await rehearse(workspace, question.text, { ...options, reader })
+    const answer = await askUncached(workspace, question.text, { ...options, reader })
     const done = scores.push(scoreAnswer(question, answer, performance.now() - started))
     for (const part of answer.degraded) degraded.set(part.code, part)
     const total = questions.length

@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path'
 import { tenantOf } from '../config/call-options.js'
-import type { ScopeOptions } from '../documents/read-context.js'
+import type { ReadOptions } from '../documents/read-context.js'
 import { loadQuestions, type Question, type QuestionSet } from '../evaluation/questions.js'
 import { evaluateRetrieval, type RetrievalReport } from '../evaluation/retrieval.js'
 import { checkReader } from '../policy/readers.js'
@@ -13,7 +13,7 @@ import type { Workspace } from '../workspace/workspace.js'
 import { search } from './search.js'
 import { sync } from './sync.js'
 
-export interface EvaluateOptions extends ScopeOptions, Pick<RankingOptions, 'mode' | 'rerank'> {}
+export interface EvaluateOptions extends ReadOptions, Pick<RankingOptions, 'mode' | 'rerank'> {}
 
 export interface Evaluation extends RetrievalReport {
   /** The reader's, or the one into which a BEIR folder's corpus was synced. */
@@ -52,7 +52,7 @@ export async function evaluate(
 export async function prepareQuestions(
   workspace: Workspace,
   path: string,
-  { reader, signal }: ScopeOptions,
+  { reader, signal }: ReadOptions,
 ): Promise<{ questions: Question[]; reader: Reader; problems: Evaluation['problems'] }> {
   checkReader(reader)
   const set = await loadQuestions(path)

@@ -63,7 +63,7 @@ export function qaOf(workspace: Workspace): Qa {
 
   async function open(options: TenantOptions) {
     const verified = await import('../verified/index.js')
-    const scope = await verified.operatorScope(workspace, tenantOf(options), options.signal)
+    const scope = await verified.operatorContext(workspace, tenantOf(options), options.signal)
     return { ...verified, scope }
   }
 

@@ -1,4 +1,4 @@
-import { openScope } from '../documents/read-context.js'
+import { openReadContext } from '../documents/read-context.js'
 import { checkQuery } from '../search/query.js'
 import { findHits, type SearchOptions } from '../search/search.js'
 import type { SearchResult } from '../search/types.js'
@@ -12,7 +12,7 @@ export async function search(
   options: SearchOptions,
 ): Promise<SearchResult> {
   const text = checkQuery(query)
-  const scope = await openScope(workspace, options)
+  const scope = await openReadContext(workspace, options)
   // Verified answers speak of the present only, and one leg asked for alone gets no help.
   const isGuided = scope.asOf === null && (options.mode ?? 'hybrid') === 'hybrid' && text !== ''
   return findHits(scope, text, options, isGuided ? await consultGate(scope, text) : {})

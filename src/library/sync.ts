@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises'
 import { type TenantOptions, tenantOf } from '../config/call-options.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
 import { addReports, emptyReport, type SyncReport } from '../sync/report.js'
-import { type Binding, resolveBindings } from '../sync/scan/resolve-connectors.js'
+import { type NamedConnector, resolveConnectors } from '../sync/scan/resolve-connectors.js'
 import type { Lister } from '../sync/scan/scan-source.js'
 import { listerOf, syncConnector } from '../sync/sync.js'
 import { readGateStamp } from '../verified/vectors.js'
@@ -32,7 +32,7 @@ const RETRY_MS = 15_000
 export async function sync(workspace: Workspace, options: SyncOptions): Promise<SyncReport> {
   const tenant = tenantOf(options)
   let report = emptyReport(options.dryRun ?? false)
-  for (const binding of await resolveBindings(workspace, tenant, options)) {
+  for (const binding of await resolveConnectors(workspace, tenant, options)) {
     report = addReports(report, await syncOne(workspace, binding, options))
   }
   return report
@@ -40,7 +40,7 @@ export async function sync(workspace: Workspace, options: SyncOptions): Promise<
 
 async function syncOne(
   workspace: Workspace,
-  binding: Binding,
+  binding: NamedConnector,
   options: SyncOptions & { readonly unattended?: boolean },
   list?: Lister,
 ): Promise<SyncReport> {
@@ -65,7 +65,7 @@ async function watchAnswers(workspace: Workspace, tenant: string) {
 export async function watch(workspace: Workspace, options: WatchOptions): Promise<void> {
   const stop = new AbortController()
   const signal = options.signal ? AbortSignal.any([options.signal, stop.signal]) : stop.signal
-  const bindings = await resolveBindings(workspace, tenantOf(options), options)
+  const bindings = await resolveConnectors(workspace, tenantOf(options), options)
   const watchers = bindings.map((binding) =>
     watchOne(workspace, binding, { ...options, signal }).catch((error: unknown) => {
       if (!signal.aborted) stop.abort(error)
@@ -77,7 +77,7 @@ export async function watch(workspace: Workspace, options: WatchOptions): Promis
 
 async function watchOne(
   workspace: Workspace,
-  binding: Binding,
+  binding: NamedConnector,
   options: WatchOptions,
 ): Promise<void> {
   const { signal, onReport, onError } = options

@@ -1,7 +1,7 @@
 import { signalsOf, thresholdsFor, weighEvidence } from '../answers/abstain.js'
 import type { EvidenceScore } from '../answers/types.js'
 import { QuestionWords } from '../answers/words.js'
-import { openScope, type Scope } from '../documents/read-context.js'
+import { openReadContext, type ReadContext } from '../documents/read-context.js'
 import { ndcg, relevantGrades } from '../evaluation/metrics.js'
 import type { Question } from '../evaluation/questions.js'
 import { fitThreshold, fitWeight, type ThresholdFit, type WeightFit } from '../evaluation/tuning.js'
@@ -44,7 +44,7 @@ export async function tune(
     )
   }
 
-  const scope = await openScope(workspace, { ...options, reader })
+  const scope = await openReadContext(workspace, { ...options, reader })
   const current = workspace.config.search.vectorWeight
   const weights = scope.engine?.hasVectors ? unique([current, ...WEIGHTS]) : [current]
   const unanswerable = questions.length - answerable
@@ -97,7 +97,7 @@ function fitAbstention(
 }
 
 /** Searches for one question under any vector weight. The models read each text once. */
-function trialsOf(scope: Scope, { text, relevant }: Question, { rerank }: TuneOptions) {
+function trialsOf(scope: ReadContext, { text, relevant }: Question, { rerank }: TuneOptions) {
   const { engine, workspace } = scope
   const { passages, abstain } = workspace.config.answers
   const query = checkQuery(text)

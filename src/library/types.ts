@@ -3,7 +3,7 @@ import type { Status } from '../admin/status.js'
 import type { Answer, AskOptions } from '../answers/types.js'
 import type { TenantOptions } from '../config/call-options.js'
 import type { Settings } from '../config/schema.js'
-import type { ScopeOptions } from '../documents/read-context.js'
+import type { ReadOptions } from '../documents/read-context.js'
 import type { ActiveChunk, ChunksOptions } from '../search/chunks.js'
 import type { CitationOptions, OpenedCitation } from '../search/citation.js'
 import type { FilterField } from '../search/filter-fields.js'
@@ -64,7 +64,7 @@ export interface Jeongbon {
   openCitation(chunkId: string, options: CitationOptions): Promise<OpenedCitation>
 
   /** The metadata that this reader can filter by. */
-  filterFields(options: ScopeOptions): Promise<FilterField[]>
+  filterFields(options: ReadOptions): Promise<FilterField[]>
 
   /** What the tenant holds, and what is pending or failed. */
   status(options?: TenantOptions): Promise<Status>

@@ -1,5 +1,5 @@
 import type { Database } from '../catalog/types.js'
-import { openScope, type Scope, type ScopeOptions } from '../documents/read-context.js'
+import { openReadContext, type ReadContext, type ReadOptions } from '../documents/read-context.js'
 import { asServed, chunkQuery, servedDocuments } from '../documents/visibility.js'
 import { ingestionKeyOf } from '../identity/ids.js'
 import { batches, groupBy } from '../support/collections.js'
@@ -11,7 +11,7 @@ import type { Source } from './types.js'
 
 const DOCUMENTS_PER_READ = 50
 
-export interface ChunksOptions extends ScopeOptions {
+export interface ChunksOptions extends ReadOptions {
   /** Only this document's chunks. */
   readonly document?: string | undefined
   readonly connector?: string | undefined
@@ -34,7 +34,7 @@ export async function* listChunks(
   workspace: Workspace,
   options: ChunksOptions,
 ): AsyncIterable<ActiveChunk> {
-  const scope = await openScope(workspace, options)
+  const scope = await openReadContext(workspace, options)
   // A past revision is chunked for a newer generation only when it is first asked for.
   if (scope.asOf && scope.engine) await searchedIndex(scope, scope.engine)
   const sourceKeys = await workspace.catalog.read((db) => readSourceKeys(db, scope, options))
@@ -54,7 +54,7 @@ export async function* listChunks(
 
 async function readSourceKeys(
   db: Database,
-  { tenant, asOf }: Scope,
+  { tenant, asOf }: ReadContext,
   { document, connector }: ChunksOptions,
 ): Promise<string[]> {
   let query = db
@@ -74,7 +74,7 @@ async function readSourceKeys(
 
 async function readChunks(
   db: Database,
-  scope: Scope,
+  scope: ReadContext,
   sourceKeys: readonly string[],
 ): Promise<ActiveChunk[][]> {
   const documents = await servedDocuments(db, scope, sourceKeys)

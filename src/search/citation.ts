@@ -1,5 +1,5 @@
 import type { Database } from '../catalog/types.js'
-import { openScope, type Scope, type ScopeOptions } from '../documents/read-context.js'
+import { openReadContext, type ReadContext, type ReadOptions } from '../documents/read-context.js'
 import { checkPassages, type ServedChunk } from '../documents/visibility.js'
 import type { Metadata, Span } from '../identity/types.js'
 import { JeongbonError } from '../support/errors.js'
@@ -8,7 +8,7 @@ import type { Workspace } from '../workspace/workspace.js'
 import { sourceOf } from './source.js'
 import type { Source } from './types.js'
 
-export interface CitationOptions extends ScopeOptions {
+export interface CitationOptions extends ReadOptions {
   /** Adds the whole document as `content`. */
   readonly whole?: boolean | undefined
 }
@@ -32,7 +32,7 @@ export async function openCitation(
   chunkId: string,
   options: CitationOptions,
 ): Promise<OpenedCitation> {
-  const scope = await openScope(workspace, options)
+  const scope = await openReadContext(workspace, options)
   const opened = await workspace.catalog.read(async (db) => {
     const chunk = /^[0-9a-f]{64}$/.test(chunkId) && (await findServed(db, scope, chunkId))
     return chunk && describe(db, scope, chunk, options.whole)
@@ -47,7 +47,7 @@ export async function openCitation(
 
 async function findServed(
   db: Database,
-  scope: Scope,
+  scope: ReadContext,
   chunkId: string,
 ): Promise<ServedChunk | undefined> {
   const row = await db
@@ -61,7 +61,7 @@ async function findServed(
 
 async function describe(
   db: Database,
-  { tenant }: Scope,
+  { tenant }: ReadContext,
   chunk: ServedChunk,
   isWhole: boolean | undefined,
 ): Promise<OpenedCitation> {

@@ -1,4 +1,4 @@
-import { openScope, type ScopeOptions } from '../documents/read-context.js'
+import { openReadContext, type ReadOptions } from '../documents/read-context.js'
 import { servedDocuments } from '../documents/visibility.js'
 import type { Workspace } from '../workspace/workspace.js'
 
@@ -17,9 +17,9 @@ export interface FilterField {
 /** The metadata of the documents that the reader may see; in a large tenant, of a sample. */
 export async function readFilterFields(
   workspace: Workspace,
-  options: ScopeOptions,
+  options: ReadOptions,
 ): Promise<FilterField[]> {
-  const scope = await openScope(workspace, options)
+  const scope = await openReadContext(workspace, options)
   const documents = await workspace.catalog.read(async (db) => {
     // Source keys are hashes, so the first ones are a fair sample.
     const rows = await db

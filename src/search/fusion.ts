@@ -1,7 +1,7 @@
 import type { SearchSettings } from '../config/search.js'
 import type { IndexHit } from '../indexes/types.js'
 import type { Proposals } from './legs.js'
-import type { Explanation, Standing } from './types.js'
+import type { Explanation, StageRank } from './types.js'
 
 const RRF_K = 60
 
@@ -19,7 +19,7 @@ export function fuse(
   const weights = isHybrid
     ? { keyword: 1 - vectorWeight, vector: vectorWeight }
     : { keyword: 1, vector: 1 }
-  const found = new Map<string, { score: number; keyword?: Standing; vector?: Standing }>()
+  const found = new Map<string, { score: number; keyword?: StageRank; vector?: StageRank }>()
   for (const leg of ['keyword', 'vector'] as const) {
     const hits = proposals[leg] ?? []
     const worthOf = fusion === 'rrf' ? reciprocalRank : normaliser(hits)
@@ -41,11 +41,11 @@ export function fuse(
     }))
 }
 
-function reciprocalRank({ rank }: Standing): number {
+function reciprocalRank({ rank }: StageRank): number {
   return (RRF_K + 1) / (RRF_K + rank)
 }
 
-function normaliser(hits: readonly IndexHit[]): (standing: Standing) => number {
+function normaliser(hits: readonly IndexHit[]): (standing: StageRank) => number {
   const best = hits[0]?.score ?? 0
   const worst = hits.at(-1)?.score ?? 0
   return ({ score }) => (best > worst ? (score - worst) / (best - worst) : 1)

@@ -1,9 +1,9 @@
-import type { Scope } from '../documents/read-context.js'
+import type { ReadContext } from '../documents/read-context.js'
 import type { IndexHit, IndexQuery } from '../indexes/types.js'
 import { facetFilter } from '../policy/facets.js'
 import { faultOf, JeongbonError, UsageError } from '../support/errors.js'
 import { beginModelCall } from '../workspace/model-call.js'
-import type { Engine } from '../workspace/open-generation.js'
+import type { OpenGeneration } from '../workspace/open-generation.js'
 import type { SearchedIndex } from './searched-index.js'
 import type { Degradation, SearchMode } from './types.js'
 
@@ -13,7 +13,7 @@ type Leg = 'keyword' | 'vector'
 export type Proposals = Partial<Record<Leg, IndexHit[]>>
 
 export async function embedQuery(
-  engine: Engine,
+  engine: OpenGeneration,
   query: string,
   signal: AbortSignal | undefined,
 ): Promise<Float32Array | undefined> {
@@ -32,8 +32,8 @@ export class Legs {
   #vector: Promise<Float32Array | undefined> | undefined
 
   constructor(
-    readonly scope: Scope,
-    readonly engine: Engine,
+    readonly scope: ReadContext,
+    readonly engine: OpenGeneration,
     readonly query: string,
     mode: SearchMode,
     vector: Promise<Float32Array | undefined> | undefined,

@@ -1,4 +1,4 @@
-import type { Scope } from '../documents/read-context.js'
+import type { ReadContext } from '../documents/read-context.js'
 import type { ServedChunk } from '../documents/visibility.js'
 import { RERANKER_MODEL } from '../models/settings.js'
 import { unique } from '../support/collections.js'
@@ -17,7 +17,7 @@ export function rerankerInput({ title, context, text }: ServedChunk): string {
 
 /** Blends the cross-encoder's judgement into the best candidates. If it fails, their order stands. */
 export async function rerank(
-  { workspace, engine, signal, trial }: Scope,
+  { workspace, engine, signal, trial }: ReadContext,
   query: string,
   candidates: readonly Candidate[],
 ): Promise<{ candidates: readonly Candidate[]; degraded: Degradation[] }> {

@@ -1,4 +1,4 @@
-import type { Scope } from '../documents/read-context.js'
+import type { ReadContext } from '../documents/read-context.js'
 import { type Checked, checkPassages } from '../documents/visibility.js'
 import { UsageError } from '../support/errors.js'
 import { isLost } from '../workspace/generations.js'
@@ -11,7 +11,7 @@ import { checkCount } from './query.js'
 import { rerank } from './rerank.js'
 import { type SearchedIndex, searchedIndex } from './searched-index.js'
 import type { Candidate, Degradation, SearchMode } from './types.js'
-import { followLead, type Lead, readLeadPassages } from './verified-boost.js'
+import { applyBoost, readBoostedPassages, type VerifiedBoost } from './verified-boost.js'
 
 export const LIMIT_MAX = 1_000
 const POOL_MIN = 20
@@ -33,7 +33,7 @@ export interface RankingOptions {
 export interface Guidance {
   /** Its embedding, where that is under way. */
   readonly vector?: Promise<Float32Array | undefined> | undefined
-  readonly match?: Lead | undefined
+  readonly match?: VerifiedBoost | undefined
 }
 
 export interface Retrieval {
@@ -50,7 +50,7 @@ const INDEX_LOST: Degradation = {
 
 /** The read pipeline. `query` has been checked. */
 export async function retrieve(
-  scope: Scope,
+  scope: ReadContext,
   query: string,
   options: RankingOptions,
   { vector, match }: Guidance = {},
@@ -71,7 +71,9 @@ export async function retrieve(
     const weighed = preferRecent(preferMainText(candidates, query), recency, scope.today)
     return capPerDocument(mergeNeighbours(weighed), perDocument).slice(0, limit)
   }
-  const led = match ? await workspace.catalog.read((db) => readLeadPassages(db, scope, match)) : []
+  const led = match
+    ? await workspace.catalog.read((db) => readBoostedPassages(db, scope, match))
+    : []
   const { reranker } = workspace.config
   // It does not depend on the limit, so that asking for more hits raises no others.
   const poolSize = Math.max(POOL_MIN, isReranked && reranker !== 'none' ? 2 * reranker.depth : 0)
@@ -136,7 +138,7 @@ async function gather(
 
   for (let refetches = 0; ; refetches++, fetched = Math.min(FETCH_MAX, fetched * FETCH_GROWTH)) {
     const proposals = await legs.propose(index, fetched)
-    const fused = followLead(fuse(proposals, { ...config.search, ...scope.trial }), led)
+    const fused = applyBoost(fuse(proposals, { ...config.search, ...scope.trial }), led)
     const isAll = Object.values(proposals).every((hits) => hits.length < fetched)
     for (; ; checkedCount *= FETCH_GROWTH) {
       const best = fused.slice(0, checkedCount)

@@ -1,17 +1,17 @@
-import type { Scope, ScopeOptions } from '../documents/read-context.js'
+import type { ReadContext, ReadOptions } from '../documents/read-context.js'
 import { joinedText } from './arrange.js'
 import type { Guidance } from './retrieve.js'
 import { type RankingOptions, retrieve } from './retrieve.js'
 import { sourceOf } from './source.js'
 import type { Hit, SearchResult } from './types.js'
 
-export interface SearchOptions extends ScopeOptions, RankingOptions {
+export interface SearchOptions extends ReadOptions, RankingOptions {
   /** Adds each stage's rank and score to the hits. */
   readonly explain?: boolean | undefined
 }
 
 export async function findHits(
-  scope: Scope,
+  scope: ReadContext,
   text: string,
   options: SearchOptions,
   guidance: Guidance,

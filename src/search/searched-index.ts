@@ -1,7 +1,7 @@
-import type { Scope } from '../documents/read-context.js'
+import type { ReadContext } from '../documents/read-context.js'
 import type { SearchIndex } from '../indexes/types.js'
 import { DAYS_KEY, dayNumber } from '../sync/history/state.js'
-import type { Engine } from '../workspace/open-generation.js'
+import type { OpenGeneration } from '../workspace/open-generation.js'
 
 export type SearchedIndex = Pick<SearchIndex, 'search'>
 
@@ -10,8 +10,8 @@ const fills = new WeakMap<SearchIndex, Promise<unknown>>()
 
 /** The generation's own index or, as of a date, its history index narrowed to that day. */
 export async function searchedIndex(
-  scope: Scope,
-  engine: Engine,
+  scope: ReadContext,
+  engine: OpenGeneration,
 ): Promise<SearchedIndex | undefined> {
   const { asOf, workspace } = scope
   if (asOf === null) return engine.index()

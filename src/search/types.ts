@@ -13,7 +13,7 @@ export interface Degradation {
 }
 
 /** A place in one stage's order, counted from 1, and that stage's own score. */
-export interface Standing {
+export interface StageRank {
   readonly rank: number
   readonly score: number
 }
@@ -21,17 +21,17 @@ export interface Standing {
 /** Why a hit ranks where it does. A stage that did not see the passage is absent. */
 export interface Explanation {
   /** BM25. */
-  readonly keyword?: Standing | undefined
+  readonly keyword?: StageRank | undefined
   /** Cosine. */
-  readonly vector?: Standing | undefined
+  readonly vector?: StageRank | undefined
   /** A verified question like the query rests on this article, which raised its fused score. */
   readonly verified?: boolean | undefined
-  readonly fused: Standing
+  readonly fused: StageRank
   /** What that score was multiplied by, as the query names this article, or a word defined here. */
   readonly articleFactor?: number | undefined
   readonly definitionFactor?: number | undefined
   /** The cross-encoder's logit. */
-  readonly rerank?: Standing | undefined
+  readonly rerank?: StageRank | undefined
   /** What the score was multiplied by for being in a 부칙, for its age, and for earlier hits. */
   readonly supplementFactor?: number | undefined
   readonly recencyFactor?: number | undefined

@@ -1,12 +1,12 @@
 import type { Database } from '../catalog/types.js'
-import type { Scope } from '../documents/read-context.js'
+import type { ReadContext } from '../documents/read-context.js'
 import type { Fused } from './fusion.js'
 
 /** Beside the 1 that both legs share: enough to reach the reranker, and to settle a close race. */
 const LEAD_WEIGHT = 0.4
 
 /** The articles that a verified question like the query rests on. */
-export interface Lead {
+export interface VerifiedBoost {
   readonly places: readonly {
     readonly document: { readonly revisionId: string }
     readonly article: { readonly firstOrdinal: number; readonly lastOrdinal: number }
@@ -14,10 +14,10 @@ export interface Lead {
 }
 
 /** Each article's passage ids, in reading order. */
-export async function readLeadPassages(
+export async function readBoostedPassages(
   db: Database,
-  { tenant, engine }: Scope,
-  { places }: Lead,
+  { tenant, engine }: ReadContext,
+  { places }: VerifiedBoost,
 ): Promise<string[][]> {
   const articles: string[][] = []
   for (const { document, article } of places) {
@@ -37,7 +37,7 @@ export async function readLeadPassages(
 }
 
 /** Raises each article's best passage, or brings in its first if no leg found any. */
-export function followLead(fused: Fused[], articles: readonly string[][]): Fused[] {
+export function applyBoost(fused: Fused[], articles: readonly string[][]): Fused[] {
   if (articles.length === 0) return fused
   const led = new Set(
     articles.flatMap((ids) => fused.find(({ id }) => ids.includes(id))?.id ?? ids[0] ?? []),

@@ -17,7 +17,7 @@ export const SYNC_CRASH_POINTS = [
   'outbox:retired',
 ] as const
 
-export async function pass(
+export async function crashPoint(
   workspace: Workspace,
   point: (typeof SYNC_CRASH_POINTS)[number],
 ): Promise<void> {

@@ -9,7 +9,7 @@ import type { WorkScope } from './queue/queues.js'
  * Finishes the work in scope, then reads its outcome from a snapshot in which nothing is pending:
  * a failure that another process has just woken would otherwise be reported as a success.
  */
-export async function conclude<T extends object>(
+export async function drainAndReport<T extends object>(
   workspace: Workspace,
   scope: WorkScope,
   connector: string,

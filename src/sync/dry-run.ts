@@ -1,7 +1,7 @@
 import { isLive, readDocuments, storedReaders } from '../catalog/documents.js'
 import type { DocumentRow } from '../catalog/tables.js'
 import type { Entry } from '../connectors/types.js'
-import { type Claim, refuseClaims } from '../documents/editions/supersedes.js'
+import { refuseClaims, type SupersedingDocument } from '../documents/editions/supersedes.js'
 import { sourceKeyOf } from '../identity/ids.js'
 import type { Content } from '../identity/types.js'
 import { batches, keyBy } from '../support/collections.js'
@@ -13,9 +13,9 @@ import { draftRevision, parse } from './parse/revision.js'
 import { readUnparsed } from './queue/queues.js'
 import { emptyReport, type SyncReport } from './report.js'
 import { planDeletions, readListed } from './scan/deletions.js'
-import { hintsUnder } from './scan/detect-changes.js'
-import { sight } from './scan/fetch-document.js'
-import type { Binding } from './scan/resolve-connectors.js'
+import { changeTokensUnder } from './scan/detect-changes.js'
+import { fetchDocument } from './scan/fetch-document.js'
+import type { NamedConnector } from './scan/resolve-connectors.js'
 import { failuresOf } from './scan/scan-source.js'
 import { listerOf, type SyncOptions } from './sync.js'
 
@@ -30,26 +30,26 @@ export interface Foreseen {
 interface Outcome {
   readonly count: 'added' | 'changed' | 'unchanged'
   readonly change: Foreseen | undefined
-  readonly claim: Claim
+  readonly claim: SupersedingDocument
 }
 
 /** What a sync would report. It parses what changed, loads no model and writes nothing. */
 export async function foreseeSync(
   workspace: Workspace,
   tenant: string,
-  binding: Binding,
+  binding: NamedConnector,
   { allowMassDelete = false, signal }: SyncOptions,
   onChange?: (change: Foreseen) => void | Promise<void>,
 ): Promise<SyncReport> {
   const { catalog } = workspace
   const { name, settings } = binding
   await settingsOfFirstGeneration(workspace, tenant)
-  const hints = hintsUnder(binding)
+  const hints = changeTokensUnder(binding)
   const keyOf = (entry: Entry): string => sourceKeyOf(tenant, name, entry.id)
 
   async function outcomeOf(entry: Entry, known: DocumentRow | undefined): Promise<Outcome> {
     const live = known && isLive(known) ? known : undefined
-    const sighting = await sight(entry, settings, signal)
+    const sighting = await fetchDocument(entry, settings, signal)
     if ('error' in sighting) throw sighting.error
     const { bytes, job, readers } = sighting
     const draft = draftRevision(keyOf(entry), await parse(workspace, bytes, job, signal), job)

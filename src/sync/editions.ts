@@ -11,7 +11,7 @@ import { adviceOn, findLikelyPairs } from './likely-editions.js'
 import { type DrainOptions, drain } from './queue/drain.js'
 import type { WorkScope } from './queue/queues.js'
 import type { Published, SyncFailure, SyncWarning } from './report.js'
-import type { Binding } from './scan/resolve-connectors.js'
+import type { NamedConnector } from './scan/resolve-connectors.js'
 
 /**
  * Drains, then lets the editions follow what was deleted. That comes last, so that renaming a
@@ -61,7 +61,7 @@ export async function catchUpEditions(
 export async function readUnknownEditions(
   db: Database,
   tenant: string,
-  { name, settings }: Binding,
+  { name, settings }: NamedConnector,
   listed?: ReadonlySet<string>,
 ): Promise<SyncFailure[]> {
   const pairs = configuredPairs(settings)

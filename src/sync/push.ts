@@ -7,12 +7,12 @@ import type { Metadata } from '../identity/types.js'
 import { UsageError } from '../support/errors.js'
 import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
-import { conclude } from './drain-and-report.js'
+import { drainAndReport } from './drain-and-report.js'
 import { wake } from './queue/queues.js'
 import { compare, emptyReport, readFailures, readPublished, type SyncReport } from './report.js'
-import { beginTurn, type Turn } from './scan/attempt.js'
-import { sight } from './scan/fetch-document.js'
-import { observe } from './scan/record-fetched.js'
+import { beginAttempt, type SyncAttempt } from './scan/attempt.js'
+import { fetchDocument } from './scan/fetch-document.js'
+import { recordFetched } from './scan/record-fetched.js'
 import { tombstone } from './scan/tombstones.js'
 
 const DEFAULT_CONNECTOR = 'api'
@@ -43,8 +43,8 @@ export function putDocument(
 ): Promise<SyncReport> {
   const entry = entryOf(document)
   return push(workspace, tenant, entry.id, options, async (turn) => {
-    const sighting = await sight(entry, turn.settings, turn.signal)
-    await workspace.catalog.write(tenant, (db) => observe(db, turn, [sighting], () => null))
+    const sighting = await fetchDocument(entry, turn.settings, turn.signal)
+    await workspace.catalog.write(tenant, (db) => recordFetched(db, turn, [sighting], () => null))
   })
 }
 
@@ -89,7 +89,7 @@ async function push(
   tenant: string,
   id: string,
   { connector = DEFAULT_CONNECTOR, signal }: PushOptions,
-  change: (turn: Turn) => Promise<void>,
+  change: (turn: SyncAttempt) => Promise<void>,
 ): Promise<SyncReport> {
   const { catalog, config } = workspace
   const started = performance.now()
@@ -109,8 +109,8 @@ async function push(
     return readPublished(db, scope)
   })
 
-  await change(await beginTurn(workspace, tenant, { name, settings: { path: '' } }, signal))
-  return conclude(workspace, scope, name, signal, async (db, tally) => {
+  await change(await beginAttempt(workspace, tenant, { name, settings: { path: '' } }, signal))
+  return drainAndReport(workspace, scope, name, signal, async (db, tally) => {
     const failures = await readFailures(db, scope)
     const counts = compare([id], before, await readPublished(db, scope), failures)
     const durationMs = performance.now() - started

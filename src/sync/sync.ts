@@ -2,13 +2,13 @@ import { openConnector } from '../connectors/open.js'
 import { promoteDue } from '../documents/in-force/promote.js'
 import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
-import { conclude } from './drain-and-report.js'
+import { drainAndReport } from './drain-and-report.js'
 import { readEditionWarnings, readUnknownEditions } from './editions.js'
 import { publishServing } from './index/publish-alias.js'
 import { wake } from './queue/queues.js'
 import { compare, readFailures, readPublished, type SyncReport } from './report.js'
-import type { Binding } from './scan/resolve-connectors.js'
-import { type Lister, look } from './scan/scan-source.js'
+import type { NamedConnector } from './scan/resolve-connectors.js'
+import { type Lister, scanSource } from './scan/scan-source.js'
 
 export interface SyncOptions {
   readonly allowMassDelete?: boolean | undefined
@@ -22,7 +22,7 @@ type Settled = NonNullable<Parameters<typeof openConnector>[2]>['settled']
 
 export function listerOf(
   workspace: Workspace,
-  { settings }: Binding,
+  { settings }: NamedConnector,
   signal: AbortSignal | undefined,
   settled?: Settled,
 ): Lister {
@@ -43,7 +43,7 @@ export function listerOf(
 export async function syncConnector(
   workspace: Workspace,
   tenant: string,
-  binding: Binding,
+  binding: NamedConnector,
   { allowMassDelete = false, unattended, signal }: SyncOptions = {},
   list: Lister = listerOf(workspace, binding, signal),
 ): Promise<SyncReport> {
@@ -57,31 +57,37 @@ export async function syncConnector(
     return readPublished(db, scope)
   })
 
-  const { ids, unsupported, listingFailures } = await look(workspace, tenant, binding, list, {
+  const { ids, unsupported, listingFailures } = await scanSource(workspace, tenant, binding, list, {
     allowMassDelete,
     signal,
   })
   const awaited = refilling ? { tenant } : scope
-  const report = await conclude(workspace, awaited, binding.name, signal, async (db, tally) => {
-    const failures = [
-      ...listingFailures,
-      ...(await readFailures(db, scope)),
-      ...(await readUnknownEditions(db, tenant, binding)),
-    ]
-    const counted = failures.filter(({ code }) => code !== 'MASS_DELETE')
-    const after = await readPublished(db, scope)
-    const counts = compare(ids, before, after, counted)
-    const warnings = await readEditionWarnings(db, scope, before, after)
-    return {
-      connectors: [binding.name],
-      dryRun: false,
-      ...counts,
-      ...tally,
-      unsupported,
-      failures,
-      warnings,
-    }
-  })
+  const report = await drainAndReport(
+    workspace,
+    awaited,
+    binding.name,
+    signal,
+    async (db, tally) => {
+      const failures = [
+        ...listingFailures,
+        ...(await readFailures(db, scope)),
+        ...(await readUnknownEditions(db, tenant, binding)),
+      ]
+      const counted = failures.filter(({ code }) => code !== 'MASS_DELETE')
+      const after = await readPublished(db, scope)
+      const counts = compare(ids, before, after, counted)
+      const warnings = await readEditionWarnings(db, scope, before, after)
+      return {
+        connectors: [binding.name],
+        dryRun: false,
+        ...counts,
+        ...tally,
+        unsupported,
+        failures,
+        warnings,
+      }
+    },
+  )
   if (refilling || report.documents.added > 0) {
     // Only tools outside use the alias, so a fault here is no failure of the sync.
     await publishServing(workspace, tenant, signal).catch(() => signal?.throwIfAborted())

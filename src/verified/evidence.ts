@@ -1,7 +1,7 @@
 import type { EvidenceRow, VerifiedAnswerRow } from '../catalog/answer-tables.js'
 import type { Database } from '../catalog/types.js'
 import { type Article, type Outline, readOutlines } from '../documents/articles.js'
-import { openScope, type Scope } from '../documents/read-context.js'
+import { openReadContext, type ReadContext } from '../documents/read-context.js'
 import { type ServedDocument, servedDocuments } from '../documents/visibility.js'
 import { groupBy, keyBy, unique } from '../support/collections.js'
 import type { Workspace } from '../workspace/workspace.js'
@@ -18,19 +18,19 @@ export interface Current {
 }
 
 /** An article of a served revision. */
-export interface Place extends Omit<Current, 'outline'> {
+export interface ServedArticle extends Omit<Current, 'outline'> {
   readonly article: Article
 }
 
 /** What each lineage serves to one scope. */
 export type Present = ReadonlyMap<string, readonly Current[]>
 
-export function operatorScope(
+export function operatorContext(
   workspace: Workspace,
   tenant: string,
   signal?: AbortSignal,
-): Promise<Scope> {
-  return openScope(workspace, { reader: { tenant, operator: true }, signal })
+): Promise<ReadContext> {
+  return openReadContext(workspace, { reader: { tenant, operator: true }, signal })
 }
 
 /** Newest first: all of the tenant's, or those with one of these ids or question keys. */
@@ -63,7 +63,7 @@ export function lineagesOf(answers: readonly Stored[]): string[] {
 
 export async function readPresent(
   db: Database,
-  scope: Scope,
+  scope: ReadContext,
   lineages: readonly string[],
 ): Promise<Present> {
   if (!scope.engine || lineages.length === 0) return new Map()
@@ -86,7 +86,7 @@ export async function readPresent(
 }
 
 /** Where the evidence stands now, if it is served unchanged. */
-export function placeOf(present: Present, row: EvidenceRow): Place | undefined {
+export function placeOf(present: Present, row: EvidenceRow): ServedArticle | undefined {
   for (const { lineage, document, outline } of present.get(row.lineage) ?? []) {
     const article = outline.byHash.get(row.article_hash)
     if (article) return { lineage, document, article }
@@ -104,7 +104,7 @@ export function stateOf(present: Present, { standing, evidence }: Stored): QaSta
 /** Verified answers, with what their documents serve to this scope. */
 export async function readAnswers(
   db: Database,
-  scope: Scope,
+  scope: ReadContext,
   only?: Parameters<typeof readStored>[2],
 ): Promise<{ answers: Stored[]; present: Present }> {
   const answers = await readStored(db, scope.tenant, only)

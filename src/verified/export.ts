@@ -1,9 +1,9 @@
 import type { Database } from '../catalog/types.js'
-import type { Scope } from '../documents/read-context.js'
+import type { ReadContext } from '../documents/read-context.js'
 import { placeOf, readAnswers, stateOf } from './evidence.js'
 
 /** The live answers as JSON Lines that `importVerified` reads, oldest first. */
-export async function exportVerified(db: Database, scope: Scope): Promise<string> {
+export async function exportVerified(db: Database, scope: ReadContext): Promise<string> {
   const { answers, present } = await readAnswers(db, scope)
   const live = answers.filter((answer) => stateOf(present, answer) === 'live').reverse()
   const lines = live.map(({ question, answer, groundedness, evidence }) => {

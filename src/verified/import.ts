@@ -1,5 +1,5 @@
 import type { Database } from '../catalog/types.js'
-import type { Scope } from '../documents/read-context.js'
+import type { ReadContext } from '../documents/read-context.js'
 import { foldKey } from '../policy/fields.js'
 import { batches } from '../support/collections.js'
 import { type Fault, faultOf, JeongbonError, UsageError } from '../support/errors.js'
@@ -11,13 +11,13 @@ import { Locator } from './locate.js'
 import { questionKeyOf } from './question-key.js'
 import { indexQuestions, saveVerified, type Verified, verifiedIdOf } from './store.js'
 import type { QaImportReport } from './types.js'
-import { type Claim, readClaim, requireSupport } from './verify.js'
+import { type CitedAnswer, readCitedAnswer, requireSupport } from './verify.js'
 
 const ROWS_MAX = 100_000
 const ROWS_PER_COMMIT = 200
 
 export async function importVerified(
-  scope: Scope,
+  scope: ReadContext,
   bytes: Uint8Array,
   { llm = true }: { readonly llm?: boolean | undefined },
 ): Promise<QaImportReport> {
@@ -30,7 +30,7 @@ export async function importVerified(
 
   async function verify(record: Record<string, unknown>): Promise<Verified | undefined> {
     const claim = await workspace.catalog.read(async (db) => {
-      const read = await readClaim(db, locator, statedIn(record))
+      const read = await readCitedAnswer(db, locator, statedIn(record))
       return (await isKnown(db, tenant, read)) ? undefined : read
     })
     if (!claim) return undefined
@@ -99,7 +99,7 @@ function statedIn(record: Record<string, unknown>) {
 }
 
 /** Whether it is live already. A row that was switched off or retired is refused, not revived. */
-async function isKnown(db: Database, tenant: string, claim: Claim): Promise<boolean> {
+async function isKnown(db: Database, tenant: string, claim: CitedAnswer): Promise<boolean> {
   const earlier = await readStored(db, tenant, ['question_key', [questionKeyOf(claim.question)]])
   const id = verifiedIdOf(claim)
   const twin =

@@ -1,5 +1,5 @@
 export { bake } from './bake/bake.js'
-export { operatorScope } from './evidence.js'
+export { operatorContext } from './evidence.js'
 export { exportVerified } from './export.js'
 export { calibrateGate } from './gate/calibrate-gate.js'
 export { importVerified } from './import.js'

@@ -3,7 +3,7 @@ import type { Support } from '../analysis/support.js'
 import type { ChatGenerator } from '../models/chat/generator.js'
 import { inert, promptTokensOf, section } from '../models/chat/prompt-text.js'
 import { type Fault, faultOf, JeongbonError } from '../support/errors.js'
-import { type Claim, evidenceTexts, supportOf } from './verify.js'
+import { type CitedAnswer, evidenceTexts, supportOf } from './verify.js'
 
 const INSTRUCTIONS = `You check an answer against company rules.
 Reply in JSON. Set "supported" to true only if the evidence states all that the answer says, about the same people and under the same conditions. Give a short "reason" first.
@@ -20,7 +20,7 @@ export class Judge {
     readonly signal: AbortSignal | undefined,
   ) {}
 
-  async judge(claim: Claim): Promise<Support> {
+  async judge(claim: CitedAnswer): Promise<Support> {
     const { generator, signal } = this
     const support = supportOf(claim)
     if (!generator || this.fault || support.conflicts) return support

@@ -1,12 +1,12 @@
 import { readDocuments } from '../catalog/documents.js'
 import type { Database } from '../catalog/types.js'
-import type { Scope } from '../documents/read-context.js'
+import type { ReadContext } from '../documents/read-context.js'
 import { hashOf } from '../identity/hash.js'
 import { checkCount, checkQuery } from '../search/query.js'
 import { keyBy } from '../support/collections.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
 import { isoTime } from '../support/time.js'
-import { type Place, type Present, readAnswers, type Stored, stateOf } from './evidence.js'
+import { type Present, readAnswers, type ServedArticle, type Stored, stateOf } from './evidence.js'
 import { successorOf, Texts } from './texts.js'
 import type { QaEvidence, QaListOptions, QaPage, VerifiedAnswer } from './types.js'
 
@@ -14,7 +14,7 @@ const PAGE_MAX = 1_000
 
 export async function listVerified(
   db: Database,
-  scope: Scope,
+  scope: ReadContext,
   { state, text = '', document, limit = 100, cursor }: QaListOptions,
 ): Promise<QaPage> {
   const counts = { live: 0, switched_off: 0, replaced: 0, retired: 0 }
@@ -44,7 +44,7 @@ export async function listVerified(
   }
 }
 
-export async function lineagesNamed(db: Database, { tenant }: Scope, document: string) {
+export async function lineagesNamed(db: Database, { tenant }: ReadContext, document: string) {
   const rows = await db
     .selectFrom('documents')
     .select('lineage')
@@ -66,7 +66,7 @@ function after(cursor: string | undefined): (answer: Stored) => boolean {
     one.verified_at < Number(time) || (one.verified_at === Number(time) && one.id > id)
 }
 
-export async function findVerified(db: Database, scope: Scope, id: string) {
+export async function findVerified(db: Database, scope: ReadContext, id: string) {
   const { answers, present } = await readAnswers(db, scope, ['id', [checkQuery(id)]])
   if (answers[0]) return { stored: answers[0], present }
   throw new JeongbonError('QA_NOT_FOUND', 'No verified answer has that id.', {
@@ -74,18 +74,22 @@ export async function findVerified(db: Database, scope: Scope, id: string) {
   })
 }
 
-export async function getVerified(db: Database, scope: Scope, id: string): Promise<VerifiedAnswer> {
+export async function getVerified(
+  db: Database,
+  scope: ReadContext,
+  id: string,
+): Promise<VerifiedAnswer> {
   const { stored, present } = await findVerified(db, scope, id)
   return (await describe(db, scope, present, [stored]))[0] as VerifiedAnswer
 }
 
-export function evidenceVersionOf(places: readonly (Place | undefined)[]): string {
+export function evidenceVersionOf(places: readonly (ServedArticle | undefined)[]): string {
   return hashOf(...places.map((place) => place?.article.hash ?? '')).slice(0, 16)
 }
 
 async function describe(
   db: Database,
-  { tenant }: Scope,
+  { tenant }: ReadContext,
   present: Present,
   answers: readonly Stored[],
 ): Promise<VerifiedAnswer[]> {
@@ -94,7 +98,7 @@ async function describe(
   const names = keyBy(await readDocuments(db, tenant, sourceKeys), (row) => row.source_key)
   const described: VerifiedAnswer[] = []
   for (const stored of answers) {
-    const places: (Place | undefined)[] = []
+    const places: (ServedArticle | undefined)[] = []
     const evidence: QaEvidence[] = []
     for (const row of stored.evidence) {
       const place = await successorOf(db, present, texts, row)

@@ -1,10 +1,10 @@
 import { posix } from 'node:path'
 import type { Database } from '../catalog/types.js'
 import { readOutlines } from '../documents/articles.js'
-import type { Scope } from '../documents/read-context.js'
+import type { ReadContext } from '../documents/read-context.js'
 import { keyBy, unique } from '../support/collections.js'
 import { JeongbonError } from '../support/errors.js'
-import { type Current, type Place, readPresent } from './evidence.js'
+import { type Current, readPresent, type ServedArticle } from './evidence.js'
 import { QuoteFinder, type Span } from './quotes.js'
 import { Texts } from './texts.js'
 import type { QaSource } from './types.js'
@@ -13,7 +13,7 @@ const OCCURRENCES_MAX = 50
 const FINDERS_KEPT = 64
 
 /** An article with its text, and the words of it that are cited. */
-export interface Located extends Place {
+export interface Located extends ServedArticle {
   readonly text: string
   readonly quote: string
   /** From the article's start to the quote. */
@@ -35,7 +35,7 @@ export class Locator {
   readonly #documents = new Map<string, Current>()
   readonly #finders = new Map<string, QuoteFinder>()
 
-  constructor(readonly scope: Scope) {
+  constructor(readonly scope: ReadContext) {
     this.texts = new Texts(scope.tenant)
   }
 
@@ -118,7 +118,7 @@ export class Locator {
     )
   }
 
-  async #located(db: Database, place: Place, { start, end }: Span): Promise<Located> {
+  async #located(db: Database, place: ServedArticle, { start, end }: Span): Promise<Located> {
     const text = await this.texts.ofPlace(db, place)
     const citedOffset = Math.max(0, start - place.article.start)
     return {

@@ -1,28 +1,35 @@
 import type { Database } from '../catalog/types.js'
-import type { Scope } from '../documents/read-context.js'
+import type { ReadContext } from '../documents/read-context.js'
 import { JeongbonError } from '../support/errors.js'
-import { type Place, readStored, type Stored, stateOf } from './evidence.js'
+import { readStored, type ServedArticle, type Stored, stateOf } from './evidence.js'
 import { evidenceVersionOf, findVerified, getVerified } from './list.js'
 import { type Located, Locator } from './locate.js'
-import { indexQuestions, saveVerified, setStanding } from './store.js'
+import { indexQuestions, saveVerified, setStatus } from './store.js'
 import { successorOf, type Texts } from './texts.js'
 import type { QaDraft, VerifiedAnswer } from './types.js'
 import { dropUnusedVectors } from './vectors.js'
-import { type Claim, checkText, distinct, readClaim, requireSupport, supportOf } from './verify.js'
+import {
+  type CitedAnswer,
+  checkText,
+  distinct,
+  readCitedAnswer,
+  requireSupport,
+  supportOf,
+} from './verify.js'
 
 const QUOTE_CHARACTERS_MAX = 200
 
 export type Changes = { readonly [Field in keyof QaDraft]?: QaDraft[Field] | undefined }
 
-export function addVerified(scope: Scope, draft: QaDraft): Promise<VerifiedAnswer> {
+export function addVerified(scope: ReadContext, draft: QaDraft): Promise<VerifiedAnswer> {
   return review(scope, async (db) =>
-    approve(db, scope, await readClaim(db, new Locator(scope), { ...draft })),
+    approve(db, scope, await readCitedAnswer(db, new Locator(scope), { ...draft })),
   )
 }
 
 /** Verifies an answer anew, with any changes, against what its evidence says now. */
 export function reviseVerified(
-  scope: Scope,
+  scope: ReadContext,
   id: string,
   changes: Changes,
   evidenceVersion: string | undefined,
@@ -30,7 +37,7 @@ export function reviseVerified(
   return review(scope, async (db) => {
     const { stored, present } = await findVerified(db, scope, id)
     const locator = new Locator(scope)
-    const places: (Place | undefined)[] = []
+    const places: (ServedArticle | undefined)[] = []
     for (const row of stored.evidence) {
       places.push(await successorOf(db, present, locator.texts, row))
     }
@@ -42,20 +49,20 @@ export function reviseVerified(
     const question = checkText('question', changes.question ?? stored.question)
     const answer = checkText('answer', changes.answer ?? stored.answer)
     const claim = changes.evidence
-      ? await readClaim(db, locator, { question, answer, evidence: changes.evidence })
+      ? await readCitedAnswer(db, locator, { question, answer, evidence: changes.evidence })
       : { question, answer, evidence: await carriedOver(db, locator.texts, stored, places) }
 
     const newId = await approve(db, scope, claim)
     const state = stateOf(present, stored)
     if (newId !== stored.id && state !== 'retired') {
-      await setStanding(db, scope.tenant, [stored.id], state === 'live' ? 'retired' : 'replaced')
+      await setStatus(db, scope.tenant, [stored.id], state === 'live' ? 'retired' : 'replaced')
     }
     return newId
   })
 }
 
 /** The answers that it replaced go with it, or a rollback would bring one back. */
-export function retireVerified(scope: Scope, id: string): Promise<VerifiedAnswer> {
+export function retireVerified(scope: ReadContext, id: string): Promise<VerifiedAnswer> {
   const { workspace, tenant } = scope
   return workspace.catalog.write(tenant, async (db) => {
     const { stored } = await findVerified(db, scope, id)
@@ -67,14 +74,14 @@ export function retireVerified(scope: Scope, id: string): Promise<VerifiedAnswer
         evidence.some(({ lineage }) => lineages.includes(lineage)),
     )
     const ids = [stored, ...replaced].map((answer) => answer.id)
-    await setStanding(db, tenant, ids, 'retired')
+    await setStatus(db, tenant, ids, 'retired')
     await dropUnusedVectors(db, tenant, [stored.question_key])
     return getVerified(db, scope, id)
   })
 }
 
 async function review(
-  scope: Scope,
+  scope: ReadContext,
   work: (db: Database) => Promise<string>,
 ): Promise<VerifiedAnswer> {
   const { workspace, tenant } = scope
@@ -85,7 +92,7 @@ async function review(
   return verified
 }
 
-async function approve(db: Database, scope: Scope, claim: Claim): Promise<string> {
+async function approve(db: Database, scope: ReadContext, claim: CitedAnswer): Promise<string> {
   const groundedness = requireSupport(supportOf(claim))
   const [id = ''] = await saveVerified(db, scope, [{ ...claim, groundedness, origin: 'review' }])
   return id
@@ -95,7 +102,7 @@ async function carriedOver(
   db: Database,
   texts: Texts,
   { evidence }: Stored,
-  places: readonly (Place | undefined)[],
+  places: readonly (ServedArticle | undefined)[],
 ): Promise<Located[]> {
   const located: Located[] = []
   for (const [at, { quote }] of evidence.entries()) {
@@ -111,7 +118,7 @@ async function carriedOver(
 }
 
 /** Cites these words if the article has them, else its beginning. */
-export function citing(place: Place, text: string, quote: string): Located {
+export function citing(place: ServedArticle, text: string, quote: string): Located {
   const at = quote === '' ? -1 : text.indexOf(quote)
   if (at >= 0) return { ...place, text, quote, citedOffset: at }
   const beginning = Array.from(text.slice(0, 2 * QUOTE_CHARACTERS_MAX)).slice(

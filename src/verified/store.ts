@@ -1,7 +1,7 @@
 import type { VerifiedAnswerRow } from '../catalog/answer-tables.js'
 import { insertMissing, upsert } from '../catalog/rows.js'
 import type { Database } from '../catalog/types.js'
-import type { Scope } from '../documents/read-context.js'
+import type { ReadContext } from '../documents/read-context.js'
 import { hashOf } from '../identity/hash.js'
 import { groupBy, keyBy } from '../support/collections.js'
 import { type Fault, faultOf, JeongbonError } from '../support/errors.js'
@@ -9,16 +9,16 @@ import { readGenerations } from '../workspace/generations.js'
 import { readAnswers, type Stored, stateOf } from './evidence.js'
 import { questionKeyOf } from './question-key.js'
 import { embedQuestions, renewGate } from './vectors.js'
-import type { Claim } from './verify.js'
+import type { CitedAnswer } from './verify.js'
 
 const ID_CHARACTERS = 20
 
-export interface Verified extends Claim {
+export interface Verified extends CitedAnswer {
   readonly groundedness: number
   readonly origin: VerifiedAnswerRow['origin']
 }
 
-export function verifiedIdOf({ question, answer, evidence }: Claim): string {
+export function verifiedIdOf({ question, answer, evidence }: CitedAnswer): string {
   const articles = evidence.map(({ lineage, article }) => lineage + article.hash).sort()
   return hashOf(questionKeyOf(question), answer, ...articles).slice(0, ID_CHARACTERS)
 }
@@ -29,7 +29,7 @@ export function verifiedIdOf({ question, answer, evidence }: Claim): string {
  */
 export async function saveVerified(
   db: Database,
-  scope: Scope,
+  scope: ReadContext,
   all: readonly Verified[],
 ): Promise<string[]> {
   const { tenant, workspace } = scope
@@ -69,7 +69,7 @@ export async function saveVerified(
   return entries.map(({ id }) => id)
 }
 
-export async function setStanding(
+export async function setStatus(
   db: Database,
   tenant: string,
   ids: readonly string[],
@@ -86,7 +86,7 @@ export async function setStanding(
 }
 
 /** Gives new questions their vectors in every generation. Returns what could not be done. */
-export async function indexQuestions({ workspace, tenant, signal }: Scope): Promise<Fault[]> {
+export async function indexQuestions({ workspace, tenant, signal }: ReadContext): Promise<Fault[]> {
   const faults: Fault[] = []
   for (const generation of await workspace.catalog.read((db) => readGenerations(db, tenant))) {
     await embedQuestions(workspace, generation, signal).catch((error: unknown) => {

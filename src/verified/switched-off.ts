@@ -6,11 +6,11 @@ import type { SwitchedOff } from '../sync/report.js'
 import type { Workspace } from '../workspace/workspace.js'
 import {
   lineagesOf,
-  operatorScope,
-  type Place,
+  operatorContext,
   placeOf,
   readAnswers,
   readPresent,
+  type ServedArticle,
   type Stored,
   stateOf,
 } from './evidence.js'
@@ -18,7 +18,7 @@ import {
 /** Tells which of the answers that are live now a sync switches off, or a dry run would. */
 export async function watchLiveAnswers(workspace: Workspace, tenant: string) {
   const { catalog } = workspace
-  const scope = await operatorScope(workspace, tenant)
+  const scope = await operatorContext(workspace, tenant)
   const { answers, present } = await catalog.read((db) => readAnswers(db, scope))
   const live = answers.filter((answer) => stateOf(present, answer) === 'live')
   const cited = new Set([...present.values()].flat().map(({ document }) => document.sourceKey))
@@ -26,10 +26,10 @@ export async function watchLiveAnswers(workspace: Workspace, tenant: string) {
   const foreseen = new Map<string, Set<string> | null>()
   const arrivingTexts = new Set<string>()
 
-  const lost = (isLost: (row: Stored['evidence'][number], place: Place) => boolean) =>
+  const lost = (isLost: (row: Stored['evidence'][number], place: ServedArticle) => boolean) =>
     live.flatMap(({ id, question, evidence }): SwitchedOff[] => {
       for (const row of evidence) {
-        const place = placeOf(present, row) as Place
+        const place = placeOf(present, row) as ServedArticle
         if (!isLost(row, place)) continue
         return [{ id, question, document: place.document.document, heading: row.heading }]
       }
@@ -52,7 +52,7 @@ export async function watchLiveAnswers(workspace: Workspace, tenant: string) {
     },
 
     async switchedOff(): Promise<SwitchedOff[]> {
-      const later = await operatorScope(workspace, tenant)
+      const later = await operatorContext(workspace, tenant)
       if (later.epoch === scope.epoch) return []
       const now = await catalog.read((db) => readPresent(db, later, lineagesOf(live)))
       return lost((row) => !placeOf(now, row))

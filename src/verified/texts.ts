@@ -2,7 +2,7 @@ import type { EvidenceRow } from '../catalog/answer-tables.js'
 import type { Database } from '../catalog/types.js'
 import type { Article } from '../documents/articles.js'
 import { labelOf } from '../formats/labels.js'
-import { type Place, type Present, placeOf } from './evidence.js'
+import { type Present, placeOf, type ServedArticle } from './evidence.js'
 
 const CHARACTERS_KEPT = 20_000_000
 
@@ -31,7 +31,7 @@ export class Texts {
     return row?.text
   }
 
-  async ofPlace(db: Database, { document, article }: Place): Promise<string> {
+  async ofPlace(db: Database, { document, article }: ServedArticle): Promise<string> {
     return (await this.ofRevision(db, document.revisionId))?.slice(article.start, article.end) ?? ''
   }
 }
@@ -46,7 +46,7 @@ export async function successorOf(
   present: Present,
   texts: Texts,
   row: EvidenceRow,
-): Promise<Place | undefined> {
+): Promise<ServedArticle | undefined> {
   const unchanged = placeOf(present, row)
   const served = present.get(row.lineage) ?? []
   const current = served.find(({ document }) => document.sourceKey === row.source_key) ?? served[0]

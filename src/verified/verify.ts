@@ -10,7 +10,7 @@ const EVIDENCE_MAX = 8
 const CHARACTERS_MAX = { question: 1_000, answer: 10_000, quote: 20_000, document: 4_000 }
 
 /** A question and an answer, with the articles that they rest on. */
-export interface Claim {
+export interface CitedAnswer {
   readonly question: string
   readonly answer: string
   readonly evidence: readonly Located[]
@@ -41,7 +41,7 @@ function checkReference(reference: Partial<Record<keyof Reference, unknown>> | n
   return { ...ids, document: checkText('document', document), quote: checkText('quote', quote) }
 }
 
-export function evidenceTexts({ evidence }: Claim): string[] {
+export function evidenceTexts({ evidence }: CitedAnswer): string[] {
   return evidence.map(({ document, article, text }) =>
     [document.title, ...(text.startsWith(article.heading) ? [] : [article.heading]), text].join(
       '\n',
@@ -49,7 +49,7 @@ export function evidenceTexts({ evidence }: Claim): string[] {
   )
 }
 
-export function supportOf(claim: Claim): Support {
+export function supportOf(claim: CitedAnswer): Support {
   return judgeSupport(claim.answer, evidenceTexts(claim), claim.question)
 }
 
@@ -62,11 +62,11 @@ export function requireSupport({ supported, groundedness, reason = '' }: Support
 }
 
 /** Checks what a person or a file states, and finds its evidence. */
-export async function readClaim(
+export async function readCitedAnswer(
   db: Database,
   locator: Locator,
   stated: { readonly question: unknown; readonly answer: unknown; readonly evidence: unknown },
-): Promise<Claim> {
+): Promise<CitedAnswer> {
   const question = checkText('question', stated.question)
   const answer = checkText('answer', stated.answer)
   const references = Array.isArray(stated.evidence) ? stated.evidence : []

@@ -7,7 +7,7 @@ import { type GenerationSettings, settingsInUse } from './generation-settings.js
 import type { Workspace } from './workspace.js'
 
 /** The chunker, analyser, embedder and index of one tenant's generation. */
-export class Engine {
+export class OpenGeneration {
   readonly tenant: string
   readonly id: string
   readonly settings: GenerationSettings

@@ -16,10 +16,10 @@ import type { Embedder, Reranker } from '../models/types.js'
 import type { Context } from '../support/context.js'
 import { Lazy } from '../support/lazy.js'
 import type { Activity } from './activity.js'
-import { Engine } from './open-generation.js'
+import { OpenGeneration } from './open-generation.js'
 
 /** All that comes from outside the process's own logic. Tests replace parts to inject faults. */
-export interface Surroundings {
+export interface Dependencies {
   now(): number
   /** At 0, lets other work of this process run: SQLite's calls alone never would. */
   pause(ms: number, signal?: AbortSignal): Promise<void>
@@ -37,7 +37,7 @@ export interface Surroundings {
   readonly openReranker: typeof openReranker
 }
 
-const REAL: Surroundings = {
+const REAL: Dependencies = {
   now: Date.now,
   async pause(ms, signal) {
     await (ms > 0 ? setTimeout(ms) : setImmediate())
@@ -67,7 +67,7 @@ export interface WorkspaceOptions {
   readonly context: Context
   /** When false, a data folder that does not exist reads as empty and is not created. */
   readonly create?: boolean
-  readonly surroundings?: Partial<Surroundings>
+  readonly surroundings?: Partial<Dependencies>
 }
 
 type Resource = { close(): Promise<void> }
@@ -78,13 +78,13 @@ export class Workspace {
   readonly config: Config
   readonly context: Context
   readonly parsers: Parsers
-  readonly #engines = new Map<string, Engine>()
+  readonly #engines = new Map<string, OpenGeneration>()
   readonly #resources = new Map<string, Lazy<Resource>>()
   #closing: Promise<void> | undefined
 
   private constructor(
     readonly catalog: Catalog,
-    readonly surroundings: Surroundings,
+    readonly surroundings: Dependencies,
     options: WorkspaceOptions,
   ) {
     this.folder = options.folder
@@ -105,11 +105,11 @@ export class Workspace {
   }
 
   /** The working parts of a generation, as this row describes it. */
-  engine(generation: GenerationRow): Engine {
+  engine(generation: GenerationRow): OpenGeneration {
     const key = `${generation.id}${generation.tenant}`
     const kept = this.#engines.get(key)
     if (kept?.isFor(generation)) return kept
-    const engine = new Engine(this, generation)
+    const engine = new OpenGeneration(this, generation)
     this.#engines.set(key, engine)
     return engine
   }

@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import { describe, expect, test } from 'vitest'
 import { sha256 } from '../../src/identity/hash.js'
-import { readWantedEntries, readWantedRevisions } from '../../src/sync/index/expected.js'
+import { readExpectedEntries, readExpectedRevisions } from '../../src/sync/index/expected.js'
 import { readPassages } from '../../src/sync/index/passages.js'
 import { LEASE_MS } from '../../src/sync/queue/leases.js'
 import { as } from '../support/site.js'
@@ -16,11 +16,11 @@ async function indexed(site, id) {
   const engine = await servingEngine(site)
   const { sourceKey } = await site.jeongbon.documents.history(id)
   const passages = await site.workspace.catalog.read(async (db) => {
-    const wanted = await readWantedRevisions(db, 'default', [sourceKey], '2026-03-02')
+    const wanted = await readExpectedRevisions(db, 'default', [sourceKey], '2026-03-02')
     return readPassages(
       db,
       engine,
-      [...(await readWantedEntries(db, engine, wanted)).values()].flat(),
+      [...(await readExpectedEntries(db, engine, wanted)).values()].flat(),
     )
   })
   return { index: await engine.index(), passages, first: passages[0] }

@@ -183,7 +183,7 @@ describe('evidence of change', () => {
 
   test('a hint changes even where size and time are kept, and a fresh file has none', async () => {
     const path = folderOf({ 'a.md': '15일' })
-    const hint = async () => (await list({ path })).entry('a.md').hint
+    const hint = async () => (await list({ path })).entry('a.md').changeToken
     expect(await hint()).toBeUndefined()
     later()
     const before = await hint()

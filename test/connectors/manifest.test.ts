@@ -44,7 +44,7 @@ test('an edit to the row alone changes the hint', async () => {
   const settings = { path: folderOf(files), manifest: join(folderOf(), 'list.csv') }
   const hintWith = async (readers) => {
     write('/', { [settings.manifest]: `path,readers\nb.md,${readers}` })
-    return (await list(settings)).entry('b.md').hint
+    return (await list(settings)).entry('b.md').changeToken
   }
   vi.setSystemTime(Date.now() + 60_000)
   const hints = [await hintWith('hr'), await hintWith('hr'), await hintWith('legal')]

@@ -33,7 +33,7 @@ test('readers hold wherever the record has them', async () => {
 
 test('the hint follows every field of the record', async () => {
   const hintOf = async (tag, text = 'x') =>
-    (await listText(jsonLines({ id: 'a', text, tag }))).entry('a').hint
+    (await listText(jsonLines({ id: 'a', text, tag }))).entry('a').changeToken
   expect(await hintOf(1)).toBe(await hintOf(1))
   expect([await hintOf(2), await hintOf(1, 'y')]).not.toContain(await hintOf(1))
 })

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { LEASE_MS } from '../../src/sync/queue/leases.js'
-import { resolveBindings } from '../../src/sync/scan/resolve-connectors.js'
+import { resolveConnectors } from '../../src/sync/scan/resolve-connectors.js'
 import type { Lister } from '../../src/sync/scan/scan-source.js'
 import { listerOf, syncConnector } from '../../src/sync/sync.js'
 import { as, createSite, type Site } from '../support/site.js'
@@ -13,7 +13,7 @@ const forHr = (text) => `---\nreaders: [hr]\n---\n${text}`
 /** A sync that has read the whole source, and stalls before it commits any of it. */
 async function stallAfterReading(site: Site) {
   const { workspace } = await site.open()
-  const [binding] = await resolveBindings(workspace, 'default', { path: site.root })
+  const [binding] = await resolveConnectors(workspace, 'default', { path: site.root })
   const stall = barrier()
   const list: Lister = (use) =>
     listerOf(
@@ -147,7 +147,7 @@ test('a holder that outlives its lease activates nothing', async () => {
 test('a watcher without the configuration does not bring old path rules back', async () => {
   const site = await createSite({ 'a.md': '연차는 15일' })
   await site.sync()
-  const [binding] = await resolveBindings(site.workspace, 'default', { path: site.root })
+  const [binding] = await resolveConnectors(site.workspace, 'default', { path: site.root })
   const connectors = { rules: { path: site.root, readers: { '**': ['hr'] } } }
   await (await site.open({ connectors })).sync()
   await syncConnector(site.workspace, 'default', binding)

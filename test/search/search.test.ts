@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { openScope } from '../../src/documents/read-context.js'
+import { openReadContext } from '../../src/documents/read-context.js'
 import { JeongbonError } from '../../src/support/errors.js'
 import { as, createSite, OPERATOR } from '../support/site.js'
 
@@ -229,7 +229,7 @@ describe('a part that fails', () => {
 
   test('is named when it is a lost index, which the next sync fills with no embedding', async () => {
     const site = await syncedSite({ 'a.md': '연차는 15일이다.' })
-    const { engine } = await openScope(site.workspace, { reader: OPERATOR })
+    const { engine } = await openReadContext(site.workspace, { reader: OPERATOR })
     await (await engine?.index())?.drop()
     const later = await site.open()
     expect((await later.jeongbon.search('연차', { reader: OPERATOR })).degraded).toMatchObject([

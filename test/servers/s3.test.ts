@@ -133,9 +133,11 @@ test('a page that fails once is asked for again', async () => {
 test('the hint follows the content, and bytes newer than the listing are refused', async () => {
   await put('edit/a.md', '15')
   const before = await listAt('edit')
-  expect((await listAt('edit')).entry('a.md').hint).toBe(before.entry('a.md').hint)
+  expect((await listAt('edit')).entry('a.md').changeToken).toBe(before.entry('a.md').changeToken)
   await put('edit/a.md', '20')
-  expect((await listAt('edit')).entry('a.md').hint).not.toBe(before.entry('a.md').hint)
+  expect((await listAt('edit')).entry('a.md').changeToken).not.toBe(
+    before.entry('a.md').changeToken,
+  )
   await expect(before.text('a.md')).rejects.toThrow('changed during the sync')
 })
 

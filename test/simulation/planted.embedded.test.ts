@@ -5,9 +5,9 @@ import { readMissingVectors } from '../../src/catalog/vectors.js'
 import { commitChanges } from '../../src/documents/commit.js'
 import { sourceKeyOf } from '../../src/identity/ids.js'
 import { mayRead } from '../../src/policy/readers.js'
-import { settle } from '../../src/sync/index/commit-batch.js'
+import { commitBatch } from '../../src/sync/index/commit-batch.js'
 import { ensureEntries } from '../../src/sync/index/index-stage.js'
-import { observe } from '../../src/sync/scan/record-fetched.js'
+import { recordFetched } from '../../src/sync/scan/record-fetched.js'
 import { seedsFrom, simulate } from './simulate.js'
 
 vi.mock('../../src/catalog/tenants.js', { spy: true })
@@ -47,7 +47,7 @@ const BUGS = {
   ],
   'activating without compare-and-set': [
     /Findable|Current|Converges/,
-    settle,
+    commitBatch,
     async (real, db, batch, claim, ...rest) => {
       const rows = await db
         .selectFrom('outbox')
@@ -59,7 +59,7 @@ const BUGS = {
   ],
   'letting old work beat newer': [
     /Current|Permitted/,
-    observe,
+    recordFetched,
     async (real, db, turn, ...rest) => {
       const { sequence } = await db
         .selectFrom('tenants')
@@ -72,7 +72,7 @@ const BUGS = {
   ],
   'narrowing readers only with the new text': [
     /Permitted/,
-    observe,
+    recordFetched,
     async (real, db, turn, sightings, hints) => {
       const keys = sightings.map(({ entry }) => sourceKeyOf(turn.tenant, turn.name, entry.id))
       const before = await readDocuments(db, turn.tenant, keys)

@@ -76,7 +76,7 @@ export class Source {
         path,
         fileName: path,
         fields: {},
-        hint,
+        changeToken: hint,
         read: () => step(`read ${path}`, read),
       }
     }

@@ -5,7 +5,7 @@ import type { SearchIndex } from '../../src/indexes/types.js'
 import type { Embedder } from '../../src/models/types.js'
 import { JeongbonError } from '../../src/support/errors.js'
 import { RECHECK_DELAY_MS } from '../../src/sync/queue/leases.js'
-import { type Surroundings, Workspace } from '../../src/workspace/workspace.js'
+import { type Dependencies, Workspace } from '../../src/workspace/workspace.js'
 import { bigramVector } from '../support/embedding-server.js'
 import type { Actor } from './actor.js'
 import { Violation } from './model.js'
@@ -14,7 +14,7 @@ import type { Random } from './random.js'
 export interface BackEnd {
   readonly catalog: Catalog
   readonly config: Config
-  readonly openIndex: Surroundings['openIndex']
+  readonly openIndex: Dependencies['openIndex']
 }
 
 export const DAY_MS = 86_400_000
@@ -93,7 +93,7 @@ export class World {
   /** A process's view; without an actor, one that is never stopped and meets no fault. */
   async open(actor?: Actor) {
     const { catalog, config, openIndex } = this.backEnd
-    const surroundings: Partial<Surroundings> = {
+    const surroundings: Partial<Dependencies> = {
       now: () => this.now,
       pause: async (ms) => (ms > 0 ? actor?.step('pause', () => {}) : undefined),
       host: actor?.host ?? 'observer',

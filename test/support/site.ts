@@ -6,7 +6,7 @@ import type { Settings } from '../../src/config/schema.js'
 import { Jeongbon } from '../../src/library/jeongbon.js'
 import type { SyncOptions } from '../../src/library/sync.js'
 import type { SearchOptions } from '../../src/search/search.js'
-import { type Surroundings, Workspace } from '../../src/workspace/workspace.js'
+import { type Dependencies, Workspace } from '../../src/workspace/workspace.js'
 import { backEndSettings } from './back-ends.js'
 import { onFinished } from './cleanup.js'
 import { startEmbeddingServer } from './embedding-server.js'
@@ -35,7 +35,7 @@ export function writeFiles(folder: string, files: Record<string, string | Uint8A
 export async function createSite(
   files: Record<string, string | Uint8Array> = {},
   settings: Settings = {},
-  surroundings: Partial<Surroundings> = {},
+  surroundings: Partial<Dependencies> = {},
 ) {
   const folder = scratchFolder()
   const root = join(folder, 'rules')

@@ -4,13 +4,13 @@ import { dayOf } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
 import {
   findRevision,
-  readPast,
+  readDocumentHistory,
   readRevision,
   revisionBefore,
 } from '../../documents/history/revisions.js'
-import { readLives } from '../../documents/history/timelines.js'
+import { readDocumentTimelines } from '../../documents/history/timelines.js'
 import { covers, firstDayOf } from '../../documents/in-force/periods.js'
-import { readEras, readLaterEditions } from '../../documents/in-force/validity.js'
+import { readLaterEditions, readValidityPeriods } from '../../documents/in-force/validity.js'
 import type { DocumentName } from '../../documents/lineage.js'
 import { unique } from '../../support/collections.js'
 import { contentOf } from '../../sync/parse/revision.js'
@@ -54,7 +54,7 @@ export async function readAmendments(
   amendment: string | undefined,
   calendar: Calendar,
 ): Promise<Amendments> {
-  const past = await readPast(db, name)
+  const past = await readDocumentHistory(db, name)
   const { document, names } = past
   const to = amendment === undefined ? undefined : findRevision(past, amendment)
   const before = to && revisionBefore(past, to).id
@@ -115,10 +115,13 @@ async function readSteps(
   { today, timeZone }: Calendar,
 ): Promise<Step[]> {
   const { tenant, source_key } = named
-  const document = (await readLives(db, tenant, [source_key])).get(source_key)?.document ?? named
+  const document =
+    (await readDocumentTimelines(db, tenant, [source_key])).get(source_key)?.document ?? named
   const later = (await readLaterEditions(db, tenant, [document]))(document)
   const keys = unique([...names, ...later].map((row) => row.source_key))
-  const eras = (await readEras(db, tenant, keys, timeZone)).filter(({ from }) => from <= today)
+  const eras = (await readValidityPeriods(db, tenant, keys, timeZone)).filter(
+    ({ from }) => from <= today,
+  )
   eras.sort((left, right) => left.from.localeCompare(right.from))
 
   const serving = [document, ...later, ...names].find((row) => row.active_revision)

@@ -3,7 +3,7 @@ import type { GenerationRow } from '../../catalog/tables.js'
 import type { IndexEntry, SearchIndex } from '../../indexes/types.js'
 import { hasReaderTags } from '../../policy/facets.js'
 import { groupBy, keyBy, unique } from '../../support/collections.js'
-import type { WantedEntry } from '../../sync/index/expected.js'
+import type { ExpectedEntry } from '../../sync/index/expected.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import type { Expected } from './expected.js'
 import { type Finding, type FindingCode, found } from './findings.js'
@@ -75,7 +75,7 @@ export async function compareEntries(
   })
 }
 
-function isSame({ stamp, tags }: IndexEntry, wanted: WantedEntry): boolean {
+function isSame({ stamp, tags }: IndexEntry, wanted: ExpectedEntry): boolean {
   const [held, own] = [new Set(tags), new Set(wanted.facets.tags)]
   return stamp === wanted.stamp && held.size === own.size && tags.every((tag) => own.has(tag))
 }

@@ -6,11 +6,11 @@ import type { Database } from '../../catalog/types.js'
 import { todayOf } from '../../documents/in-force/promote.js'
 import { groupBy, unique } from '../../support/collections.js'
 import {
+  type ExpectedEntry,
+  type ExpectedRevision,
   mergeEntries,
-  readWantedEntries,
-  readWantedRevisions,
-  type WantedEntry,
-  type WantedRevision,
+  readExpectedEntries,
+  readExpectedRevisions,
 } from '../../sync/index/expected.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { type Finding, found } from './findings.js'
@@ -18,9 +18,9 @@ import { type Finding, found } from './findings.js'
 /** What one generation's index should hold of a document. */
 export interface Expected {
   readonly document: DocumentRow
-  readonly entries: readonly WantedEntry[]
+  readonly entries: readonly ExpectedEntry[]
   /** The same with its staged revision, which may or may not have been written. */
-  readonly withStaged: readonly WantedEntry[]
+  readonly withStaged: readonly ExpectedEntry[]
   /** What is wrong with its chunks and vectors. */
   readonly findings: readonly Finding[]
 }
@@ -48,9 +48,9 @@ export async function readExpected(
   )
   const sourceKeys = allKeys.filter((key) => !busy.has(key))
 
-  const wanted = await readWantedRevisions(db, tenant, sourceKeys, todayOf(workspace, tenantRow))
-  const entriesOf = await readWantedEntries(db, workspace.engine(generation), wanted)
-  const merged = (revisions: readonly WantedRevision[]): WantedEntry[] =>
+  const wanted = await readExpectedRevisions(db, tenant, sourceKeys, todayOf(workspace, tenantRow))
+  const entriesOf = await readExpectedEntries(db, workspace.engine(generation), wanted)
+  const merged = (revisions: readonly ExpectedRevision[]): ExpectedEntry[] =>
     mergeEntries(revisions.flatMap((one) => entriesOf.get(one) ?? []))
   const wantedOf = groupBy(wanted, ({ document }) => document.source_key)
   const chunksOf = groupBy(await countChunks(db, generation, sourceKeys), (row) => row.source_key)
@@ -82,7 +82,7 @@ export async function readExpected(
   })
 }
 
-function inputsOf(entries: readonly WantedEntry[]): string[] {
+function inputsOf(entries: readonly ExpectedEntry[]): string[] {
   return unique(entries.flatMap(({ inputHash, titleHash }) => [inputHash, titleHash ?? inputHash]))
 }
 
@@ -122,7 +122,7 @@ function chunkFault({ expected, stored, repeats }: ChunkCounts, isServed: boolea
 async function readVectorLengths(
   db: Database,
   { tenant, embedder }: GenerationRow,
-  entries: readonly WantedEntry[],
+  entries: readonly ExpectedEntry[],
 ): Promise<Map<string, number>> {
   const rows = await db
     .selectFrom('vectors')

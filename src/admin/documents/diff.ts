@@ -4,7 +4,7 @@ import type { Database } from '../../catalog/types.js'
 import {
   findRevision,
   noEarlierRevision,
-  readPast,
+  readDocumentHistory,
   readRevision,
   revisionBefore,
 } from '../../documents/history/revisions.js'
@@ -58,7 +58,7 @@ export async function diffRevisions(
   name: DocumentName,
   options: DiffOptions,
 ): Promise<Diff> {
-  const past = await readPast(db, name)
+  const past = await readDocumentHistory(db, name)
   const toId = options.to ?? past.document.published_revision
   if (toId === null) throw noEarlierRevision(past)
   const to = findRevision(past, toId)

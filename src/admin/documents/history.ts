@@ -3,7 +3,11 @@ import type { DocumentRow } from '../../catalog/tables.js'
 import { fromDay } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
 import { readHistoryHorizon } from '../../documents/history/horizon.js'
-import { type Past, type RevisionHead, readPast } from '../../documents/history/revisions.js'
+import {
+  type DocumentHistory,
+  type RevisionHead,
+  readDocumentHistory,
+} from '../../documents/history/revisions.js'
 import { catchUpWithToday } from '../../documents/in-force/catch-up.js'
 import type { DocumentName } from '../../documents/lineage.js'
 import { keyBy } from '../../support/collections.js'
@@ -45,7 +49,7 @@ export async function readHistory(workspace: Workspace, name: DocumentName): Pro
   const { tenant } = name
   const today = await catchUpWithToday(workspace, tenant)
   return workspace.catalog.read(async (db) => {
-    const past = await readPast(db, name)
+    const past = await readDocumentHistory(db, name)
     const [summary] = await summarise(db, tenant, [past.document])
     const tombstones: Tombstone[] = []
     for (const row of past.names) {
@@ -62,7 +66,7 @@ export async function readHistory(workspace: Workspace, name: DocumentName): Pro
 }
 
 function describing(
-  { names, activations }: Past,
+  { names, activations }: DocumentHistory,
   today: string,
 ): (revision: RevisionHead) => RevisionSummary {
   const states = new Map<string | null, RevisionSummary['state']>()
@@ -88,7 +92,7 @@ function describing(
   }
 }
 
-async function readEvents(db: Database, past: Past): Promise<HistoryEvent[]> {
+async function readEvents(db: Database, past: DocumentHistory): Promise<HistoryEvent[]> {
   const ids = new Map(past.names.map((row) => [row.source_key, row.document_id]))
   const quarantined = await db
     .selectFrom('quarantine')

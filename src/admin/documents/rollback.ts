@@ -4,9 +4,9 @@ import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import { commitChanges } from '../../documents/commit.js'
 import {
+  type DocumentHistory,
   findRevision,
-  type Past,
-  readPast,
+  readDocumentHistory,
   readRevision,
   revisionBefore,
 } from '../../documents/history/revisions.js'
@@ -34,7 +34,7 @@ export async function rollBack(
 ): Promise<RollbackReport> {
   await catchUpWithToday(workspace, name.tenant)
   const before = await workspace.catalog.write(name.tenant, async (db) => {
-    const past = await readPast(db, name, 'own edition')
+    const past = await readDocumentHistory(db, name, 'own edition')
     const { document } = past
     const revisionId = await adopt(db, past, chooseRevision(past, to))
     await stage(db, document, revisionId === document.desired_revision ? null : revisionId)
@@ -57,7 +57,7 @@ export async function releaseRollback(
   return finish(workspace, name, before, signal)
 }
 
-function chooseRevision(past: Past, to: string | undefined): string {
+function chooseRevision(past: DocumentHistory, to: string | undefined): string {
   const { document, activations } = past
   if (!isLive(document)) {
     const message = `"${document.document_id}" is not being served.`
@@ -74,7 +74,11 @@ function chooseRevision(past: Past, to: string | undefined): string {
 }
 
 /** A revision from before a move is copied to the present name, guarded as it was under the old. */
-async function adopt(db: Database, { document, names }: Past, revisionId: string): Promise<string> {
+async function adopt(
+  db: Database,
+  { document, names }: DocumentHistory,
+  revisionId: string,
+): Promise<string> {
   const { tenant, source_key } = document
   const revision = await readRevision(db, tenant, revisionId)
   if (revision.source_key === source_key) return revisionId

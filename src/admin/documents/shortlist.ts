@@ -8,17 +8,17 @@ export const SHORTLIST_MAX = 1_000
 /** What `revisions_by_title` holds, since PostgreSQL indexes no long text. */
 const TITLE_START = sql`lower(substr(title, 1, 200))`
 
-type Lead = readonly [
+type StateQuery = readonly [
   table: 'documents' | 'revisions' | 'intake' | 'outbox',
   condition: Expression<SqlBool>,
 ]
 
-const unsettled = (listed: 0 | 1): Lead => [
+const unsettled = (listed: 0 | 1): StateQuery => [
   'documents',
   sql`(staged = 1 or active_revision is null) and listed = ${listed}`,
 ]
 
-const LEADS_OF_STATE: Readonly<Record<string, readonly Lead[]>> = {
+const LEADS_OF_STATE: Readonly<Record<string, readonly StateQuery[]>> = {
   failed: [
     ['intake', sql`state = 'failed'`],
     ['outbox', sql`state = 'failed'`],
@@ -51,7 +51,7 @@ export function shortlistByTitle(
 async function follow(
   db: Database,
   tenant: string,
-  leads: readonly Lead[],
+  leads: readonly StateQuery[],
 ): Promise<string[] | undefined> {
   const ids: string[] = []
   for (const [table, condition] of leads) {

@@ -1,6 +1,6 @@
 import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
-import type { Past } from '../../documents/history/revisions.js'
+import type { DocumentHistory } from '../../documents/history/revisions.js'
 import { isoTime } from '../../support/time.js'
 import { readGenerations } from '../../workspace/generations.js'
 
@@ -25,7 +25,7 @@ export interface Tombstone {
 
 export async function describeTombstone(
   db: Database,
-  { names, revisions }: Past,
+  { names, revisions }: DocumentHistory,
   document: DocumentRow,
 ): Promise<Tombstone> {
   const { source_key } = document

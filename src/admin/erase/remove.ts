@@ -1,7 +1,7 @@
 import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import { commitChanges } from '../../documents/commit.js'
-import { linksOf, readEditionLives, settleEditions } from '../../documents/editions/ranges.js'
+import { linksOf, readEditionTimelines, settleEditions } from '../../documents/editions/ranges.js'
 import { inheritedIn, reachedFrom, withInherited } from '../../documents/editions/supersedes.js'
 import { keyBy, unique } from '../../support/collections.js'
 import type { Workspace } from '../../workspace/workspace.js'
@@ -32,7 +32,7 @@ async function handOnClaims(
   tenant: string,
   leaving: ReadonlySet<string>,
 ): Promise<void> {
-  const lives = await readEditionLives(db, tenant)
+  const lives = await readEditionTimelines(db, tenant)
   const behind = (key: string): string[] => {
     const document = leaving.has(key) ? lives.get(key)?.document : undefined
     if (!document) return []

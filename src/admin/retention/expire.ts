@@ -10,13 +10,13 @@ import { readLineages } from '../../documents/lineage.js'
 import { groupBy } from '../../support/collections.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { removeDocuments } from '../erase/remove.js'
-import { type Expiry, isHeld, type Life } from './plan.js'
+import { type Expiry, isHeld, type RetainedName } from './plan.js'
 
-export async function readLives(
+export async function readRetainedNames(
   db: Database,
   tenant: string,
   keys: readonly string[],
-): Promise<Life[]> {
+): Promise<RetainedName[]> {
   const documents = await readDocuments(db, tenant, keys)
   const lineages = documents.map(({ lineage }) => lineage)
   const namesOf = groupBy(await readLineages(db, tenant, lineages), ({ lineage }) => lineage)
@@ -48,10 +48,10 @@ export async function expire(
   workspace: Workspace,
   db: Database,
   tenant: string,
-  lives: readonly Life[],
+  lives: readonly RetainedName[],
   expiries: readonly Expiry[],
 ): Promise<void> {
-  const keysOf = (some: readonly (Life | Expiry)[]): string[] =>
+  const keysOf = (some: readonly (RetainedName | Expiry)[]): string[] =>
     some.map(({ document }) => document.source_key)
   const whole = expiries.filter(({ isWhole }) => isWhole)
   const ended = keysOf(lives.filter(({ names }) => !names.some((row) => row.listed)))

@@ -14,7 +14,7 @@ import { readGenerations } from '../../workspace/generations.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { compactCatalog } from '../erase/compact.js'
 import { finishPurges } from '../erase/finish.js'
-import { expire, readLives } from './expire.js'
+import { expire, readRetainedNames } from './expire.js'
 import { type Cutoffs, type Expiry, planExpiry } from './plan.js'
 
 export interface GcOptions {
@@ -46,7 +46,7 @@ export async function gc(
   const counts = { dryRun, documents: 0, revisions: 0 }
   for await (const sourceKeys of documentPages(workspace, tenant, signal)) {
     const collect = async (db: Database): Promise<Expiry[]> => {
-      const lives = await readLives(db, tenant, sourceKeys)
+      const lives = await readRetainedNames(db, tenant, sourceKeys)
       const expiries = lives.map((life) => planExpiry(life, cutoffs))
       if (!dryRun) await expire(workspace, db, tenant, lives, expiries)
       return expiries

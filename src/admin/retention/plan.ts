@@ -9,7 +9,7 @@ export interface Cutoffs {
 }
 
 /** A document under one of its names. */
-export interface Life {
+export interface RetainedName {
   readonly document: DocumentRow
   /** All of its names, this one included. */
   readonly names: readonly DocumentRow[]
@@ -30,12 +30,12 @@ export interface Expiry {
   readonly horizonMs: number
 }
 
-export function isHeld({ names }: Life): boolean {
+export function isHeld({ names }: RetainedName): boolean {
   return names.some((row) => row.legal_hold !== null)
 }
 
 /** The name from before a move is history while the document lives on, and goes with it after. */
-export function planExpiry(life: Life, { history, deletedMs }: Cutoffs): Expiry {
+export function planExpiry(life: RetainedName, { history, deletedMs }: Cutoffs): Expiry {
   const { document, names, timeline, revisions } = life
   const nothing = { document, isWhole: false, firstOrdinal: 0, revisions: [], horizonMs: 0 }
   if (isHeld(life) || life.isBusy) return nothing

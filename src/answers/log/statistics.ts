@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import type { Database } from '../../catalog/types.js'
-import type { Scope } from '../../documents/read-context.js'
+import type { ReadContext } from '../../documents/read-context.js'
 import { type GateThresholds, readThresholds } from '../../verified/gate/stored-thresholds.js'
 import type { AnswerPath } from '../types.js'
 
@@ -27,7 +27,7 @@ export interface AnswerStatistics {
 
 export async function readStatistics(
   db: Database,
-  { tenant, engine }: Scope,
+  { tenant, engine }: ReadContext,
   since: number,
 ): Promise<AnswerStatistics> {
   const logged = db

@@ -8,7 +8,7 @@ import type { StoredFile } from '../store.js'
 
 const UTF8 = new TextEncoder()
 
-interface Scope {
+interface RecordFile {
   /** Path rules see a record as this and its id. */
   readonly prefix: string
   readonly selects: (id: string) => boolean
@@ -17,7 +17,7 @@ interface Scope {
 /** Adds a document for each line. */
 export async function listRecords(
   file: StoredFile,
-  scope: Scope,
+  scope: RecordFile,
   draft: ListingDraft,
   signal: AbortSignal | undefined,
 ): Promise<void> {
@@ -37,7 +37,7 @@ export async function listRecords(
   signal?.throwIfAborted()
 }
 
-function addRecord(record: Metadata, scope: Scope, place: string, draft: ListingDraft): void {
+function addRecord(record: Metadata, scope: RecordFile, place: string, draft: ListingDraft): void {
   const idKey = keyAmong(record, ['id', '_id']) ?? 'id'
   const textKey = keyAmong(record, ['text']) ?? 'text'
   const { [idKey]: writtenId, [textKey]: text, ...rest } = record
@@ -53,7 +53,7 @@ function addRecord(record: Metadata, scope: Scope, place: string, draft: Listing
   // Buffer.from would share a pool with the raw lines, and so keep those alive too.
   const bytes = UTF8.encode(text)
   const hint = sha256(sha256(bytes) + JSON.stringify(rest))
-  draft.add({ ...about, fileName: `${id}.md`, hint, read: readerOf(bytes) }, place)
+  draft.add({ ...about, fileName: `${id}.md`, changeToken: hint, read: readerOf(bytes) }, place)
 }
 
 function readerOf(bytes: Uint8Array): () => Promise<Uint8Array> {

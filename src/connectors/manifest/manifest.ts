@@ -60,8 +60,8 @@ export function listManifest(
       draft.refuse(about, place, unsupportedFault(path))
     } else {
       for (const entry of found.map(entryOf)) {
-        const hint = entry.hint && sha256(JSON.stringify([entry.hint, row]))
-        draft.add({ ...entry, ...about, hint }, found.length > 1 ? path : place)
+        const hint = entry.changeToken && sha256(JSON.stringify([entry.changeToken, row]))
+        draft.add({ ...entry, ...about, changeToken: hint }, found.length > 1 ? path : place)
       }
     }
   }

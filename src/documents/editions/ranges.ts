@@ -7,7 +7,7 @@ import { sourceKeyOf } from '../../identity/ids.js'
 import { groupBy, unique } from '../../support/collections.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { commitChanges, type DocumentChange } from '../commit.js'
-import { type Life, readLives } from '../history/timelines.js'
+import { type DocumentTimeline, readDocumentTimelines } from '../history/timelines.js'
 import { earliest, periodsOf } from '../in-force/periods.js'
 import { inForce, timeZoneOf, todayOf } from '../in-force/promote.js'
 import {
@@ -19,7 +19,7 @@ import {
   reachedFrom,
 } from './supersedes.js'
 
-type Tenure = Pick<DocumentRow, 'superseded_by' | 'serves_from' | 'serves_until'>
+type EditionRange = Pick<DocumentRow, 'superseded_by' | 'serves_from' | 'serves_until'>
 
 /** The documents that name an earlier edition, or are bounded by another one. */
 export function editionRows(db: Database, tenant: string) {
@@ -32,18 +32,24 @@ export function editionRows(db: Database, tenant: string) {
 }
 
 /** The lives of all editions, and of all that they name. */
-export async function readEditionLives(db: Database, tenant: string): Promise<Map<string, Life>> {
+export async function readEditionTimelines(
+  db: Database,
+  tenant: string,
+): Promise<Map<string, DocumentTimeline>> {
   const rows = await editionRows(db, tenant).selectAll().execute()
   if (rows.length === 0) return new Map()
   const meant = rows.flatMap((row) => [
     ...idsIn(row.supersedes).flatMap((id) => meaningsOf(row, id)),
     ...inheritedIn(row.supersedes).map(({ sourceKey }) => sourceKey),
   ])
-  return readLives(db, tenant, [...rows.map((row) => row.source_key), ...meant])
+  return readDocumentTimelines(db, tenant, [...rows.map((row) => row.source_key), ...meant])
 }
 
 /** What a document's published claim leads to. A live document outranks what its id handed on. */
-export function linksOf(document: DocumentRow, lives: ReadonlyMap<string, Life>): Link[] {
+export function linksOf(
+  document: DocumentRow,
+  lives: ReadonlyMap<string, DocumentTimeline>,
+): Link[] {
   const inherited = inheritedIn(document.supersedes)
   return idsIn(document.supersedes).flatMap((id) => {
     const sourceKey = meaningsOf(document, id).find((key) => lives.has(key))
@@ -65,14 +71,14 @@ export async function settleEditions(
   tenant: string,
   { mayRevive = true } = {},
 ): Promise<void> {
-  const lives = await readEditionLives(db, tenant)
+  const lives = await readEditionTimelines(db, tenant)
   if (lives.size === 0) return
   const tenantRow = await readTenant(db, tenant)
-  const tenures = tenuresOf(lives, timeZoneOf(workspace, tenantRow))
+  const ranges = rangesOf(lives, timeZoneOf(workspace, tenantRow))
   const configured = await readConfigured(db, tenant)
 
   const today = todayOf(workspace, tenantRow)
-  const changed = [...tenures].flatMap(([{ document, timeline }, tenure]): DocumentChange[] => {
+  const changed = [...ranges].flatMap(([{ document, timeline }, tenure]): DocumentChange[] => {
     const isSame = Object.entries(tenure).every(
       ([key, day]) => document[key as 'serves_from'] === day,
     )
@@ -85,7 +91,10 @@ export async function settleEditions(
 }
 
 /** A deleted edition retires nothing by itself, but hands on what a later one does. */
-function tenuresOf(lives: ReadonlyMap<string, Life>, timeZone: string | null): Map<Life, Tenure> {
+function rangesOf(
+  lives: ReadonlyMap<string, DocumentTimeline>,
+  timeZone: string | null,
+): Map<DocumentTimeline, EditionRange> {
   const all = unique(lives.values())
   const links = all.flatMap((later) =>
     linksOf(later.document, lives).flatMap(({ sourceKey }) => {
@@ -94,29 +103,32 @@ function tenuresOf(lives: ReadonlyMap<string, Life>, timeZone: string | null): M
     }),
   )
   const [byEarlier, byLater] = [groupBy(links, (l) => l.earlier), groupBy(links, (l) => l.later)]
-  const laterOf = (life: Life): Life[] => (byEarlier.get(life) ?? []).map(({ later }) => later)
-  const earlierOf = (life: Life): Life[] => (byLater.get(life) ?? []).map(({ earlier }) => earlier)
-  const anyLive = (some: Iterable<Life>) => [...some].some(({ document }) => isLive(document))
+  const laterOf = (life: DocumentTimeline): DocumentTimeline[] =>
+    (byEarlier.get(life) ?? []).map(({ later }) => later)
+  const earlierOf = (life: DocumentTimeline): DocumentTimeline[] =>
+    (byLater.get(life) ?? []).map(({ earlier }) => earlier)
+  const anyLive = (some: Iterable<DocumentTimeline>) =>
+    [...some].some(({ document }) => isLive(document))
   const starts = new Map(all.map((life) => [life, periodsOf(life.timeline, timeZone)[0]?.from]))
   const retiring = new Set(
     [...byLater.keys()].filter((life) => anyLive([life]) || anyLive(reachedFrom(life, laterOf))),
   )
 
-  const tenures = new Map<Life, Tenure>()
+  const ranges = new Map<DocumentTimeline, EditionRange>()
   for (const life of all) {
     const later = reachedFrom(life, laterOf)
     // Two claims that are being turned round form a cycle between their activations.
     if (later.has(life)) continue
-    const isRetiring = (one: Life): boolean => retiring.has(one)
+    const isRetiring = (one: DocumentTimeline): boolean => retiring.has(one)
     const next = laterOf(life).filter(isRetiring)
     const waits = anyLive(reachedFrom(life, earlierOf))
-    tenures.set(life, {
+    ranges.set(life, {
       superseded_by: next.map(({ document }) => document.source_key).sort()[0] ?? null,
       serves_from: (waits && starts.get(life)) || null,
       serves_until: earliest([...later].filter(isRetiring).map((one) => starts.get(one))),
     })
   }
-  return tenures
+  return ranges
 }
 
 /** What the configuration calls superseded stays so, even if its later edition is mistyped there. */

@@ -9,7 +9,8 @@ import { JeongbonError } from '../../support/errors.js'
 
 type Claimant = Pick<DocumentRow, 'tenant' | 'connector' | 'document_id'>
 
-export type Claim = Claimant & Pick<DocumentRow, 'source_key' | 'desired_supersedes' | 'supersedes'>
+export type SupersedingDocument = Claimant &
+  Pick<DocumentRow, 'source_key' | 'desired_supersedes' | 'supersedes'>
 
 /** What a written id led to, through a document that a purge or retention has since removed. */
 export interface Link {
@@ -61,7 +62,10 @@ export function withInherited(claim: string | null, links: readonly Link[]): str
 }
 
 /** What `supersedes` becomes when the desired claim is published. */
-export function claimToPublish({ desired_supersedes, supersedes }: Claim): string | null {
+export function claimToPublish({
+  desired_supersedes,
+  supersedes,
+}: SupersedingDocument): string | null {
   return withInherited(desired_supersedes, inheritedIn(supersedes))
 }
 
@@ -80,7 +84,7 @@ export function meaningsOf({ tenant, connector, document_id }: Claimant, id: str
 export async function refuseClaims(
   db: Database,
   tenant: string,
-  documents: readonly Claim[],
+  documents: readonly SupersedingDocument[],
   listed?: ReadonlySet<string>,
 ): Promise<Map<string, JeongbonError>> {
   const refusals = new Map<string, JeongbonError>()

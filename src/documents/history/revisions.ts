@@ -12,16 +12,16 @@ export type RevisionHead = Pick<
 >
 
 /** All that a document has been, under any name and in any edition. Both lists are oldest first. */
-export interface Past extends Lineage {
+export interface DocumentHistory extends Lineage {
   readonly revisions: readonly RevisionHead[]
   readonly activations: readonly ActivationRow[]
 }
 
-export async function readPast(
+export async function readDocumentHistory(
   db: Database,
   name: DocumentName,
   span: 'all editions' | 'own edition' = 'all editions',
-): Promise<Past> {
+): Promise<DocumentHistory> {
   const lineage = await findLineage(db, name)
   const editions =
     span === 'own edition' ? [lineage.names] : await withEditions(db, name.tenant, lineage.names)
@@ -47,7 +47,10 @@ export async function readPast(
 }
 
 /** The revision that a person means by the start of its id. */
-export function findRevision({ document, revisions }: Past, prefix: string): RevisionHead {
+export function findRevision(
+  { document, revisions }: DocumentHistory,
+  prefix: string,
+): RevisionHead {
   const hint = 'Use an id that `jeongbon history` shows.'
   const found = findByPrefix(revisions, prefix, 'revision', hint)
   if (found) return found
@@ -56,7 +59,7 @@ export function findRevision({ document, revisions }: Past, prefix: string): Rev
 }
 
 /** What was published before a revision last was. A move, which changes nothing, is passed over. */
-export function revisionBefore(past: Past, revision: RevisionHead): RevisionHead {
+export function revisionBefore(past: DocumentHistory, revision: RevisionHead): RevisionHead {
   const byId = new Map(past.revisions.map((row) => [row.id, row]))
   const published = past.activations
     .filter(({ cause }) => cause !== 'deletion')
@@ -69,7 +72,7 @@ export function revisionBefore(past: Past, revision: RevisionHead): RevisionHead
   throw noEarlierRevision(past)
 }
 
-export function noEarlierRevision({ document }: Past): JeongbonError {
+export function noEarlierRevision({ document }: DocumentHistory): JeongbonError {
   return new JeongbonError(
     'NO_EARLIER_REVISION',
     `"${document.document_id}" has no earlier revision.`,

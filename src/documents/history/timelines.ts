@@ -6,25 +6,25 @@ import { groupBy, keyBy, unique } from '../../support/collections.js'
 import { readLineages } from '../lineage.js'
 
 /** A document with all that it has published, under its present name and those that it left. */
-export interface Life {
+export interface DocumentTimeline {
   readonly document: DocumentRow
   readonly names: ReadonlyMap<string, DocumentRow>
   readonly timeline: readonly ActivationRow[]
 }
 
 /** By source key. A name that was moved leads to the life of the document that it became. */
-export async function readLives(
+export async function readDocumentTimelines(
   db: Database,
   tenant: string,
   sourceKeys: readonly string[],
-): Promise<Map<string, Life>> {
+): Promise<Map<string, DocumentTimeline>> {
   const asked = await readDocuments(db, tenant, sourceKeys)
   const rows = await readLineages(db, tenant, unique(asked.map(({ lineage }) => lineage)))
   const keys = rows.map(({ source_key }) => source_key)
   const timelines = await readTimelines(db, tenant, keys)
   const timelineOf = ({ source_key }: DocumentRow) => timelines.get(source_key) ?? []
 
-  const lives = new Map<string, Life>()
+  const lives = new Map<string, DocumentTimeline>()
   for (const lineage of groupBy(rows, (row) => row.lineage).values()) {
     // Where a moved file has also come back under its old name, neither is the only heir.
     const [heir, rival] = lineage.filter(isLive)

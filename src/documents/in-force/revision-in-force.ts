@@ -2,23 +2,23 @@ import { titleOf } from '../../catalog/documents.js'
 import type { DocumentRow, RevisionRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import { keyBy } from '../../support/collections.js'
-import type { Scope } from '../read-context.js'
+import type { ReadContext } from '../read-context.js'
 import type { ServedDocument } from '../visibility.js'
 import { covers, firstDayOf, type InForce, seenFrom } from './periods.js'
-import { readEras } from './validity.js'
+import { readValidityPeriods } from './validity.js'
 
 /** A document's revision for the day, before anyone has asked who may read it. */
-interface Standing {
+interface RevisionInForce {
   readonly served: ServedDocument
   /** As stored. A reader needs every one. */
   readonly readers: readonly string[]
 }
 
-export async function readStanding(
+export async function readRevisionsInForce(
   db: Database,
-  { tenant, today, timeZone }: Scope,
+  { tenant, today, timeZone }: ReadContext,
   sourceKeys: readonly string[],
-): Promise<Standing[]> {
+): Promise<RevisionInForce[]> {
   const rows = await db
     .selectFrom('documents')
     .innerJoin('revisions', (join) =>
@@ -49,13 +49,13 @@ export async function readStanding(
   })
 }
 
-export async function readStandingOn(
+export async function readRevisionsInForceOn(
   db: Database,
-  { tenant, today, timeZone }: Scope,
+  { tenant, today, timeZone }: ReadContext,
   sourceKeys: readonly string[],
   day: string,
-): Promise<Standing[]> {
-  const all = await readEras(db, tenant, sourceKeys, timeZone)
+): Promise<RevisionInForce[]> {
+  const all = await readValidityPeriods(db, tenant, sourceKeys, timeZone)
   const eras = all.filter((era) => covers(era, day))
   const ids = eras.map(({ revisionId }) => revisionId)
   const rows = await db

@@ -2,11 +2,11 @@ import { isLive, readDocuments } from '../../catalog/documents.js'
 import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import { unique } from '../../support/collections.js'
-import { readLives } from '../history/timelines.js'
+import { readDocumentTimelines } from '../history/timelines.js'
 import { earliest, periodsOf } from './periods.js'
 
 /** Days on which one revision is in force, and all that guards it today. */
-export interface Era {
+export interface ValidityPeriod {
   readonly sourceKey: string
   readonly revisionId: string
   readonly from: string
@@ -18,15 +18,15 @@ export interface Era {
 }
 
 /** The eras under these names, oldest first for each. A deleted document has none. */
-export async function readEras(
+export async function readValidityPeriods(
   db: Database,
   tenant: string,
   sourceKeys: readonly string[],
   timeZone: string | null,
-): Promise<Era[]> {
+): Promise<ValidityPeriod[]> {
   const asked = new Set(sourceKeys)
-  const lives = unique((await readLives(db, tenant, sourceKeys)).values()).filter(({ document }) =>
-    isLive(document),
+  const lives = unique((await readDocumentTimelines(db, tenant, sourceKeys)).values()).filter(
+    ({ document }) => isLive(document),
   )
   const laterEditionsOf = await readLaterEditions(
     db,

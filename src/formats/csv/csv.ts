@@ -1,6 +1,6 @@
 import { readTable } from '../../support/table.js'
 import { cleanText } from '../structure/clean.js'
-import type { Draft, DraftDocument } from '../structure/draft.js'
+import type { DraftDocument, RawBlock } from '../structure/draft.js'
 
 const TITLE_LENGTH_MAX = 200
 
@@ -11,7 +11,7 @@ export function readCsv(bytes: Buffer): DraftDocument {
     cells.map((cell) => cleanText(cell).replace(/[\n\t]/g, ' '))
   const header = cleaned(table.header)
   const rows = table.rows.map((row) => cleaned(row.cells))
-  const drafts: Draft[] = header.some(Boolean) ? [{ kind: 'table', header, rows }] : []
+  const drafts: RawBlock[] = header.some(Boolean) ? [{ kind: 'table', header, rows }] : []
   const title = table.preamble.join(' ')
   if (title.length <= TITLE_LENGTH_MAX) return { drafts, title }
   return { drafts: [{ kind: 'paragraph', text: table.preamble.join('\n') }, ...drafts] }

@@ -1,7 +1,7 @@
 import { append } from '../../support/collections.js'
 import {
-  type Draft,
   type DraftDocument,
+  type RawBlock,
   textOfDrafts,
   withTrustedPages,
 } from '../structure/draft.js'
@@ -23,9 +23,9 @@ const DEFAULT_OUTLINE = ['^1.', '^2.', '^3)', '^4)', '(^5)', '(^6)', '^7'].map((
 /** Turns the paragraphs of a Hangul document into drafts. */
 export class Body {
   readonly #definitions: Definitions
-  readonly #drafts: Draft[] = []
+  readonly #drafts: RawBlock[] = []
   /** Footnotes and endnotes follow the paragraph or table that refers to them. */
-  readonly #notes: Draft[] = []
+  readonly #notes: RawBlock[] = []
   readonly #margins: string[] = []
   readonly #counters = new Map<string, Counter>()
   readonly #pages = new Pages()
@@ -45,14 +45,14 @@ export class Body {
     return { drafts: withTrustedPages(this.#drafts, this.#pages.isKnown), margins: this.#margins }
   }
 
-  #readAll(paragraphs: readonly Paragraph[], page: number): Draft[] {
+  #readAll(paragraphs: readonly Paragraph[], page: number): RawBlock[] {
     return paragraphs.flatMap((paragraph) => this.#read(paragraph, page, false))
   }
 
-  #read({ items, shapeId }: Paragraph, page: number, isMain: boolean): Draft[] {
+  #read({ items, shapeId }: Paragraph, page: number, isMain: boolean): RawBlock[] {
     const runs = new Runs()
-    const before: Draft[] = []
-    const after: Draft[] = []
+    const before: RawBlock[] = []
+    const after: RawBlock[] = []
     for (const item of items) {
       const anchored = runs.text.trim() ? after : before
       if (item.kind === 'text') runs.add(item.text, this.#definitions.looks.get(item.lookId))
@@ -87,7 +87,7 @@ export class Body {
     return number && `${number} `
   }
 
-  #readTable(table: Extract<Item, { kind: 'table' }>, page: number, isMain: boolean): Draft[] {
+  #readTable(table: Extract<Item, { kind: 'table' }>, page: number, isMain: boolean): RawBlock[] {
     const rowPages = isMain && !table.isInline ? this.#pages.placeRows(table.cells) : undefined
     const cells = table.cells.map((cell) =>
       cellOf(cell, this.#readAll(cell.paragraphs, rowPages?.get(cell.row) ?? page)),

@@ -1,6 +1,6 @@
 // What HWP, HWPX and HWPML have in common: they are three spellings of one document model.
 
-import type { Place } from '../structure/grid.js'
+import type { CellPosition } from '../structure/grid.js'
 import type { NumberLevel } from '../structure/numbering.js'
 import type { RunStyle } from '../structure/runs.js'
 
@@ -12,7 +12,7 @@ export interface Paragraph {
   readonly breaksPage: boolean
 }
 
-export interface TableCell extends Place {
+export interface TableCell extends CellPosition {
   readonly height: number
   readonly paragraphs: readonly Paragraph[]
 }

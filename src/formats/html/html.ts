@@ -7,7 +7,7 @@ import {
   parseHtml,
   textOf,
 } from '../containers/xml.js'
-import { type Draft, type DraftDocument, textOfDrafts } from '../structure/draft.js'
+import { type DraftDocument, type RawBlock, textOfDrafts } from '../structure/draft.js'
 import { type Cell, cellOf, checkSlots } from '../structure/grid.js'
 import { bullet, formatNumber, type NumberStyle } from '../structure/numbering.js'
 import { type RunStyle, Runs } from '../structure/runs.js'
@@ -37,7 +37,7 @@ export function readHtml(text: string): DraftDocument {
   return { drafts: draftsOf(contentOf(page), {}), title }
 }
 
-function draftsOf(container: Element, style: RunStyle): Draft[] {
+function draftsOf(container: Element, style: RunStyle): RawBlock[] {
   const reader = new FlowReader()
   reader.readAll(container, style)
   reader.endParagraph()
@@ -45,7 +45,7 @@ function draftsOf(container: Element, style: RunStyle): Draft[] {
 }
 
 class FlowReader {
-  readonly drafts: Draft[] = []
+  readonly drafts: RawBlock[] = []
   #runs = new Runs()
   /** Of the list item whose first text has not come yet. */
   #marker = ''
@@ -126,7 +126,7 @@ function cellsIn(row: Element): Element[] {
   })
 }
 
-function htmlTableDrafts(table: Element, style: RunStyle): Draft[] {
+function htmlTableDrafts(table: Element, style: RunStyle): RawBlock[] {
   const rows = descendants(table, 'tr')
   const cells: Cell[] = []
   const takenUntil: number[] = []

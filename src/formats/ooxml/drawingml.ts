@@ -11,7 +11,7 @@ import {
   textOf,
 } from '../containers/xml.js'
 import { formulaText } from '../formula.js'
-import type { Draft } from '../structure/draft.js'
+import type { RawBlock } from '../structure/draft.js'
 import { type Cell, cellOf } from '../structure/grid.js'
 import { bullet, formatNumber, type NumberStyle } from '../structure/numbering.js'
 import { Runs } from '../structure/runs.js'
@@ -26,7 +26,11 @@ const NUMBER_STYLES: readonly (readonly [string, NumberStyle])[] = [
 ]
 
 /** `isBulleted` says whether a paragraph that does not choose has a bullet. */
-export function textDrafts(body: Element | undefined, page: number, isBulleted = false): Draft[] {
+export function textDrafts(
+  body: Element | undefined,
+  page: number,
+  isBulleted = false,
+): RawBlock[] {
   const counts: number[] = []
   return descendants(body, 'p').flatMap((paragraph) => {
     const runs = new Runs()
@@ -62,7 +66,7 @@ function numberOf(automatic: Element, count: number): string {
   return type.endsWith('Period') ? `${number}. ` : `${number} `
 }
 
-export function drawnTableDrafts(table: Element, page: number): Draft[] {
+export function drawnTableDrafts(table: Element, page: number): RawBlock[] {
   const cells = children(table, 'tr').flatMap((element, row) =>
     children(element, 'tc').flatMap((cell, column) => {
       if (isSet(cell, 'hMerge') || isSet(cell, 'vMerge')) return []
@@ -74,7 +78,7 @@ export function drawnTableDrafts(table: Element, page: number): Draft[] {
 }
 
 /** A chart's title, and its data with a column for each series. */
-export function chartDrafts(chartSpace: Element, page: number): Draft[] {
+export function chartDrafts(chartSpace: Element, page: number): RawBlock[] {
   const cells: Cell[] = []
   const add = (row: number, column: number, text: string) =>
     cells.push({ row, column, rowSpan: 1, columnSpan: 1, text: text.trim() })

@@ -1,6 +1,6 @@
 import { append } from '../../support/collections.js'
 import { cleanText } from '../structure/clean.js'
-import type { Draft } from '../structure/draft.js'
+import type { RawBlock } from '../structure/draft.js'
 import type { Cell } from '../structure/grid.js'
 import { markerOf, openedLabel } from '../structure/markers.js'
 import { tableDrafts } from '../structure/table.js'
@@ -11,8 +11,8 @@ import type { Wrapping } from './wrapping.js'
 const ROWS_MIN = 3
 
 /** The main text's paragraphs, and the tables in it that only alignment draws. */
-export function textDrafts(lines: readonly Line[], wrapping: Wrapping): Draft[] {
-  const drafts: Draft[] = []
+export function textDrafts(lines: readonly Line[], wrapping: Wrapping): RawBlock[] {
+  const drafts: RawBlock[] = []
   let proseStart = 0
   for (let start = 0; start < lines.length; ) {
     const { end, columns } = alignedRun(lines, start)
@@ -67,7 +67,7 @@ function cellsOf(lines: readonly Line[], columns: readonly Phrase[]): Cell[] {
     }
     return texts.map((written, column) => {
       const text = cleanText(written)
-      const drafts: Draft[] = [{ kind: 'paragraph', text, page }]
+      const drafts: RawBlock[] = [{ kind: 'paragraph', text, page }]
       return { row, column, rowSpan: 1, columnSpan: 1, text, drafts }
     })
   })

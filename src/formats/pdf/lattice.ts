@@ -1,5 +1,5 @@
 import { groupBy } from '../../support/collections.js'
-import type { Place } from '../structure/grid.js'
+import type { CellPosition } from '../structure/grid.js'
 import type { Rule, Rules } from './types.js'
 
 /** Rules this close together are one: a double border, or the dashes of a dashed one. */
@@ -11,7 +11,7 @@ const CROSSINGS_MAX = 250_000
 export interface Lattice {
   readonly xs: readonly number[]
   readonly ys: readonly number[]
-  readonly places: readonly Place[]
+  readonly places: readonly CellPosition[]
 }
 
 /** The sets of rules that touch each other. */
@@ -49,7 +49,7 @@ export function latticeOf({ across, down }: Rules): Lattice {
   const isDrawn = (rules: readonly Rule[] | undefined, at: number) =>
     rules?.some((rule) => covers(rule, at, 0))
 
-  const places: Place[] = []
+  const places: CellPosition[] = []
   const takenUntil = xs.map(() => 0)
   for (let row = 0; row < ys.length - 1; row++) {
     for (let column = 0; column < xs.length - 1; column++) {

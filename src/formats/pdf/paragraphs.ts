@@ -1,10 +1,10 @@
-import type { Draft } from '../structure/draft.js'
+import type { RawBlock } from '../structure/draft.js'
 import { markerOf } from '../structure/markers.js'
 import type { Line } from './types.js'
 import type { Wrapping } from './wrapping.js'
 
 /** Joins wrapped lines, over the ends of columns and pages too. */
-export function paragraphDrafts(lines: readonly Line[], wrapping: Wrapping): Draft[] {
+export function paragraphDrafts(lines: readonly Line[], wrapping: Wrapping): RawBlock[] {
   const paragraphs: Line[][] = []
   let latest: Line[] | undefined
   let open: Line[] | undefined

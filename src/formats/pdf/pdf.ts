@@ -1,6 +1,6 @@
 import { append, groupBy } from '../../support/collections.js'
 import { damaged, scanned, unmappedText } from '../faults.js'
-import type { Draft, DraftDocument } from '../structure/draft.js'
+import type { DraftDocument, RawBlock } from '../structure/draft.js'
 import { cellOf } from '../structure/grid.js'
 import { tableDrafts } from '../structure/table.js'
 import { textDrafts } from './aligned-tables.js'
@@ -101,12 +101,12 @@ function flowsOf(item: Item): (readonly Line[])[] {
   return item.kind === 'line' ? [[item]] : item.cells.map((cell) => cell.lines)
 }
 
-function draftsOf(items: readonly Item[]): Draft[] {
+function draftsOf(items: readonly Item[]): RawBlock[] {
   const wrapping = new Wrapping([
     items.filter((item) => item.kind === 'line'),
     ...items.filter((item) => item.kind === 'table').flatMap(flowsOf),
   ])
-  const drafts: Draft[] = []
+  const drafts: RawBlock[] = []
   let lines: Line[] = []
   for (const item of items) {
     if (item.kind === 'line') {

@@ -1,5 +1,5 @@
 import { groupBy } from '../../support/collections.js'
-import { firstAtLeast, type Place } from '../structure/grid.js'
+import { type CellPosition, firstAtLeast } from '../structure/grid.js'
 import { openedLabel } from '../structure/markers.js'
 import { connectedRules, type Lattice, latticeOf } from './lattice.js'
 import { linesOf } from './lines.js'
@@ -44,7 +44,8 @@ export function findRuledTables(
 /** Of a form that frames each page, only the boxes above and below the text are tables. */
 function withoutFrame(rules: Rules, pageHeight: number): Rules[] {
   const { xs, ys, places } = latticeOf(rules)
-  const extent = ({ row, rowSpan }: Place) => [ys[row], ys[row + rowSpan]] as [number, number]
+  const extent = ({ row, rowSpan }: CellPosition) =>
+    [ys[row], ys[row + rowSpan]] as [number, number]
   const [top, bottom] =
     places
       .filter((place) => place.columnSpan === xs.length - 1)
@@ -64,7 +65,7 @@ function withoutFrame(rules: Rules, pageHeight: number): Rules[] {
 }
 
 function cellsOf({ xs, ys, places }: Lattice, glyphs: readonly Glyph[], page: number): RuledCell[] {
-  const slots: Place[] = []
+  const slots: CellPosition[] = []
   for (const place of places) {
     for (let row = place.row; row < place.row + place.rowSpan; row++) {
       for (let at = 0; at < place.columnSpan; at++)

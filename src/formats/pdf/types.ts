@@ -1,4 +1,4 @@
-import type { Place } from '../structure/grid.js'
+import type { CellPosition } from '../structure/grid.js'
 
 // Lengths are in points, from the top left of a page turned so that its text is upright.
 
@@ -51,7 +51,7 @@ export interface Line extends Box {
   readonly edge?: number | undefined
 }
 
-export interface RuledCell extends Place {
+export interface RuledCell extends CellPosition {
   readonly lines: readonly Line[]
 }
 

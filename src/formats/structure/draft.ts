@@ -3,22 +3,22 @@ import type { Block } from '../types.js'
 const PAGE_LENGTH_MAX = 12_000
 
 /** How most of a paragraph's text is set. Sizes compare only within one file. */
-export interface Look {
+export interface TextStyle {
   readonly size: number
   readonly bold: boolean
 }
 
 /** A block as a reader finds it, before unstyled headings and lists are told apart. */
-export type Draft = Block & { readonly look?: Look | undefined }
+export type RawBlock = Block & { readonly look?: TextStyle | undefined }
 
 export interface DraftDocument {
-  readonly drafts: readonly Draft[]
+  readonly drafts: readonly RawBlock[]
   /** The text of page headers and footers, without page numbers. Repeats are harmless. */
   readonly margins?: readonly string[]
   readonly title?: string | undefined
 }
 
-export function textOfDrafts(drafts: readonly Draft[]): string {
+export function textOfDrafts(drafts: readonly RawBlock[]): string {
   return drafts
     .map((draft) => {
       if (draft.kind !== 'table') return draft.text
@@ -29,7 +29,10 @@ export function textOfDrafts(drafts: readonly Draft[]): string {
 }
 
 /** Pages come from marks that a word processor may not have written, or only for the first few. */
-export function withTrustedPages(drafts: readonly Draft[], areMarked: boolean): readonly Draft[] {
+export function withTrustedPages(
+  drafts: readonly RawBlock[],
+  areMarked: boolean,
+): readonly RawBlock[] {
   const lengths = new Map<number | undefined, number>()
   for (const draft of drafts) {
     if (draft.kind === 'table') continue

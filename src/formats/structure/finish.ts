@@ -1,7 +1,7 @@
 import { noText } from '../faults.js'
 import type { Block, ParsedDocument } from '../types.js'
 import { cleanText } from './clean.js'
-import type { Draft, DraftDocument } from './draft.js'
+import type { DraftDocument, RawBlock } from './draft.js'
 import { itemMarkerOf, openedLabel } from './markers.js'
 import { withVisualHeadings } from './visual-headings.js'
 
@@ -19,7 +19,7 @@ export function finish({ drafts, margins = [], title }: DraftDocument): ParsedDo
   return { blocks, ...(stated && { title: stated }) }
 }
 
-function cleaned(draft: Draft): Draft[] {
+function cleaned(draft: RawBlock): RawBlock[] {
   if (draft.kind === 'table' || draft.kind === 'code') return [draft]
   const text = cleanText(draft.text)
   const indent = draft.kind === 'list' ? /^ */.exec(draft.text)?.[0] : ''
@@ -27,7 +27,7 @@ function cleaned(draft: Draft): Draft[] {
 }
 
 /** Each list item is a block, so that it has its own page and a page break changes no text. */
-function toBlock({ look: _, page, ...block }: Draft): Block {
+function toBlock({ look: _, page, ...block }: RawBlock): Block {
   const located = { ...block, ...(page !== undefined && { page }) }
   const isItem = located.kind === 'paragraph' && itemMarkerOf(located.text)
   return isItem ? { ...located, kind: 'list' } : located

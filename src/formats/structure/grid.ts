@@ -1,20 +1,20 @@
 import { tooComplex } from '../faults.js'
 import { TABLE_CELLS_MAX } from '../limits.js'
 import { cleanText } from './clean.js'
-import { type Draft, textOfDrafts } from './draft.js'
+import { type RawBlock, textOfDrafts } from './draft.js'
 
-export interface Place {
+export interface CellPosition {
   readonly row: number
   readonly column: number
   readonly rowSpan: number
   readonly columnSpan: number
 }
 
-export interface Cell extends Place {
+export interface Cell extends CellPosition {
   /** Clean. */
   readonly text: string
   /** What the text was made of, for a table that only lays out its content. */
-  readonly drafts?: readonly Draft[]
+  readonly drafts?: readonly RawBlock[]
   /** The file marks it as a column's name. */
   readonly isHeader?: boolean
 }
@@ -22,7 +22,7 @@ export interface Cell extends Place {
 /** A merged cell stands in every slot that it covers. */
 export type GridRow = (Cell | undefined)[]
 
-export function cellOf(place: Place, drafts: readonly Draft[], isHeader = false): Cell {
+export function cellOf(place: CellPosition, drafts: readonly RawBlock[], isHeader = false): Cell {
   const { row, column, rowSpan, columnSpan } = place
   const text = cleanText(textOfDrafts(drafts))
   return { row, column, rowSpan, columnSpan, text, drafts, isHeader }

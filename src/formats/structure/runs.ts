@@ -1,8 +1,8 @@
-import type { Draft, Look } from './draft.js'
+import type { RawBlock, TextStyle } from './draft.js'
 
 /** How one run of text is set. */
 export interface RunStyle {
-  readonly look?: Look
+  readonly look?: TextStyle
   readonly struck?: boolean
   /** A superscript. */
   readonly raised?: boolean
@@ -43,7 +43,7 @@ export class Runs {
   }
 
   /** Nothing for a paragraph without text, whose marker then marks nothing. */
-  toDrafts(options: { page?: number | undefined; marker?: string; level?: number }): Draft[] {
+  toDrafts(options: { page?: number | undefined; marker?: string; level?: number }): RawBlock[] {
     const { page, marker, level } = options
     const { written } = this
     if (!written.trim()) return []

@@ -1,5 +1,5 @@
 import { append } from '../../support/collections.js'
-import type { Draft } from './draft.js'
+import type { RawBlock } from './draft.js'
 import { type Cell, distinctCells, type GridRow, gridOf } from './grid.js'
 import { endsSentence, openedLabel } from './markers.js'
 import { columnNames, headerDepth } from './table-header.js'
@@ -16,7 +16,7 @@ const PART_ROWS = 16
  * The blocks of a table: titles above the header and notes below the rows become paragraphs,
  * and a table that only frames or arranges text gives that text.
  */
-export function tableDrafts(cells: readonly Cell[], page: number | undefined): Draft[] {
+export function tableDrafts(cells: readonly Cell[], page: number | undefined): RawBlock[] {
   const grid = gridOf(cells)
   if (isLayout(grid)) return unwrapped(grid, page)
   const isSpanning = (row: GridRow) => row[0] === row.at(-1) && distinctCells(row).length === 1
@@ -56,14 +56,14 @@ function isLayout(grid: readonly GridRow[]): boolean {
 
 function holdsDocument({ text, drafts = [] }: Cell, rowCount: number): boolean {
   if (rowCount <= 3 && text.length > LAYOUT_CELL_LENGTH) return true
-  const opensArticle = (draft: Draft) =>
+  const opensArticle = (draft: RawBlock) =>
     draft.kind !== 'table' && openedLabel(draft.text.trim())?.kind === 'article'
   return drafts.some(opensArticle) && text.split('\n').some(endsSentence)
 }
 
-function unwrapped(grid: readonly GridRow[], page: number | undefined): Draft[] {
+function unwrapped(grid: readonly GridRow[], page: number | undefined): RawBlock[] {
   const seen = new Set<Cell>()
-  const drafts: Draft[] = []
+  const drafts: RawBlock[] = []
   for (const row of grid) {
     const cells = distinctCells(row).filter((cell) => !seen.has(cell) && seen.add(cell))
     const text = cells.map((cell) => cell.text).join(' ')
@@ -82,7 +82,7 @@ function unwrapped(grid: readonly GridRow[], page: number | undefined): Draft[] 
   return drafts
 }
 
-function dataTable(grid: readonly GridRow[], page: number | undefined): Draft[] {
+function dataTable(grid: readonly GridRow[], page: number | undefined): RawBlock[] {
   const depth = headerDepth(grid)
   const header = columnNames(grid.slice(0, depth))
   // In a form no row uses all the columns, and a wide cell says nothing about each of them.

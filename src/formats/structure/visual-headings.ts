@@ -1,4 +1,4 @@
-import type { Draft } from './draft.js'
+import type { RawBlock } from './draft.js'
 import { itemMarkerOf, openedLabel } from './markers.js'
 
 const LENGTH_MAX = 80
@@ -12,7 +12,7 @@ const NOT_A_HEADING = /[.,;。]$|[한된있없이니]다$|\t\d+$|^[(<[※*]|^\P{
  * Makes headings of short paragraphs that are set larger than the body, or bold and numbered.
  * A rulebook, or a file with heading styles, has its outline already and gains only a title.
  */
-export function withVisualHeadings(drafts: readonly Draft[]): Draft[] {
+export function withVisualHeadings(drafts: readonly RawBlock[]): RawBlock[] {
   const bodySize = bodySizeOf(drafts)
   const labels = drafts.map((draft) =>
     draft.kind === 'table' ? undefined : openedLabel(draft.text),
@@ -31,7 +31,7 @@ export function withVisualHeadings(drafts: readonly Draft[]): Draft[] {
   const second =
     titleAt >= 0 && ranks[titleAt + 1] === ranks[titleAt] ? drafts[titleAt + 1] : undefined
   const isTitleRest = second && second.kind !== 'table' && second.page === drafts[titleAt]?.page
-  return drafts.flatMap((draft, at): Draft | Draft[] => {
+  return drafts.flatMap((draft, at): RawBlock | RawBlock[] => {
     if (draft === second && isTitleRest) return []
     if (draft.kind === 'heading' && titleAt >= 0) return { ...draft, level: draft.level + 1 }
     if (draft.kind === 'table' || ranks[at] === undefined) return draft
@@ -44,7 +44,7 @@ export function withVisualHeadings(drafts: readonly Draft[]): Draft[] {
   })
 }
 
-function bodySizeOf(drafts: readonly Draft[]): number {
+function bodySizeOf(drafts: readonly RawBlock[]): number {
   const lengths = new Map<number, number>()
   for (const draft of drafts) {
     if (draft.kind === 'table' || !draft.look) continue
@@ -54,7 +54,7 @@ function bodySizeOf(drafts: readonly Draft[]): number {
 }
 
 /** Higher for a more prominent heading; undefined for what is none. */
-function rankOf(draft: Draft, bodySize: number): number | undefined {
+function rankOf(draft: RawBlock, bodySize: number): number | undefined {
   if (draft.kind === 'table' || !draft.look) return undefined
   const { text, look } = draft
   if (text.length > LENGTH_MAX || text.length < 2 || NOT_A_HEADING.test(text)) return undefined
@@ -66,7 +66,7 @@ function rankOf(draft: Draft, bodySize: number): number | undefined {
 }
 
 function titleIndex(
-  drafts: readonly Draft[],
+  drafts: readonly RawBlock[],
   ranks: readonly (number | undefined)[],
   firstLabelAt: number,
 ): number {

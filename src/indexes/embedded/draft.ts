@@ -6,7 +6,7 @@ import type { Segment } from './segment.js'
 import { quantiseRow, strideOf } from './vectors.js'
 
 /** A segment before it is stored. A passage's slot is its position in `ids`. */
-export interface Draft {
+export interface NewSegment {
   readonly ids: string[]
   /** How many terms each passage has. */
   readonly lengths: Uint32Array
@@ -16,7 +16,7 @@ export interface Draft {
   readonly facets: FacetDraft
 }
 
-function emptyDraft(size: number, dimensions: number): Draft {
+function emptyDraft(size: number, dimensions: number): NewSegment {
   return {
     ids: [],
     lengths: new Uint32Array(size),
@@ -36,7 +36,7 @@ function invert(words: readonly string[], slot: number, lists: Map<string, numbe
   }
 }
 
-export function draftOf(passages: readonly Passage[], dimensions: number): Draft {
+export function draftOf(passages: readonly Passage[], dimensions: number): NewSegment {
   const draft = emptyDraft(passages.length, dimensions)
   const byTerm = new Map<string, number[]>()
   passages.forEach(({ id, terms, vector, facets }, slot) => {
@@ -52,7 +52,7 @@ export function draftOf(passages: readonly Passage[], dimensions: number): Draft
 }
 
 /** One draft of the passages that the segments still hold, with no trace of the removed ones. */
-export function mergedDraft(segments: readonly Segment[], dimensions: number): Draft {
+export function mergedDraft(segments: readonly Segment[], dimensions: number): NewSegment {
   const draft = emptyDraft(
     segments.reduce((sum, { head }) => sum + head.live, 0),
     dimensions,
@@ -68,7 +68,7 @@ export function mergedDraft(segments: readonly Segment[], dimensions: number): D
 }
 
 /** Returns each slot's place in the draft, or -1 for a removed passage. */
-function copyPassages(segment: Segment, stride: number, draft: Draft): Int32Array {
+function copyPassages(segment: Segment, stride: number, draft: NewSegment): Int32Array {
   const { ids, lengths, scales, removed } = segment
   const rows = segment.readRows()
   return Int32Array.from(ids, (id, slot) => {

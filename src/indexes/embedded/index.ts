@@ -14,7 +14,7 @@ import { draftOf } from './draft.js'
 import { IndexFile } from './file.js'
 import { createMask } from './mask.js'
 import { planMerge, SEGMENT_PASSAGES } from './merge-plan.js'
-import { rankByTerms, rankByVector, type Scope } from './ranking.js'
+import { type MaskedSegment, rankByTerms, rankByVector } from './ranking.js'
 import { encodeSegment, type SegmentHead } from './segment.js'
 import type { Store } from './store.js'
 
@@ -142,7 +142,7 @@ class EmbeddedIndex implements SearchIndex {
   }
 }
 
-function scopesOf(store: Store, { filter, sourceKey }: IndexQuery): Scope[] {
+function scopesOf(store: Store, { filter, sourceKey }: IndexQuery): MaskedSegment[] {
   const mask = createMask(filter)
   if (sourceKey === undefined) {
     return store.segments().map((segment) => ({ segment, slots: mask(segment) }))

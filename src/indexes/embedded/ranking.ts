@@ -13,13 +13,13 @@ const SEEK_COST = 6
 const sought = new Uint32Array(2 ** 15)
 
 /** A segment, and the slots in it that may be returned. */
-export interface Scope {
+export interface MaskedSegment {
   readonly segment: Segment
   readonly slots: Uint16Array
 }
 
 export function rankByVector(
-  scopes: readonly Scope[],
+  scopes: readonly MaskedSegment[],
   vector: Float32Array,
   limit: number,
 ): IndexHit[] {
@@ -31,7 +31,7 @@ export function rankByVector(
     .map(({ id, score }) => ({ id, score: Math.max(-1, Math.min(1, score / QUERY_SCALE)) }))
 }
 
-function offerCosines({ segment, slots }: Scope, query: Int16Array, best: Best): void {
+function offerCosines({ segment, slots }: MaskedSegment, query: Int16Array, best: Best): void {
   const { scales } = segment
   const dots = segment.scan(query, slots)
   for (let at = 0; at < slots.length; at++) {
@@ -43,7 +43,7 @@ function offerCosines({ segment, slots }: Scope, query: Int16Array, best: Best):
 
 /** BM25, with statistics over the live passages alone: scores equal those of a fresh build. */
 export function rankByTerms(
-  scopes: readonly Scope[],
+  scopes: readonly MaskedSegment[],
   terms: readonly WeightedTerm[],
   limit: number,
 ): IndexHit[] {
@@ -108,7 +108,7 @@ function addScores(
   }
 }
 
-function offerScores({ segment, slots }: Scope, scores: Float64Array, best: Best): void {
+function offerScores({ segment, slots }: MaskedSegment, scores: Float64Array, best: Best): void {
   for (let at = 0; at < slots.length; at++) {
     const slot = slots[at] as number
     const score = scores[slot] as number

@@ -1,4 +1,4 @@
-import type { Draft } from './draft.js'
+import type { NewSegment } from './draft.js'
 import type { FacetDraft } from './facet-draft.js'
 import { type Bucket, bucketOf, decodeBucket, encodeBuckets, findPostings } from './postings.js'
 import { createScan, type Scan } from './vectors.js'
@@ -34,7 +34,7 @@ export const REMOVED_PART = 'removed'
 /** Starts the names of the only other parts that ever change. */
 export const FACET_PARTS = 'facets/'
 
-export function encodeSegment(draft: Draft): EncodedSegment {
+export function encodeSegment(draft: NewSegment): EncodedSegment {
   const { ids, lengths } = draft
   const buckets = encodeBuckets(draft.postings)
   const facets = encodeFacets(draft.facets)

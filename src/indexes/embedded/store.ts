@@ -34,7 +34,7 @@ const ENTRIES = `
   SELECT p.id, source_key AS sourceKey, iif(s.id IS NULL, '', stamp) AS stamp, tags
   FROM passages p LEFT JOIN segments s ON s.id = p.segment`
 
-interface Place {
+interface SegmentSlot {
   readonly segment: number
   readonly slot: number
 }
@@ -70,7 +70,7 @@ export class Store {
 
   /** The segments with passages of a document, and their slots. Nothing read of them is kept. */
   segmentsOf(sourceKey: string): Map<Segment, Set<number>> {
-    const places = this.#all<Place>(
+    const places = this.#all<SegmentSlot>(
       'SELECT segment, slot FROM passages WHERE source_key = ?',
       sourceKey,
     )
@@ -87,7 +87,7 @@ export class Store {
   }
 
   remove(ids: readonly string[]): void {
-    const places = this.#all<Place>(
+    const places = this.#all<SegmentSlot>(
       'DELETE FROM passages WHERE id IN (SELECT value FROM json_each(?)) RETURNING segment, slot',
       JSON.stringify(ids),
     )
@@ -101,7 +101,7 @@ export class Store {
     const update = `UPDATE passages SET stamp = ?, tags = ? WHERE id = ? AND stamp = ?
       RETURNING segment, slot`
     const changed = retags.flatMap(({ id, heldStamp, stamp, facets }) =>
-      this.#all<Place>(update, stamp, facets.tags.join(' '), id, heldStamp).map(
+      this.#all<SegmentSlot>(update, stamp, facets.tags.join(' '), id, heldStamp).map(
         ({ segment, slot }) => ({ segment, slot, facets }),
       ),
     )
@@ -157,7 +157,7 @@ export class Store {
     return new Segment(head, strideOf(this.#dimensions), (name) => this.#readPart(head.id, name))
   }
 
-  #locate(places: readonly Place[]): Map<Segment, Set<number>> {
+  #locate(places: readonly SegmentSlot[]): Map<Segment, Set<number>> {
     const bySegment = groupBy(places, ({ segment }) => segment)
     const located = new Map<Segment, Set<number>>()
     for (const head of this.heads()) {

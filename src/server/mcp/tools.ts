@@ -1,7 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import { z } from 'zod'
-import type { ScopeOptions } from '../../documents/read-context.js'
+import type { ReadOptions } from '../../documents/read-context.js'
 import type { Jeongbon } from '../../library/jeongbon.js'
 import type { Reader } from '../../policy/types.js'
 import { JeongbonError } from '../../support/errors.js'
@@ -30,7 +30,7 @@ export function createMcpServer(jeongbon: Jeongbon, options: McpOptions): McpSer
   const identity = { name: 'jeongbon', version: packageVersion() }
   const server = new McpServer(identity, { instructions: INSTRUCTIONS })
   const tool =
-    <Input>(work: (input: Input, scope: ScopeOptions) => Promise<object>) =>
+    <Input>(work: (input: Input, scope: ReadOptions) => Promise<object>) =>
     async (input: Input, request: { signal: AbortSignal }): Promise<CallToolResult> => {
       try {
         const signal = AbortSignal.any([options.signal, request.signal])
@@ -96,7 +96,7 @@ export function createMcpServer(jeongbon: Jeongbon, options: McpOptions): McpSer
 
 async function findClause(
   jeongbon: Jeongbon,
-  scope: ScopeOptions,
+  scope: ReadOptions,
   document: string | undefined,
   clause: string | undefined,
 ): Promise<string> {

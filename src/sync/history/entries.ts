@@ -1,32 +1,32 @@
 import { parseReaders } from '../../catalog/documents.js'
 import type { Database } from '../../catalog/types.js'
-import { type Era, readEras } from '../../documents/in-force/validity.js'
+import { readValidityPeriods, type ValidityPeriod } from '../../documents/in-force/validity.js'
 import { hashOf } from '../../identity/hash.js'
 import { allOf } from '../../policy/readers.js'
 import { groupBy, keyBy } from '../../support/collections.js'
-import type { Engine } from '../../workspace/open-generation.js'
-import { mergeEntries, readWantedEntries, type WantedEntry } from '../index/expected.js'
+import type { OpenGeneration } from '../../workspace/open-generation.js'
+import { type ExpectedEntry, mergeEntries, readExpectedEntries } from '../index/expected.js'
 import { DAYS_KEY, dayNumber } from './state.js'
 
 const LAST_DAY = '9999-12-31'
 const SIGNATURE_LENGTH = 24
 
 /** What the history index must hold under one name. */
-export interface Chronicle {
+export interface ExpectedHistory {
   readonly sourceKey: string
   /** With the revision's own readers among the others. */
-  readonly eras: readonly Era[]
+  readonly eras: readonly ValidityPeriod[]
   /** Changes whenever the entries would. */
   readonly signature: string
 }
 
-export async function readChronicles(
+export async function readExpectedHistories(
   db: Database,
   tenant: string,
   sourceKeys: readonly string[],
   timeZone: string | null,
-): Promise<Chronicle[]> {
-  const all = await readEras(db, tenant, sourceKeys, timeZone)
+): Promise<ExpectedHistory[]> {
+  const all = await readValidityPeriods(db, tenant, sourceKeys, timeZone)
   const revisions = await readHeads(db, tenant, all).select(['id', 'readers']).execute()
   const ownReaders = new Map(revisions.map(({ id, readers }) => [id, readers]))
   const guarded = all.map((era) => ({
@@ -44,15 +44,15 @@ export async function readChronicles(
 }
 
 /** Every entry of a document carries its signature and their number, so the index alone tells. */
-export function stampOf({ signature }: Chronicle, entryCount: number): string {
+export function stampOf({ signature }: ExpectedHistory, entryCount: number): string {
   return signature + entryCount.toString(16).padStart(32 - SIGNATURE_LENGTH, '0')
 }
 
 export async function readHistoryEntries(
   db: Database,
-  engine: Engine,
-  chronicles: readonly Chronicle[],
-): Promise<WantedEntry[]> {
+  engine: OpenGeneration,
+  chronicles: readonly ExpectedHistory[],
+): Promise<ExpectedEntry[]> {
   // Newest first, since a passage that revisions share keeps the first one's headings.
   const eras = chronicles.flatMap((chronicle) => chronicle.eras.toReversed())
   const rows = await readHeads(db, engine.tenant, eras)
@@ -66,7 +66,7 @@ export async function readHistoryEntries(
     const readers = allOf(...era.readers.map(parseReaders))
     return { document, revision, readers, isStaged: false, era }
   })
-  const byRevision = await readWantedEntries(db, engine, wanted)
+  const byRevision = await readExpectedEntries(db, engine, wanted)
 
   const dated = wanted.flatMap((one) => {
     const { from, until } = one.era
@@ -84,7 +84,7 @@ export async function readHistoryEntries(
   })
 }
 
-function readHeads(db: Database, tenant: string, eras: readonly Era[]) {
+function readHeads(db: Database, tenant: string, eras: readonly ValidityPeriod[]) {
   const ids = eras.map(({ revisionId }) => revisionId)
   return db.selectFrom('revisions').where('tenant', '=', tenant).where('id', 'in', ids)
 }

@@ -1,17 +1,22 @@
 import { readTenant } from '../../catalog/tenants.js'
 import type { Database } from '../../catalog/types.js'
 import { earliest } from '../../documents/in-force/periods.js'
-import type { Scope } from '../../documents/read-context.js'
+import type { ReadContext } from '../../documents/read-context.js'
 import { hashOf } from '../../identity/hash.js'
 import type { IndexEntry, SearchIndex } from '../../indexes/types.js'
 import { batches, unique, upToSize } from '../../support/collections.js'
-import type { Engine } from '../../workspace/open-generation.js'
+import type { OpenGeneration } from '../../workspace/open-generation.js'
 import { ensureChunks } from '../index/chunk-stage.js'
 import { readPassages } from '../index/passages.js'
 import { embedInputs, readMissingInputs } from '../index/vector-stage.js'
-import { Isolation } from '../queue/isolation.js'
+import { FailureTracker } from '../queue/isolation.js'
 import { Lease } from '../queue/leases.js'
-import { type Chronicle, readChronicles, readHistoryEntries, stampOf } from './entries.js'
+import {
+  type ExpectedHistory,
+  readExpectedHistories,
+  readHistoryEntries,
+  stampOf,
+} from './entries.js'
 import { readHistoryState, saveHistoryState } from './state.js'
 
 const DOCUMENTS_PER_READ = 1_000
@@ -24,8 +29,8 @@ type Held = Pick<IndexEntry, 'id' | 'stamp'>
 
 /** Makes the history index match the catalog. Returns the first day on which anything is in force. */
 export async function fillHistory(
-  scope: Scope,
-  engine: Engine,
+  scope: ReadContext,
+  engine: OpenGeneration,
   index: SearchIndex,
 ): Promise<string | null> {
   const { workspace, tenant, timeZone, signal } = scope
@@ -50,8 +55,8 @@ export async function fillHistory(
 
 /** `entryCount` is what the index should hold now, so that another's removal meanwhile shows. */
 async function catchUp(
-  scope: Scope,
-  engine: Engine,
+  scope: ReadContext,
+  engine: OpenGeneration,
   index: SearchIndex,
 ): Promise<{ firstDay: string | null; entryCount: number }> {
   const { workspace, tenant, timeZone, signal } = scope
@@ -69,7 +74,7 @@ async function catchUp(
   let firstDay: string | null = null
   let [done, entryCount] = [0, 0]
   for (const keys of batches(sourceKeys, DOCUMENTS_PER_READ)) {
-    const chronicles = await catalog.read((db) => readChronicles(db, tenant, keys, timeZone))
+    const chronicles = await catalog.read((db) => readExpectedHistories(db, tenant, keys, timeZone))
     firstDay = earliest([firstDay, ...chronicles.map(({ eras }) => eras[0]?.from)])
     const stale = chronicles.filter((chronicle) => {
       const entries = held.get(chronicle.sourceKey) ?? []
@@ -114,10 +119,10 @@ async function readPublishedKeys(db: Database, tenant: string): Promise<string[]
 
 /** Returns the ids of the passages that it wrote. */
 async function write(
-  scope: Scope,
-  engine: Engine,
+  scope: ReadContext,
+  engine: OpenGeneration,
   index: SearchIndex,
-  chronicles: readonly Chronicle[],
+  chronicles: readonly ExpectedHistory[],
 ): Promise<string[]> {
   const { workspace, signal } = scope
   const revisionIds = chronicles.flatMap(({ eras }) => eras.map((era) => era.revisionId))
@@ -133,8 +138,8 @@ async function write(
 
 /** Only a revision that was retired before its generation was built lacks chunks or vectors. */
 async function prepare(
-  { workspace, tenant, signal }: Scope,
-  engine: Engine,
+  { workspace, tenant, signal }: ReadContext,
+  engine: OpenGeneration,
   revisionIds: readonly string[],
 ): Promise<void> {
   const { catalog } = workspace
@@ -143,7 +148,7 @@ async function prepare(
   const batch = { workspace, engine, lease, tally, signal, onEmbedded() {} }
   await catalog.write(tenant, (db) => lease.register(db))
   await lease.during(async () => {
-    await ensureChunks(batch, revisionIds, new Isolation())
+    await ensureChunks(batch, revisionIds, new FailureTracker())
     if (engine.hasVectors) {
       const { missing } = await catalog.read((db) => readMissingInputs(db, engine, revisionIds))
       if (missing.length > 0) await embedInputs(batch, missing)

@@ -1,7 +1,7 @@
 import { upsert } from '../../catalog/rows.js'
 import type { Database } from '../../catalog/types.js'
 import type { SearchIndex } from '../../indexes/types.js'
-import type { Engine } from '../../workspace/open-generation.js'
+import type { OpenGeneration } from '../../workspace/open-generation.js'
 import type { Workspace } from '../../workspace/workspace.js'
 
 /*
@@ -15,7 +15,7 @@ export function dayNumber(day: string): number {
   return Date.parse(day) / 86_400_000
 }
 
-export function readHistoryState(db: Database, { tenant, id }: Engine) {
+export function readHistoryState(db: Database, { tenant, id }: OpenGeneration) {
   return db
     .selectFrom('history_indexes')
     .select(['stamp', 'first_day'])
@@ -26,7 +26,7 @@ export function readHistoryState(db: Database, { tenant, id }: Engine) {
 
 export function saveHistoryState(
   db: Database,
-  { tenant, id: generation }: Engine,
+  { tenant, id: generation }: OpenGeneration,
   stamp: string,
   first_day: string | null,
 ): Promise<void> {
@@ -37,7 +37,7 @@ export function saveHistoryState(
 /** Undefined until a search as of a date has first asked for it. */
 export async function usedHistoryIndex(
   { catalog }: Workspace,
-  engine: Engine,
+  engine: OpenGeneration,
 ): Promise<SearchIndex | undefined> {
   return (await catalog.read((db) => readHistoryState(db, engine))) && engine.historyIndex()
 }
@@ -45,7 +45,7 @@ export async function usedHistoryIndex(
 /** Takes documents out at once. What is still wanted of them returns with the next such search. */
 export async function removeFromHistory(
   workspace: Workspace,
-  engine: Engine,
+  engine: OpenGeneration,
   sourceKeys: readonly string[],
   signal: AbortSignal | undefined,
 ): Promise<void> {

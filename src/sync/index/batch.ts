@@ -1,4 +1,4 @@
-import type { Engine } from '../../workspace/open-generation.js'
+import type { OpenGeneration } from '../../workspace/open-generation.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import type { Lease } from '../queue/leases.js'
 
@@ -18,7 +18,7 @@ export function emptyTally(): Tally {
 export interface Batch {
   readonly workspace: Workspace
   /** Replaced once a server's first vectors have told the generation's dimensions. */
-  engine: Engine
+  engine: OpenGeneration
   readonly lease: Lease
   readonly tally: Tally
   readonly signal: AbortSignal | undefined

@@ -3,7 +3,7 @@ import { type Chunk, embeddedInput } from '../../chunking/types.js'
 import { sha256 } from '../../identity/hash.js'
 import { chunkIdOf, passageIdOf } from '../../identity/ids.js'
 
-interface Place {
+interface ChunkOwner {
   readonly tenant: string
   readonly sourceKey: string
   readonly revisionId: string
@@ -12,7 +12,7 @@ interface Place {
 
 /** Gives a revision's chunks their identities. `text` is the revision's canonical text. */
 export function chunkRows(
-  { tenant, sourceKey, revisionId, chunker }: Place,
+  { tenant, sourceKey, revisionId, chunker }: ChunkOwner,
   text: string,
   chunks: readonly Chunk[],
 ): { chunk: ChunkRow; passage: PassageRow }[] {

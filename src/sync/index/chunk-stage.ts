@@ -6,10 +6,10 @@ import { sha256 } from '../../identity/hash.js'
 import { ingestionKeyOf } from '../../identity/ids.js'
 import type { Embedder } from '../../models/types.js'
 import { keyBy, unique } from '../../support/collections.js'
-import { pass } from '../crash-points.js'
+import { crashPoint } from '../crash-points.js'
 import { contentOf } from '../parse/revision.js'
 import { hashConflict } from '../parse/stage-revisions.js'
-import type { Isolation } from '../queue/isolation.js'
+import type { FailureTracker } from '../queue/isolation.js'
 import type { Batch } from './batch.js'
 import { chunkRows } from './chunk-rows.js'
 
@@ -21,7 +21,7 @@ type Rows = ReturnType<typeof chunkRows>
 export async function ensureChunks(
   batch: Batch,
   revisionIds: readonly string[],
-  isolation: Isolation,
+  isolation: FailureTracker,
 ): Promise<void> {
   const { workspace, engine, lease, signal } = batch
   const { tenant, id: generation } = engine
@@ -65,7 +65,7 @@ export async function ensureChunks(
     await lease.assertHeld(db)
     await store(db, tenant, runs, rows.flat())
   })
-  await pass(workspace, 'outbox:chunked')
+  await crashPoint(workspace, 'outbox:chunked')
 }
 
 async function readUnchunked(

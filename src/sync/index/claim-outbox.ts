@@ -6,7 +6,7 @@ import { upToSize } from '../../support/collections.js'
 import { readGenerations } from '../../workspace/generations.js'
 import { type Lease, reapLeases } from '../queue/leases.js'
 import { inScope, type WorkScope } from '../queue/queues.js'
-import { readWantedRevisions, type WantedRevision } from './expected.js'
+import { type ExpectedRevision, readExpectedRevisions } from './expected.js'
 
 export interface OutboxScope extends WorkScope {
   /** Only this generation's rows. */
@@ -18,10 +18,10 @@ export interface OutboxScope extends WorkScope {
 export type ClaimedRow = Pick<OutboxRow, 'source_key' | 'version' | 'attempts' | 'recheck_at'>
 
 /** Leased rows of one generation, with what they meant when they were claimed. */
-export interface Claim {
+export interface OutboxClaim {
   readonly generation: GenerationRow
   readonly rows: readonly ClaimedRow[]
-  readonly wanted: readonly WantedRevision[]
+  readonly expected: readonly ExpectedRevision[]
   readonly characters: number
   readonly claimedAt: number
 }
@@ -34,7 +34,7 @@ export async function claimOutbox(
   lease: Lease,
   scope: OutboxScope,
   countMax: number,
-): Promise<Claim | undefined> {
+): Promise<OutboxClaim | undefined> {
   const { workspace, tenant } = lease
   await reapLeases(workspace, db, tenant)
   const tenantRow = await readTenant(db, tenant)
@@ -59,14 +59,14 @@ export async function claimOutbox(
         .where('source_key', 'in', sourceKeys)
         .where('generation', '=', generation.id)
         .execute()
-      const wanted = await readWantedRevisions(
+      const expected = await readExpectedRevisions(
         db,
         tenant,
         sourceKeys,
         todayOf(workspace, tenantRow),
       )
       const characters = rows.reduce((sum, row) => sum + (row.characters ?? 0), 0)
-      return { generation, rows, wanted, characters, claimedAt: workspace.now() }
+      return { generation, rows, expected: expected, characters, claimedAt: workspace.now() }
     }
   }
   return undefined

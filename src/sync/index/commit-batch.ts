@@ -10,8 +10,8 @@ import { RECHECK_DELAY_MS } from '../queue/leases.js'
 import { type Failure, failedColumns } from '../queue/queues.js'
 import { activate } from './activation.js'
 import type { Batch } from './batch.js'
-import type { Claim } from './claim-outbox.js'
-import type { WantedRevision } from './expected.js'
+import type { OutboxClaim } from './claim-outbox.js'
+import type { ExpectedRevision } from './expected.js'
 
 const STAGE_BEFORE: Partial<Record<Stage, Stage>> = {
   EMBEDDED: 'CHUNKED',
@@ -23,12 +23,12 @@ const STAGE_BEFORE: Partial<Record<Stage, Stage>> = {
  * Ends a batch in one transaction. A row whose version has risen since the claim stays pending,
  * because what was verified is no longer what is wanted: that is the compare-and-set.
  */
-export async function settle(
+export async function commitBatch(
   db: Database,
   batch: Batch,
-  claim: Claim,
+  claim: OutboxClaim,
   failures: ReadonlyMap<string, Failure>,
-  doubtful: ReadonlySet<string>,
+  unconfirmedWrites: ReadonlySet<string>,
 ): Promise<{ activated: number }> {
   const { workspace, engine, lease } = batch
   const { tenant } = engine
@@ -49,7 +49,7 @@ export async function settle(
   const finished: string[] = []
   for (const row of leased) {
     const failure = failures.get(row.source_key)
-    const mayLand = doubtful.has(row.source_key)
+    const mayLand = unconfirmedWrites.has(row.source_key)
     const recheck_at = mayLand ? workspace.now() + RECHECK_DELAY_MS : row.recheck_at
     if (!current.has(row.source_key)) {
       sleeping.push({ ...row, recheck_at })
@@ -80,7 +80,7 @@ export async function settle(
 
   const tenantRow = await readTenant(db, tenant)
   const isServing = tenantRow?.serving_generation === engine.id
-  const wanted = claim.wanted.filter(({ document }) => current.has(document.source_key))
+  const wanted = claim.expected.filter(({ document }) => current.has(document.source_key))
   await recordRuns(db, batch, wanted, failures, isServing)
   const verified = wanted
     .filter(({ isStaged, document }) => isServing && isStaged && !failures.has(document.source_key))
@@ -93,7 +93,7 @@ export async function settle(
 async function recordRuns(
   db: Database,
   { workspace, engine: { tenant, id: generation } }: Batch,
-  wanted: readonly WantedRevision[],
+  wanted: readonly ExpectedRevision[],
   failures: ReadonlyMap<string, Failure>,
   isServing: boolean,
 ): Promise<void> {

@@ -6,21 +6,21 @@ import { facetsOf, mergeFacets } from '../../policy/facets.js'
 import { allOf } from '../../policy/readers.js'
 import type { Facets, ReaderLists } from '../../policy/types.js'
 import { groupBy, keyBy, unique } from '../../support/collections.js'
-import type { Engine } from '../../workspace/open-generation.js'
+import type { OpenGeneration } from '../../workspace/open-generation.js'
 import { contentHalf, contentStamp, facetStamp } from './stamps.js'
 
 /** A revision whose passages an index must hold, and for whom. */
-export interface WantedRevision {
+export interface ExpectedRevision {
   readonly document: DocumentRow
   readonly revision: Pick<RevisionRow, 'id' | 'title' | 'metadata'>
   readonly readers: ReaderLists
   readonly isStaged: boolean
   /** Revisions that stay in force when this one is activated, and that gain its readers then. */
-  readonly widened?: readonly WantedRevision[]
+  readonly widened?: readonly ExpectedRevision[]
 }
 
 /** What an index must hold for one passage. */
-export interface WantedEntry {
+export interface ExpectedEntry {
   readonly id: string
   readonly sourceKey: string
   readonly stamp: string
@@ -32,12 +32,12 @@ export interface WantedEntry {
 }
 
 /** For each document: its active revision, then those announced, then the staged one. */
-export async function readWantedRevisions(
+export async function readExpectedRevisions(
   db: Database,
   tenant: string,
   sourceKeys: readonly string[],
   today: string,
-): Promise<WantedRevision[]> {
+): Promise<ExpectedRevision[]> {
   const timelines = await readTimelines(db, tenant, sourceKeys)
   const wanted = (await readDocuments(db, tenant, sourceKeys)).map((document) => {
     const standing = fromDay(timelines.get(document.source_key) ?? [], today)
@@ -62,7 +62,7 @@ export async function readWantedRevisions(
 
   return wanted.flatMap(({ document, served, staged }) => {
     const { readers, desired_readers, desired_day, pinned_revision } = document
-    const servedTo = (lists: string): WantedRevision[] =>
+    const servedTo = (lists: string): ExpectedRevision[] =>
       served.flatMap((id) => {
         const revision = revisions.get(id)
         if (!revision) return []
@@ -87,12 +87,12 @@ export async function readWantedRevisions(
  * The entries of each of these revisions, as far as it has been chunked. A revision may be asked
  * for twice, under two sets of readers.
  */
-export async function readWantedEntries(
+export async function readExpectedEntries(
   db: Database,
-  { tenant, id: generation, generation: { chunker } }: Engine,
-  wanted: readonly WantedRevision[],
-): Promise<Map<WantedRevision, WantedEntry[]>> {
-  const withWidened = (one: WantedRevision) => [one, ...(one.widened ?? [])]
+  { tenant, id: generation, generation: { chunker } }: OpenGeneration,
+  wanted: readonly ExpectedRevision[],
+): Promise<Map<ExpectedRevision, ExpectedEntry[]>> {
+  const withWidened = (one: ExpectedRevision) => [one, ...(one.widened ?? [])]
   const revisionIds = unique(wanted.flatMap(withWidened).map(({ revision }) => revision.id))
   const runs = await db
     .selectFrom('runs')
@@ -121,7 +121,7 @@ export async function readWantedEntries(
   const titleHashes = new Map(runs.map((run) => [run.revision_id, run.title_hash]))
   const chunksOf = groupBy(chunks, (chunk) => chunk.revision_id)
 
-  const entriesOf = ({ document, revision, readers }: WantedRevision): WantedEntry[] => {
+  const entriesOf = ({ document, revision, readers }: ExpectedRevision): ExpectedEntry[] => {
     const { connector, document_id, path, source_key } = document
     const title = titleOf(revision, document)
     const metadata = JSON.parse(revision.metadata)
@@ -143,16 +143,16 @@ export async function readWantedEntries(
 }
 
 /** A passage that revisions share keeps the first one's terms, and passes every one's filters. */
-export function mergeEntries(entries: Iterable<WantedEntry>): WantedEntry[] {
+export function mergeEntries(entries: Iterable<ExpectedEntry>): ExpectedEntry[] {
   const numbers = new Map<Facets, number>()
-  const numberOf = ({ facets }: WantedEntry): number => {
+  const numberOf = ({ facets }: ExpectedEntry): number => {
     if (!numbers.has(facets)) numbers.set(facets, numbers.size)
     return numbers.get(facets) as number
   }
   // A document's passages share their facets, so most merges repeat an earlier one.
   const merges = new Map<string, { facets: Facets; stamp: string }>()
   return Array.from(groupBy(entries, (entry) => entry.id).values(), (group) => {
-    const first = group[0] as WantedEntry
+    const first = group[0] as ExpectedEntry
     if (group.every(({ stamp }) => stamp === first.stamp)) return first
     const key = String(group.map(numberOf))
     let merged = merges.get(key)

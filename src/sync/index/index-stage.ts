@@ -2,9 +2,9 @@ import type { IndexEntry, Passage, Retag, SearchIndex } from '../../indexes/type
 import { hasReaderTags } from '../../policy/facets.js'
 import { batches } from '../../support/collections.js'
 import { JeongbonError } from '../../support/errors.js'
-import { pass } from '../crash-points.js'
+import { crashPoint } from '../crash-points.js'
 import type { Batch } from './batch.js'
-import type { WantedEntry } from './expected.js'
+import type { ExpectedEntry } from './expected.js'
 import { readPassages } from './passages.js'
 import { contentHalf } from './stamps.js'
 
@@ -13,10 +13,10 @@ const PASSAGES_PER_WRITE = 2_000
 const SAME_COSINE_MIN = 0.97
 
 interface Difference {
-  readonly absent: WantedEntry[]
-  readonly stale: WantedEntry[]
+  readonly absent: ExpectedEntry[]
+  readonly stale: ExpectedEntry[]
   /** Only their facets differ. */
-  readonly mistagged: (WantedEntry & Retag)[]
+  readonly mistagged: (ExpectedEntry & Retag)[]
   readonly surplus: string[]
 }
 
@@ -24,7 +24,7 @@ interface Difference {
 export async function ensureEntries(
   { workspace, engine, signal }: Batch,
   sourceKeys: readonly string[],
-  wanted: readonly WantedEntry[],
+  wanted: readonly ExpectedEntry[],
 ): Promise<void> {
   const index = await engine.index()
   if (!index) return
@@ -49,7 +49,7 @@ export async function ensureEntries(
   await index.remove(surplus, signal)
   const counts = { created: absent.length, updated, removed: surplus.length }
   workspace.surroundings.record({ kind: 'index-write', generation: engine.id, ...counts })
-  await pass(workspace, 'outbox:indexed')
+  await crashPoint(workspace, 'outbox:indexed')
 
   const left = Object.values(await compare()).flat().length
   if (left > 0) throw unverified(`${left} entries differ from what was written`)
@@ -60,11 +60,11 @@ export async function ensureEntries(
 
 async function differenceOf(
   pages: AsyncIterable<IndexEntry[]>,
-  wanted: readonly WantedEntry[],
+  wanted: readonly ExpectedEntry[],
   dimensions: number,
 ): Promise<Difference> {
   const unseen = new Map(wanted.map((entry) => [entry.id, entry]))
-  const stale: WantedEntry[] = []
+  const stale: ExpectedEntry[] = []
   const mistagged: Difference['mistagged'] = []
   const surplus: string[] = []
   for await (const page of pages) {

@@ -4,8 +4,8 @@ import type { Passage } from '../../indexes/types.js'
 import { unique } from '../../support/collections.js'
 import { JeongbonError } from '../../support/errors.js'
 import { toUnitLength } from '../../support/vectors.js'
-import type { Engine } from '../../workspace/open-generation.js'
-import type { WantedEntry } from './expected.js'
+import type { OpenGeneration } from '../../workspace/open-generation.js'
+import type { ExpectedEntry } from './expected.js'
 
 /** The title's own vector gives most of what embedding it with every chunk would. */
 const TITLE_WEIGHT = 0.5
@@ -13,8 +13,8 @@ const TITLE_WEIGHT = 0.5
 /** What an index takes for these entries, from stored text and vectors alone. */
 export async function readPassages(
   db: Database,
-  engine: Engine,
-  entries: readonly WantedEntry[],
+  engine: OpenGeneration,
+  entries: readonly ExpectedEntry[],
 ): Promise<Passage[]> {
   const rows = await db
     .selectFrom('passages')

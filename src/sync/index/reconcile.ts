@@ -2,49 +2,53 @@ import { enqueue } from '../../catalog/outbox.js'
 import type { Stage } from '../../catalog/tables.js'
 import { learnDimensions } from '../../catalog/vectors.js'
 import { groupBy } from '../../support/collections.js'
-import { pass } from '../crash-points.js'
+import { crashPoint } from '../crash-points.js'
 import { removeFromHistory } from '../history/state.js'
-import { Isolation } from '../queue/isolation.js'
+import { FailureTracker } from '../queue/isolation.js'
 import type { Failure } from '../queue/queues.js'
 import type { Batch } from './batch.js'
 import { ensureChunks } from './chunk-stage.js'
-import type { Claim } from './claim-outbox.js'
-import { settle } from './commit-batch.js'
+import type { OutboxClaim } from './claim-outbox.js'
+import { commitBatch } from './commit-batch.js'
 import { logEmbeddings } from './embedding-log.js'
-import { mergeEntries, readWantedEntries, type WantedRevision } from './expected.js'
+import { type ExpectedRevision, mergeEntries, readExpectedEntries } from './expected.js'
 import { ensureEntries } from './index-stage.js'
 import { embedInputs, readMissingInputs } from './vector-stage.js'
 
 /** What one drain has learnt about a generation's services. */
-export class Services {
-  readonly embedder = new Isolation()
-  readonly index = new Isolation()
+export class FailureIsolation {
+  readonly embedder = new FailureTracker()
+  readonly index = new FailureTracker()
 }
 
 /** Brings a claimed batch through its stages, and settles every row of it. */
-export async function reconcile(batch: Batch, claim: Claim, services: Services): Promise<void> {
+export async function reconcile(
+  batch: Batch,
+  claim: OutboxClaim,
+  services: FailureIsolation,
+): Promise<void> {
   const { workspace, lease } = batch
   const { tenant } = lease
   const failures = new Map<string, Failure>()
 
   const { embedded, reused } = batch.tally
-  const ready = await prepare(batch, claim.wanted, services.embedder, failures)
+  const ready = await prepare(batch, claim.expected, services.embedder, failures)
   const counts = { made: batch.tally.embedded - embedded, spared: batch.tally.reused - reused }
   // A staged revision that failed is left out; without one that is served, the index is left alone.
   const blocked = new Set(
-    claim.wanted
+    claim.expected
       .filter((one) => !one.isStaged && !ready.has(one))
       .map(({ document }) => document.source_key),
   )
   const sourceKeys = claim.rows.map((row) => row.source_key).filter((key) => !blocked.has(key))
   try {
-    const doubtful = await index(batch, sourceKeys, [...ready], services.index, failures)
-    await pass(workspace, 'outbox:verified')
+    const unconfirmedWrites = await index(batch, sourceKeys, [...ready], services.index, failures)
+    await crashPoint(workspace, 'outbox:verified')
     const { activated } = await workspace.catalog.write(tenant, async (db) => {
       await logEmbeddings(db, tenant, workspace.now(), counts)
-      return settle(db, batch, claim, failures, doubtful)
+      return commitBatch(db, batch, claim, failures, unconfirmedWrites)
     })
-    await pass(workspace, activated > 0 ? 'outbox:activated' : 'outbox:retired')
+    await crashPoint(workspace, activated > 0 ? 'outbox:activated' : 'outbox:retired')
   } catch (error) {
     // If the lease was taken over, this holder's index writes may have undone its successor's.
     const again = { generation: claim.generation.id }
@@ -60,17 +64,17 @@ export async function reconcile(batch: Batch, claim: Claim, services: Services):
 /** Returns the revisions that have all their chunks and vectors. */
 async function prepare(
   batch: Batch,
-  wanted: readonly WantedRevision[],
-  isolation: Isolation,
+  wanted: readonly ExpectedRevision[],
+  isolation: FailureTracker,
   failures: Map<string, Failure>,
-): Promise<Set<WantedRevision>> {
+): Promise<Set<ExpectedRevision>> {
   const { workspace, signal } = batch
   const ready = new Set(wanted)
   const reach = async (
     stage: Stage,
     work: (revisionIds: string[]) => Promise<void>,
   ): Promise<void> => {
-    const attempt = (some: readonly WantedRevision[]) =>
+    const attempt = (some: readonly ExpectedRevision[]) =>
       work(some.map(({ revision }) => revision.id))
     for (const [one, error] of await isolation.run([...ready], attempt, signal)) {
       ready.delete(one)
@@ -106,18 +110,18 @@ async function prepare(
 async function index(
   batch: Batch,
   sourceKeys: readonly string[],
-  ready: readonly WantedRevision[],
-  isolation: Isolation,
+  ready: readonly ExpectedRevision[],
+  isolation: FailureTracker,
   failures: Map<string, Failure>,
 ): Promise<Set<string>> {
   const byRevision = await batch.workspace.catalog.read((db) =>
-    readWantedEntries(db, batch.engine, ready),
+    readExpectedEntries(db, batch.engine, ready),
   )
   const byDocument = groupBy(
     mergeEntries([...byRevision.values()].flat()),
     (entry) => entry.sourceKey,
   )
-  const doubtful = new Set<string>()
+  const unconfirmedWrites = new Set<string>()
   const write = (keys: readonly string[]): Promise<void> =>
     isolation.calling(async () => {
       const entries = keys.flatMap((key) => byDocument.get(key) ?? [])
@@ -127,12 +131,12 @@ async function index(
     })
   const attempt = (keys: readonly string[]): Promise<void> =>
     write(keys).catch((error: unknown) => {
-      for (const key of keys) doubtful.add(key)
+      for (const key of keys) unconfirmedWrites.add(key)
       throw error
     })
   for (const [sourceKey, error] of await isolation.run(sourceKeys, attempt, batch.signal)) {
     const isWritten = (error as { code?: string }).code === 'INDEX_UNVERIFIED'
     failures.set(sourceKey, { stage: isWritten ? 'VERIFIED' : 'INDEXED', error })
   }
-  return doubtful
+  return unconfirmedWrites
 }

@@ -8,8 +8,8 @@ import { estimateTokens } from '../../models/server/token-estimate.js'
 import type { Embedder } from '../../models/types.js'
 import { batches, keyBy } from '../../support/collections.js'
 import { vectorToBytes } from '../../support/vectors.js'
-import type { Engine } from '../../workspace/open-generation.js'
-import { pass } from '../crash-points.js'
+import type { OpenGeneration } from '../../workspace/open-generation.js'
+import { crashPoint } from '../crash-points.js'
 import { hashConflict } from '../parse/stage-revisions.js'
 import { reapLeases } from '../queue/leases.js'
 import type { Batch } from './batch.js'
@@ -24,7 +24,7 @@ interface Input {
 /** The distinct texts of these chunked revisions, titles included, that have no stored vector. */
 export async function readMissingInputs(
   db: Database,
-  { tenant, id, generation }: Engine,
+  { tenant, id, generation }: OpenGeneration,
   revisionIds: readonly string[],
   stagedIds: ReadonlySet<string> = new Set(),
 ): Promise<{ missing: Input[]; reused: number }> {
@@ -112,7 +112,7 @@ async function embedSlice(
   signal?.throwIfAborted()
   const { mine, others } = await catalog.write(tenant, (db) => claim(db, batch, slice))
   if (mine.length === 0) return others
-  await pass(workspace, 'outbox:vectors-claimed')
+  await crashPoint(workspace, 'outbox:vectors-claimed')
 
   const dropClaims = (db: Database) =>
     db
@@ -156,7 +156,7 @@ async function embedSlice(
     await upsert(db, 'vectors', ['tenant', 'embedder', 'input_hash'], rows)
     await dropClaims(db)
   })
-  await pass(workspace, 'outbox:vectors-stored')
+  await crashPoint(workspace, 'outbox:vectors-stored')
   return others
 }
 

@@ -2,17 +2,17 @@ import type { Database } from '../../catalog/types.js'
 import { keyBy, upToSize } from '../../support/collections.js'
 import { JeongbonError } from '../../support/errors.js'
 import type { Workspace } from '../../workspace/workspace.js'
-import { pass } from '../crash-points.js'
+import { crashPoint } from '../crash-points.js'
 import { Lease, reapLeases } from '../queue/leases.js'
 import { inScope, throwIfFatal, type WorkScope } from '../queue/queues.js'
-import type { Job } from '../scan/fetch-document.js'
+import type { ParseJob } from '../scan/fetch-document.js'
 import { draftRevision, parse, readParses } from './revision.js'
 import { type Intake, type Outcome, stageRevisions } from './stage-revisions.js'
 
 const BATCH_BYTES_MAX = 16 * 2 ** 20
 
 /** Parses one batch of fetched documents and stages their revisions. Returns how many it took. */
-export async function takeIn(
+export async function parseBatch(
   workspace: Workspace,
   scope: WorkScope,
   countMax: number,
@@ -24,14 +24,14 @@ export async function takeIn(
   if (batch.length === 0) return 0
 
   await lease.during(async () => {
-    await pass(workspace, 'intake:claimed')
+    await crashPoint(workspace, 'intake:claimed')
     const outcomes = await parseAll(workspace, scope.tenant, batch, signal)
     await catalog.write(scope.tenant, async (db) => {
       await stageRevisions(db, lease, outcomes)
       await lease.release(db)
     })
   })
-  await pass(workspace, 'intake:parsed')
+  await crashPoint(workspace, 'intake:parsed')
   return batch.length
 }
 
@@ -78,7 +78,7 @@ async function claim(
     .execute()
   return originals.map(({ source_key, byte_hash, bytes }) => {
     const { job, attempts } = rows.get(source_key) as (typeof waiting)[number]
-    const parsedJob: Job = JSON.parse(job as string)
+    const parsedJob: ParseJob = JSON.parse(job as string)
     return { sourceKey: source_key, byteHash: byte_hash as string, bytes, job: parsedJob, attempts }
   })
 }

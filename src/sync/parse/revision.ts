@@ -4,7 +4,7 @@ import { sha256 } from '../../identity/hash.js'
 import { canonicalHashOf, revisionIdOf } from '../../identity/ids.js'
 import type { Content } from '../../identity/types.js'
 import type { Workspace } from '../../workspace/workspace.js'
-import type { Job } from '../scan/fetch-document.js'
+import type { ParseJob } from '../scan/fetch-document.js'
 
 export interface Parsed {
   readonly content: Content
@@ -12,7 +12,7 @@ export interface Parsed {
 }
 
 /** A revision before it is stored. */
-export interface Draft extends Parsed {
+export interface NewRevision extends Parsed {
   readonly id: string
   readonly canonicalHash: string
   readonly title: string | null
@@ -23,7 +23,7 @@ const TITLE_LENGTH_MAX = 1_000
 export async function parse(
   { parsers }: Workspace,
   bytes: Uint8Array,
-  { fileName, converter }: Job,
+  { fileName, converter }: ParseJob,
   signal: AbortSignal | undefined,
 ): Promise<Parsed> {
   const { blocks, title } = await parsers.parse(bytes, fileName, { converter }, signal)
@@ -65,7 +65,7 @@ export function contentOf({ text, spans }: { text: string; spans: string }): Con
   return { text, spans: JSON.parse(spans) }
 }
 
-export function draftRevision(sourceKey: string, parsed: Parsed, job: Job): Draft {
+export function draftRevision(sourceKey: string, parsed: Parsed, job: ParseJob): NewRevision {
   const found = job.title ?? headingTitle(parsed.content) ?? parsed.statedTitle
   const title = found?.replaceAll('\0', '').slice(0, TITLE_LENGTH_MAX).toWellFormed() ?? null
   const canonicalHash = canonicalHashOf(parsed.content, title, job.metadata)

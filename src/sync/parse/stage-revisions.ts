@@ -11,21 +11,21 @@ import { keyBy } from '../../support/collections.js'
 import { faultOf, JeongbonError } from '../../support/errors.js'
 import type { Lease } from '../queue/leases.js'
 import { failedColumns } from '../queue/queues.js'
-import type { Job } from '../scan/fetch-document.js'
+import type { ParseJob } from '../scan/fetch-document.js'
 import { linkMoves } from './link-moves.js'
-import type { Draft } from './revision.js'
+import type { NewRevision } from './revision.js'
 
 /** A claimed row of the intake. */
 export interface Intake {
   readonly sourceKey: string
   readonly byteHash: string
   readonly bytes: Uint8Array | null
-  readonly job: Job
+  readonly job: ParseJob
   readonly attempts: number
 }
 
 export type Outcome = { readonly intake: Intake } & (
-  | { readonly draft: Draft }
+  | { readonly draft: NewRevision }
   | { readonly error: unknown }
 )
 
@@ -118,7 +118,7 @@ export async function stageRevisions(
 }
 
 /** A rollback holds until the source's content changes. */
-function desiring(document: DocumentRow, revisionId: string, job: Job): DocumentRow {
+function desiring(document: DocumentRow, revisionId: string, job: ParseJob): DocumentRow {
   const pinned_revision = document.desired_revision === revisionId ? document.pinned_revision : null
   return {
     ...document,
@@ -129,7 +129,12 @@ function desiring(document: DocumentRow, revisionId: string, job: Job): Document
   }
 }
 
-function revisionRow(tenant: string, intake: Intake, draft: Draft, nowMs: number): RevisionRow {
+function revisionRow(
+  tenant: string,
+  intake: Intake,
+  draft: NewRevision,
+  nowMs: number,
+): RevisionRow {
   const { text, spans } = draft.content
   return {
     tenant,

@@ -1,11 +1,11 @@
 import type { Database } from '../../catalog/types.js'
 import { JeongbonError } from '../../support/errors.js'
 import type { Workspace } from '../../workspace/workspace.js'
-import { pass } from '../crash-points.js'
+import { crashPoint } from '../crash-points.js'
 import { emptyTally, type Tally } from '../index/batch.js'
 import { charactersWaiting, claimOutbox, type OutboxScope } from '../index/claim-outbox.js'
-import { reconcile, Services } from '../index/reconcile.js'
-import { takeIn } from '../parse/parse-batch.js'
+import { FailureIsolation, reconcile } from '../index/reconcile.js'
+import { parseBatch } from '../parse/parse-batch.js'
 import { Lease } from './leases.js'
 import { Pace } from './pace.js'
 import { inScope } from './queues.js'
@@ -33,7 +33,7 @@ export function drain(
 
 class Drain {
   readonly #tally: Tally
-  readonly #services = new Map<string, Services>()
+  readonly #services = new Map<string, FailureIsolation>()
   readonly #intakePace: Pace
   readonly #outboxPace: Pace
   #parsed = { done: 0, total: 0 }
@@ -77,7 +77,7 @@ class Drain {
         total: await workspace.catalog.read((db) => countIntake(db, scope)),
       }
     }
-    const count = await takeIn(workspace, scope, countMax, options.signal)
+    const count = await parseBatch(workspace, scope, countMax, options.signal)
     this.#parsed.done = Math.min(this.#parsed.total, this.#parsed.done + count)
     if (count > 0) onProgress?.({ task: 'Parsing', ...this.#parsed, unit: 'documents' })
     return count > 0
@@ -100,7 +100,7 @@ class Drain {
         context.onProgress?.({ task: 'Indexing', ...this.#indexed, unit: 'characters' })
     }
     const engine = workspace.engine(claim.generation)
-    const services = this.#services.get(engine.id) ?? new Services()
+    const services = this.#services.get(engine.id) ?? new FailureIsolation()
     this.#services.set(engine.id, services)
     const batch = {
       workspace,
@@ -111,7 +111,7 @@ class Drain {
       onEmbedded,
     }
     await lease.during(async () => {
-      await pass(workspace, 'outbox:claimed')
+      await crashPoint(workspace, 'outbox:claimed')
       await reconcile(batch, claim, services)
     })
     onEmbedded(1)

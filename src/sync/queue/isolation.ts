@@ -7,7 +7,7 @@ const FAILURES_IN_A_ROW_MAX = 5
  * Tries items together and, if that fails, one by one, so that one bad document costs the others
  * nothing. Once the service itself is evidently down, the rest fail without waiting for it.
  */
-export class Isolation {
+export class FailureTracker {
   #failuresInARow = 0
   #outage: JeongbonError | undefined
 

@@ -9,10 +9,10 @@ import { canonicalJson } from '../../identity/hash.js'
 import { ruleReaders } from '../../policy/readers.js'
 import type { ReaderLists } from '../../policy/types.js'
 import type { Workspace } from '../../workspace/workspace.js'
-import type { Binding } from './resolve-connectors.js'
+import type { NamedConnector } from './resolve-connectors.js'
 
 /** One look at a connector. It changes only documents that nobody has marked since it began. */
-export interface Turn extends Binding {
+export interface SyncAttempt extends NamedConnector {
   readonly workspace: Workspace
   readonly tenant: string
   readonly sequence: number
@@ -25,23 +25,23 @@ export interface Turn extends Binding {
  * The number that a turn's change leaves on a document. A listing takes a new one, because a turn
  * that began later may still have read the source earlier. Pushes stand in the order of their turns.
  */
-export async function changeSequence(db: Database, turn: Turn): Promise<number> {
+export async function changeSequence(db: Database, turn: SyncAttempt): Promise<number> {
   return turn.settings.path === '' ? turn.sequence : takeSequence(db, turn.tenant)
 }
 
 /** Takes the sequence number, which must precede the listing, and stores the connector's rules. */
-export function beginTurn(
+export function beginAttempt(
   workspace: Workspace,
   tenant: string,
-  binding: Binding,
+  binding: NamedConnector,
   signal?: AbortSignal,
-): Promise<Turn> {
+): Promise<SyncAttempt> {
   return workspace.catalog.write(tenant, async (db) => {
     const sequence = await takeSequence(db, tenant)
     const before = await connectorOf(db, { tenant, name: binding.name })
     // Rules that came from the catalog may have been replaced there since.
     const isStored = before && !Object.hasOwn(workspace.config.connectors, binding.name)
-    const turn: Turn = {
+    const turn: SyncAttempt = {
       name: binding.name,
       settings: isStored
         ? { ...JSON.parse(before.settings), path: binding.settings.path }
@@ -71,7 +71,7 @@ export function beginTurn(
   })
 }
 
-function connectorOf(db: Database, { tenant, name }: Pick<Turn, 'tenant' | 'name'>) {
+function connectorOf(db: Database, { tenant, name }: Pick<SyncAttempt, 'tenant' | 'name'>) {
   return db
     .selectFrom('connectors')
     .select(['settings', 'floor_sequence'])
@@ -80,17 +80,17 @@ function connectorOf(db: Database, { tenant, name }: Pick<Turn, 'tenant' | 'name
     .executeTakeFirst()
 }
 
-export async function areRulesStored(db: Database, turn: Turn): Promise<boolean> {
+export async function areRulesStored(db: Database, turn: SyncAttempt): Promise<boolean> {
   return (await connectorOf(db, turn))?.settings === canonicalJson(turn.settings)
 }
 
 /** Whether, since the turn began, another has finished a whole listing or changed the rules. */
-export async function isOvertaken(db: Database, turn: Turn): Promise<boolean> {
+export async function isOvertaken(db: Database, turn: SyncAttempt): Promise<boolean> {
   return ((await connectorOf(db, turn))?.floor_sequence ?? 0) > turn.sequence
 }
 
 /** Narrows at once, even if the source then cannot be listed. */
-async function applyNewRules(db: Database, { tenant, name, settings }: Turn): Promise<void> {
+async function applyNewRules(db: Database, { tenant, name, settings }: SyncAttempt): Promise<void> {
   const documents = await db
     .selectFrom('documents')
     .selectAll()

@@ -3,7 +3,7 @@ import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import type { Listing, ListingFailure } from '../../connectors/types.js'
 import { sha256 } from '../../identity/hash.js'
-import type { Turn } from './attempt.js'
+import type { SyncAttempt } from './attempt.js'
 
 const MASS_DELETE_COUNT_MIN = 10
 
@@ -47,7 +47,7 @@ export function presentIn({ entries, failures }: Listing): Set<string> {
 }
 
 export async function planDeletions(
-  { name, sequence, signal }: Pick<Turn, 'name' | 'sequence' | 'signal'>,
+  { name, sequence, signal }: Pick<SyncAttempt, 'name' | 'sequence' | 'signal'>,
   known: readonly Listed[],
   listing: Listing,
   allowMassDelete: boolean,

@@ -6,50 +6,59 @@ import { sourceKeyOf } from '../../identity/ids.js'
 import { allOf, NOBODY, ownReaders, ruleReaders } from '../../policy/readers.js'
 import type { ReaderLists } from '../../policy/types.js'
 import { batches, groupBy } from '../../support/collections.js'
-import { pass } from '../crash-points.js'
-import { changeSequence, isOvertaken, narrow, type Turn } from './attempt.js'
-import { hintOf, type Sighting, sight } from './fetch-document.js'
-import { observe } from './record-fetched.js'
+import { crashPoint } from '../crash-points.js'
+import { changeSequence, isOvertaken, narrow, type SyncAttempt } from './attempt.js'
+import { changeTokenOf, type FetchedDocument, fetchDocument } from './fetch-document.js'
+import { recordFetched } from './record-fetched.js'
 
-const HINTS_PER_COMMIT = 5_000
+const TOKENS_PER_COMMIT = 5_000
 const READS_AT_ONCE = 8
-const SIGHTINGS_PER_COMMIT = 500
+const FETCHED_PER_COMMIT = 500
 const BYTES_PER_COMMIT = 32 * 2 ** 20
 
-export function hintsUnder({ settings }: Pick<Turn, 'settings'>): (entry: Entry) => string | null {
+export function changeTokensUnder({
+  settings,
+}: Pick<SyncAttempt, 'settings'>): (entry: Entry) => string | null {
   const rules = sha256(canonicalJson(settings))
-  return (entry) => hintOf(entry, settings, rules)
+  return (entry) => changeTokenOf(entry, settings, rules)
 }
 
 /** Takes a listing into the catalog, reading only the documents that may have changed. */
-export async function survey(turn: Turn, { entries, failures }: Listing): Promise<void> {
+export async function detectChanges(
+  turn: SyncAttempt,
+  { entries, failures }: Listing,
+): Promise<void> {
   const { workspace, tenant, settings, signal } = turn
   const { catalog, surroundings, context } = workspace
-  const hints = hintsUnder(turn)
-  if (failures.length > 0) await catalog.write(tenant, (db) => observeFailures(db, turn, failures))
+  const changeTokenOf = changeTokensUnder(turn)
+  if (failures.length > 0) await catalog.write(tenant, (db) => recordFailures(db, turn, failures))
 
   // Work keeps this order, so that a commit touches few pages of each index on the source key.
   const keyed = entries
     .map((entry) => ({ entry, key: sourceKeyOf(tenant, turn.name, entry.id) }))
     .sort((left, right) => (left.key < right.key ? -1 : 1))
   const changed: Entry[] = []
-  for (const batch of batches(keyed, HINTS_PER_COMMIT)) {
-    changed.push(...(await catalog.write(tenant, (db) => confirmUnchanged(db, turn, batch, hints))))
+  for (const batch of batches(keyed, TOKENS_PER_COMMIT)) {
+    changed.push(
+      ...(await catalog.write(tenant, (db) => confirmUnchanged(db, turn, batch, changeTokenOf))),
+    )
     await surroundings.pause(0, signal)
   }
 
-  let sightings: Sighting[] = []
+  let sightings: FetchedDocument[] = []
   let done = 0
   for (const batch of batches(changed, READS_AT_ONCE)) {
-    sightings.push(...(await Promise.all(batch.map((entry) => sight(entry, settings, signal)))))
+    sightings.push(
+      ...(await Promise.all(batch.map((entry) => fetchDocument(entry, settings, signal)))),
+    )
     done += batch.length
     context.onProgress?.({ task: 'Reading', done, total: changed.length, unit: 'documents' })
     const bytes = sightings.reduce((sum, one) => sum + ('bytes' in one ? one.bytes.length : 0), 0)
-    const isFull = sightings.length >= SIGHTINGS_PER_COMMIT || bytes >= BYTES_PER_COMMIT
+    const isFull = sightings.length >= FETCHED_PER_COMMIT || bytes >= BYTES_PER_COMMIT
     if (!isFull && done < changed.length) continue
-    await catalog.write(tenant, (db) => observe(db, turn, sightings, hints))
+    await catalog.write(tenant, (db) => recordFetched(db, turn, sightings, changeTokenOf))
     sightings = []
-    await pass(workspace, 'sync:observed')
+    await crashPoint(workspace, 'sync:observed')
     await surroundings.pause(0, signal)
   }
 }
@@ -60,9 +69,9 @@ export async function survey(turn: Turn, { entries, failures }: Listing): Promis
  */
 async function confirmUnchanged(
   db: Database,
-  turn: Turn,
+  turn: SyncAttempt,
   keyed: readonly { entry: Entry; key: string }[],
-  hints: (entry: Entry) => string | null,
+  changeTokenOf: (entry: Entry) => string | null,
 ): Promise<Entry[]> {
   const { tenant } = turn
   const rows = await db
@@ -79,7 +88,7 @@ async function confirmUnchanged(
   const stored = new Map(rows.map((row) => [row.source_key, row.hint]))
   const groups = groupBy(
     keyed,
-    ({ entry, key }) => stored.has(key) && stored.get(key) === hints(entry),
+    ({ entry, key }) => stored.has(key) && stored.get(key) === changeTokenOf(entry),
   )
   await markSeen(
     db,
@@ -90,9 +99,9 @@ async function confirmUnchanged(
 }
 
 /** An unusable document keeps its content, and loses the readers that any claim on it denies. */
-async function observeFailures(
+async function recordFailures(
   db: Database,
-  turn: Turn,
+  turn: SyncAttempt,
   failures: readonly ListingFailure[],
 ): Promise<void> {
   if (await isOvertaken(db, turn)) return
@@ -120,7 +129,7 @@ async function observeFailures(
 }
 
 function claimedReaders(
-  { settings }: Turn,
+  { settings }: SyncAttempt,
   { claims = [], paths = [] }: ListingFailure,
 ): ReaderLists {
   try {

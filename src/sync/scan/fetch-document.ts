@@ -11,7 +11,7 @@ import type { ReaderLists } from '../../policy/types.js'
 import { JeongbonError } from '../../support/errors.js'
 
 /** All that turns a document's bytes into a revision, so that any worker can. */
-export interface Job {
+export interface ParseJob {
   readonly parser: string
   readonly fileName: string
   readonly converter?: readonly string[] | undefined
@@ -23,35 +23,39 @@ export interface Job {
   readonly supersedes?: string | undefined
 }
 
-export interface Fetched {
+export interface FetchedContent {
   readonly bytes: Uint8Array
   readonly byteHash: string
-  readonly job: Job
+  readonly job: ParseJob
   /** Equal exactly when the source says the same of the document as before. */
   readonly fingerprint: string
 }
 
 /** What the source says of one document. Its readers hold even if the rest is unusable. */
-export type Sighting = { readonly entry: Entry; readonly readers: ReaderLists } & (
-  | Fetched
+export type FetchedDocument = { readonly entry: Entry; readonly readers: ReaderLists } & (
+  | FetchedContent
   | { readonly error: unknown }
 )
 
 /** Covers all that a sighting depends on, without reading the bytes. */
-export function hintOf(entry: Entry, settings: ConnectorSettings, rules: string): string | null {
-  if (entry.hint === undefined) return null
+export function changeTokenOf(
+  entry: Entry,
+  settings: ConnectorSettings,
+  rules: string,
+): string | null {
+  if (entry.changeToken === undefined) return null
   const parser = parserPolicy(entry.fileName, { converter: converterFor(settings, entry.path) })
-  return hashOf(entry.hint, parser ?? '', JSON.stringify(entry.fields), entry.path, rules)
+  return hashOf(entry.changeToken, parser ?? '', JSON.stringify(entry.fields), entry.path, rules)
 }
 
 /** Loads on first use, since a sync with no change reads no file. */
 let frontMatters: Promise<typeof import('../../formats/front-matter.js')> | undefined
 
-export async function sight(
+export async function fetchDocument(
   entry: Entry,
   settings: ConnectorSettings,
   signal: AbortSignal | undefined,
-): Promise<Sighting> {
+): Promise<FetchedDocument> {
   frontMatters ??= import('../../formats/front-matter.js')
   const { readFrontMatter } = await frontMatters
   let readers = ruleReaders(settings, entry.path)
@@ -73,7 +77,7 @@ export async function sight(
   }
 }
 
-function jobOf(entry: Entry, frontMatter: Metadata, settings: ConnectorSettings): Job {
+function jobOf(entry: Entry, frontMatter: Metadata, settings: ConnectorSettings): ParseJob {
   const { fileName, fields, path } = entry
   const converter = converterFor(settings, path)
   const parser = parserPolicy(fileName, { converter })

@@ -10,18 +10,18 @@ import { NOBODY } from '../../policy/readers.js'
 import { keyBy } from '../../support/collections.js'
 import { faultOf } from '../../support/errors.js'
 import { failedColumns } from '../queue/queues.js'
-import { changeSequence, isOvertaken, type Turn } from './attempt.js'
-import type { Sighting } from './fetch-document.js'
+import { changeSequence, isOvertaken, type SyncAttempt } from './attempt.js'
+import type { FetchedDocument } from './fetch-document.js'
 
 /**
  * Records what the source says. Readers that it takes away go in this commit; those that it adds
  * wait in `desired_readers` for the content that they came with.
  */
-export async function observe(
+export async function recordFetched(
   db: Database,
-  turn: Turn,
-  sightings: readonly Sighting[],
-  hintOf: (entry: Entry) => string | null,
+  turn: SyncAttempt,
+  sightings: readonly FetchedDocument[],
+  changeTokenOf: (entry: Entry) => string | null,
 ): Promise<void> {
   if (await isOvertaken(db, turn)) return
   const { tenant, name, sequence } = turn
@@ -36,14 +36,14 @@ export async function observe(
   const intake: IntakeRow[] = []
   let changedAt: number | undefined
   for (const [source_key, sighting] of bySourceKey) {
-    const before = known.get(source_key) ?? unseen(turn, source_key, sighting.entry)
-    const fetched = 'job' in sighting ? sighting : undefined
-    const isUnchanged = fetched && fetched.fingerprint === before.fingerprint
+    const before = known.get(source_key) ?? blankRow(turn, source_key, sighting.entry)
+    const content = 'job' in sighting ? sighting : undefined
+    const isUnchanged = content && content.fingerprint === before.fingerprint
     if (before.seen_sequence > sequence) {
       turn.isContested ||= !isUnchanged
       continue
     }
-    const hint = fetched ? hintOf(sighting.entry) : null
+    const hint = content ? changeTokenOf(sighting.entry) : null
     const seen: DocumentRow = { ...before, seen_sequence: sequence, listed: 1, hint }
     if (isUnchanged) {
       changes.push({ before, after: seen })
@@ -56,18 +56,18 @@ export async function observe(
       seen_sequence: changedAt,
       path: sighting.entry.path,
       file_name: sighting.entry.fileName,
-      fingerprint: fetched?.fingerprint ?? null,
-      byte_hash: fetched?.byteHash ?? before.byte_hash,
+      fingerprint: content?.fingerprint ?? null,
+      byte_hash: content?.byteHash ?? before.byte_hash,
       readers: storedReaders(before.readers, sighting.readers),
       desired_readers: storedReaders(sighting.readers),
-      desired_supersedes: fetched ? (fetched.job.supersedes ?? null) : before.supersedes,
+      desired_supersedes: content ? (content.job.supersedes ?? null) : before.supersedes,
       // The desired revision is out of date until these bytes are parsed.
       staged: 0,
     }
     changes.push({ before, after })
     intake.push(intakeRow(turn, source_key, sighting))
-    if (fetched)
-      originals.push({ tenant, source_key, byte_hash: fetched.byteHash, bytes: fetched.bytes })
+    if (content)
+      originals.push({ tenant, source_key, byte_hash: content.byteHash, bytes: content.bytes })
   }
 
   await commitChanges(db, changes)
@@ -75,7 +75,7 @@ export async function observe(
   await upsert(db, 'intake', ['tenant', 'source_key'], intake)
 }
 
-function intakeRow(turn: Turn, source_key: string, sighting: Sighting): IntakeRow {
+function intakeRow(turn: SyncAttempt, source_key: string, sighting: FetchedDocument): IntakeRow {
   const row = { tenant: turn.tenant, source_key, connector: turn.name, lease: null }
   if ('job' in sighting) {
     const { job, bytes } = sighting
@@ -88,7 +88,7 @@ function intakeRow(turn: Turn, source_key: string, sighting: Sighting): IntakeRo
   return { ...row, ...failed, job: null, size_bytes: 0 }
 }
 
-function unseen({ tenant, name }: Turn, source_key: string, entry: Entry): DocumentRow {
+function blankRow({ tenant, name }: SyncAttempt, source_key: string, entry: Entry): DocumentRow {
   const nobody = storedReaders(NOBODY)
   return {
     tenant,

@@ -8,7 +8,7 @@ import { UsageError } from '../../support/errors.js'
 import type { Workspace } from '../../workspace/workspace.js'
 
 /** A connector's name, with its place and rules. The path is empty where documents are pushed. */
-export interface Binding {
+export interface NamedConnector {
   readonly name: string
   readonly settings: ConnectorSettings
 }
@@ -19,14 +19,14 @@ export interface Target {
 }
 
 /** The connectors that a sync means: the one at a path or of a name, else all. */
-export async function resolveBindings(
+export async function resolveConnectors(
   { catalog, config }: Workspace,
   tenant: string,
   target: Target,
-): Promise<Binding[]> {
+): Promise<NamedConnector[]> {
   const rows = await catalog.read((db) => readConnectors(db, tenant))
   const stored = rows.map(
-    ({ name, settings }): Binding => ({ name, settings: JSON.parse(settings) }),
+    ({ name, settings }): NamedConnector => ({ name, settings: JSON.parse(settings) }),
   )
   const configured = Object.entries(config.connectors).map(([name, settings]) => ({
     name,
@@ -56,7 +56,7 @@ export async function resolveBindings(
   return chosen
 }
 
-function chooseKnown(known: readonly Binding[], name: string | undefined): Binding[] {
+function chooseKnown(known: readonly NamedConnector[], name: string | undefined): NamedConnector[] {
   const chosen = known.filter((one) => one.settings.path !== '' && (name ?? one.name) === one.name)
   if (chosen.length > 0) return chosen
   const message = name === undefined ? 'Nothing to sync.' : `No connector is named "${name}".`
@@ -65,7 +65,11 @@ function chooseKnown(known: readonly Binding[], name: string | undefined): Bindi
   })
 }
 
-function bindPath(known: readonly Binding[], path: string, given: string | undefined): Binding {
+function bindPath(
+  known: readonly NamedConnector[],
+  path: string,
+  given: string | undefined,
+): NamedConnector {
   const atPath = known.find(({ settings }) => settings.path === path)
   if (atPath && given === undefined) return atPath
 
@@ -81,7 +85,7 @@ function bindPath(known: readonly Binding[], path: string, given: string | undef
 }
 
 /** One file under two connectors would be served under the laxer one's rules. */
-function refuseOverlap({ name, settings }: Binding, known: readonly Binding[]): void {
+function refuseOverlap({ name, settings }: NamedConnector, known: readonly NamedConnector[]): void {
   const holds = (outer: string, inner: string): boolean =>
     `${slashed(inner)}/`.startsWith(`${slashed(outer).replace(/\/$/, '')}/`)
   const other = known.find(

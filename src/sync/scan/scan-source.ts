@@ -1,43 +1,43 @@
 import { takeSequence } from '../../catalog/tenants.js'
 import type { Listing, ListingFailure } from '../../connectors/types.js'
 import type { Workspace } from '../../workspace/workspace.js'
-import { pass } from '../crash-points.js'
+import { crashPoint } from '../crash-points.js'
 import type { SyncFailure } from '../report.js'
-import { areRulesStored, beginTurn, isOvertaken, type Turn } from './attempt.js'
+import { areRulesStored, beginAttempt, isOvertaken, type SyncAttempt } from './attempt.js'
 import { planDeletions, presentIn, readListed } from './deletions.js'
-import { survey } from './detect-changes.js'
-import type { Binding } from './resolve-connectors.js'
+import { detectChanges } from './detect-changes.js'
+import type { NamedConnector } from './resolve-connectors.js'
 import { tombstone } from './tombstones.js'
 
 /** Whatever contests a second look was read after the first began, so more are only a courtesy. */
-const LOOKS_MAX = 4
+const ATTEMPTS_MAX = 4
 
 /** Gives a connector's listing to `use`, while its entries can be read. */
 export type Lister = <T>(use: (listing: Listing) => Promise<T>) => Promise<T>
 
-interface Look {
+interface Scan {
   readonly ids: readonly string[]
   readonly unsupported: Listing['unsupported']
   readonly listingFailures: readonly SyncFailure[]
 }
 
 /** Takes the connector's listing into the catalog, and again if a racing sync may know better. */
-export async function look(
+export async function scanSource(
   workspace: Workspace,
   tenant: string,
-  binding: Binding,
+  binding: NamedConnector,
   list: Lister,
   { allowMassDelete, signal }: { allowMassDelete: boolean; signal: AbortSignal | undefined },
-): Promise<Look> {
-  for (let looks = 1; ; looks++) {
-    const turn = await beginTurn(workspace, tenant, binding, signal)
-    await pass(workspace, 'sync:begun')
+): Promise<Scan> {
+  for (let attempts = 1; ; attempts++) {
+    const turn = await beginAttempt(workspace, tenant, binding, signal)
+    await crashPoint(workspace, 'sync:begun')
     const seen = await list(async (listing) => ({
       listingFailures: await applyListing(turn, listing, allowMassDelete),
       ids: listing.entries.map((entry) => entry.id),
       unsupported: listing.unsupported,
     }))
-    if (!turn.isContested || looks === LOOKS_MAX) return seen
+    if (!turn.isContested || attempts === ATTEMPTS_MAX) return seen
   }
 }
 
@@ -53,7 +53,7 @@ export function failuresOf(
 
 /** Deletions go first, so that they hold even if all that follows fails. */
 async function applyListing(
-  turn: Turn,
+  turn: SyncAttempt,
   listing: Listing,
   allowMassDelete: boolean,
 ): Promise<SyncFailure[]> {
@@ -68,9 +68,9 @@ async function applyListing(
       const sourceKeys = gone.map((row) => row.source_key)
       await tombstone(db, turn, sourceKeys, 'removed from its source')
     })
-    await pass(workspace, 'sync:tombstoned')
+    await crashPoint(workspace, 'sync:tombstoned')
   }
-  await survey(turn, listing)
+  await detectChanges(turn, listing)
 
   const failures = failuresOf(name, [...listing.failures, refusal])
   await catalog.write(tenant, async (db) => {

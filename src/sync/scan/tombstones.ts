@@ -5,14 +5,14 @@ import { nextOrdinal, readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
 import { commitChanges, type DocumentChange } from '../../documents/commit.js'
 import { batches } from '../../support/collections.js'
-import { changeSequence, type Turn } from './attempt.js'
+import { changeSequence, type SyncAttempt } from './attempt.js'
 
 const ROWS_IN_MEMORY = 2_000
 
 /** From this commit on the documents are not served, unless they were marked since the turn began. */
 export async function tombstone(
   db: Database,
-  turn: Turn,
+  turn: SyncAttempt,
   sourceKeys: readonly string[],
   cause: string,
 ): Promise<void> {

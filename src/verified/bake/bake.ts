@@ -1,4 +1,4 @@
-import type { Scope } from '../../documents/read-context.js'
+import type { ReadContext } from '../../documents/read-context.js'
 import { checkCount } from '../../search/query.js'
 import { faultOf, JeongbonError, UsageError } from '../../support/errors.js'
 import { generatorOf } from '../../workspace/open-generator.js'
@@ -12,7 +12,7 @@ import { planBake, type Task } from './plan.js'
 const ATTEMPTS_MAX = 3
 const REQUESTS_MAX = 10_000_000
 
-export async function bake(scope: Scope, options: BakeOptions): Promise<BakeReport> {
+export async function bake(scope: ReadContext, options: BakeOptions): Promise<BakeReport> {
   const { workspace, tenant, signal } = scope
   const { catalog, context } = workspace
   const { coverage: target, budget, generator } = await checked(scope, options)
@@ -70,7 +70,7 @@ export async function bake(scope: Scope, options: BakeOptions): Promise<BakeRepo
 }
 
 async function checked(
-  { workspace }: Scope,
+  { workspace }: ReadContext,
   { coverage = 0.96, budget = REQUESTS_MAX }: BakeOptions,
 ) {
   if (typeof coverage !== 'number' || !(coverage > 0 && coverage <= 1)) {

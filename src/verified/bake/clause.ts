@@ -4,7 +4,7 @@ import { splitSentences } from '../../analysis/sentences.js'
 import { judgeSupport } from '../../analysis/support.js'
 import { upsert } from '../../catalog/rows.js'
 import type { Database } from '../../catalog/types.js'
-import type { Scope } from '../../documents/read-context.js'
+import type { ReadContext } from '../../documents/read-context.js'
 import { canonicalText } from '../../identity/canonical-text.js'
 import type { ChatGenerator } from '../../models/chat/generator.js'
 import { JeongbonError } from '../../support/errors.js'
@@ -13,7 +13,7 @@ import { consultGate } from '../gate/consult.js'
 import { objection } from '../gate/guard.js'
 import { questionKeyOf } from '../question-key.js'
 import { citing } from '../review.js'
-import { saveVerified, setStanding, type Verified } from '../store.js'
+import { saveVerified, setStatus, type Verified } from '../store.js'
 import type { Texts } from '../texts.js'
 import { supportOf } from '../verify.js'
 import type { Task } from './plan.js'
@@ -27,7 +27,7 @@ export interface Baked {
 
 /** One request and one commit, so that a stop loses at most this clause's work. */
 export async function bakeClause(
-  scope: Scope,
+  scope: ReadContext,
   generator: ChatGenerator,
   texts: Texts,
   task: Task,
@@ -73,7 +73,7 @@ export async function bakeClause(
     const replaced = (await readStored(db, tenant, ['id', baked]))
       .filter(({ standing }) => standing === 'approved' && ids.length > 0)
       .map(({ id }) => id)
-    await setStanding(db, tenant, replaced, 'replaced')
+    await setStatus(db, tenant, replaced, 'replaced')
     return ids.length
   })
   return { added, duplicates, rejected }
@@ -102,7 +102,7 @@ function nearestSentence(text: string, answer: string): string {
 }
 
 /** A question that a person retired counts too, or each bake would bring it back. */
-async function isDuplicate(scope: Scope, question: string, accepted: readonly Verified[]) {
+async function isDuplicate(scope: ReadContext, question: string, accepted: readonly Verified[]) {
   if (accepted.some((other) => !objection(question, other.question))) return true
   const same = await scope.workspace.catalog.read((db) =>
     readStored(db, scope.tenant, ['question_key', [questionKeyOf(question)]]),

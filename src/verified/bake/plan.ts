@@ -1,8 +1,8 @@
 import { findDocument } from '../../catalog/documents.js'
 import type { Database } from '../../catalog/types.js'
-import type { Scope } from '../../documents/read-context.js'
+import type { ReadContext } from '../../documents/read-context.js'
 import { unique } from '../../support/collections.js'
-import { type Place, readPresent, readStored, type Stored, stateOf } from '../evidence.js'
+import { readPresent, readStored, type ServedArticle, type Stored, stateOf } from '../evidence.js'
 import { lineagesNamed } from '../list.js'
 import { successorOf, Texts } from '../texts.js'
 import type { BakeOptions } from '../types.js'
@@ -10,7 +10,7 @@ import type { BakeOptions } from '../types.js'
 /** A shorter body is a heading alone, or a note such as `삭제 <2020. 1. 1.>`. */
 const BODY_CHARACTERS_MIN = 20
 
-export interface Task extends Place {
+export interface Task extends ServedArticle {
   /** Switched-off answers that rested on this clause before it was amended. */
   readonly earlier: readonly Stored[]
   attempts: number
@@ -26,7 +26,7 @@ export interface BakePlan {
 
 export async function planBake(
   db: Database,
-  scope: Scope,
+  scope: ReadContext,
   generator: string,
   { document, retry }: BakeOptions,
 ): Promise<BakePlan> {

@@ -1,5 +1,5 @@
 import { ensureTenant } from '../../catalog/tenants.js'
-import type { Scope } from '../../documents/read-context.js'
+import type { ReadContext } from '../../documents/read-context.js'
 import { UsageError } from '../../support/errors.js'
 import { wantedSettings } from '../../workspace/generation-settings.js'
 import { describeGeneration } from '../../workspace/generations.js'
@@ -11,7 +11,7 @@ import { type GateThresholds, latestThresholds } from './stored-thresholds.js'
 
 /** For the serving embedder; before the first sync, for the configured one. */
 export async function calibrateGate(
-  { workspace, tenant, engine: serving, signal }: Scope,
+  { workspace, tenant, engine: serving, signal }: ReadContext,
   bytes: Uint8Array,
 ): Promise<Calibration & GateThresholds> {
   const pairs = readPairs(bytes)

@@ -1,9 +1,9 @@
 import type { Database } from '../../catalog/types.js'
-import type { Scope } from '../../documents/read-context.js'
+import type { ReadContext } from '../../documents/read-context.js'
 import { embedQuery } from '../../search/legs.js'
 import { unique } from '../../support/collections.js'
-import type { Engine } from '../../workspace/open-generation.js'
-import { type Place, placeOf, readAnswers, type Stored, stateOf } from '../evidence.js'
+import type { OpenGeneration } from '../../workspace/open-generation.js'
+import { placeOf, readAnswers, type ServedArticle, type Stored, stateOf } from '../evidence.js'
 import { questionKeyOf } from '../question-key.js'
 import { readGateStamp } from '../vectors.js'
 import { type Decision, decide } from './decide.js'
@@ -20,7 +20,7 @@ const KEYWORD_CANDIDATES = 16
 /** A verified answer that is live, and that the reader may see. */
 export interface Match extends Stored {
   /** Where each piece of its evidence stands now. */
-  readonly places: readonly Place[]
+  readonly places: readonly ServedArticle[]
 }
 
 export interface Consultation extends Decision<Match> {
@@ -38,9 +38,9 @@ interface Gate {
 
 export const NO_MATCH: Consultation = { path: 'gate_rag', similarity: null }
 
-const gates = new WeakMap<Engine, Gate>()
+const gates = new WeakMap<OpenGeneration, Gate>()
 
-export async function consultGate(scope: Scope, asked: string): Promise<Consultation> {
+export async function consultGate(scope: ReadContext, asked: string): Promise<Consultation> {
   const { workspace, engine, signal } = scope
   if (!engine) return NO_MATCH
   const visible = (keys: readonly string[]) =>
@@ -90,7 +90,11 @@ export async function consultGate(scope: Scope, asked: string): Promise<Consulta
   return { ...decision, vector }
 }
 
-async function readVisible(db: Database, scope: Scope, keys: readonly string[]): Promise<Match[]> {
+async function readVisible(
+  db: Database,
+  scope: ReadContext,
+  keys: readonly string[],
+): Promise<Match[]> {
   const { answers, present } = await readAnswers(db, scope, ['question_key', keys])
   return answers
     .filter((answer) => stateOf(present, answer) === 'live')
@@ -102,8 +106,8 @@ async function readVisible(db: Database, scope: Scope, keys: readonly string[]):
 
 /** The answer to an equal question, or else the gate; neither if nothing was ever verified. */
 async function openGate(
-  scope: Scope,
-  engine: Engine,
+  scope: ReadContext,
+  engine: OpenGeneration,
   key: string,
 ): Promise<{ equal?: Match; gate?: Gate }> {
   const { workspace, epoch } = scope
@@ -118,7 +122,12 @@ async function openGate(
   })
 }
 
-async function readGate(db: Database, engine: Engine, stamp: string, epoch: string): Promise<Gate> {
+async function readGate(
+  db: Database,
+  engine: OpenGeneration,
+  stamp: string,
+  epoch: string,
+): Promise<Gate> {
   const kept = gates.get(engine)
   if (kept?.stamp === stamp) return Object.assign(kept, { epoch })
   const index = await QuestionIndex.read(db, engine, kept?.index)

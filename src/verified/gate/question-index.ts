@@ -9,7 +9,7 @@ import {
 } from '../../indexes/embedded/vectors.js'
 import { batches, keyBy, unique } from '../../support/collections.js'
 import { dot, vectorFromBytes } from '../../support/vectors.js'
-import type { Engine } from '../../workspace/open-generation.js'
+import type { OpenGeneration } from '../../workspace/open-generation.js'
 
 const ROWS_PER_SCAN = 32_768
 
@@ -28,7 +28,7 @@ export class QuestionIndex {
   #postings: Map<string, string[]> | undefined
 
   private constructor(
-    readonly engine: Engine,
+    readonly engine: OpenGeneration,
     readonly questions: ReadonlyMap<string, VerifiedQuestion>,
     readonly vectors: ReadonlyMap<string, Float32Array>,
   ) {
@@ -48,7 +48,11 @@ export class QuestionIndex {
   }
 
   /** Reads only the vectors that `earlier` lacks. */
-  static async read(db: Database, engine: Engine, earlier?: QuestionIndex): Promise<QuestionIndex> {
+  static async read(
+    db: Database,
+    engine: OpenGeneration,
+    earlier?: QuestionIndex,
+  ): Promise<QuestionIndex> {
     const { tenant, embedder, dimensions } = engine.generation
     const rows = await db
       .selectFrom('verified_answers')

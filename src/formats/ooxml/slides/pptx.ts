@@ -11,7 +11,7 @@ import {
   parseXml,
 } from '../../containers/xml.js'
 import { damaged } from '../../faults.js'
-import { type Draft, type DraftDocument, textOfDrafts } from '../../structure/draft.js'
+import { type DraftDocument, type RawBlock, textOfDrafts } from '../../structure/draft.js'
 import { chartDrafts, drawnTableDrafts, textDrafts } from '../drawingml.js'
 
 const TITLE_LENGTH_MAX = 80
@@ -21,7 +21,7 @@ const FURNITURE = new Set(['sldNum', 'dt', 'sldImg', 'hdr', 'ftr'])
 
 export async function readPptx(archive: Archive, path: string): Promise<DraftDocument> {
   const relations = keyBy(await archive.relations(path), ({ id }) => id)
-  const drafts: Draft[] = []
+  const drafts: RawBlock[] = []
   const margins: string[] = []
   for (const [at, entry] of children(child(await archive.xml(path), 'sldIdLst')).entries()) {
     const relation = relations.get(attribute(entry, ':id') ?? '')
@@ -43,14 +43,14 @@ async function readSlide(
   path: string,
   shapes: readonly Element[],
   page: number,
-): Promise<Draft[]> {
+): Promise<RawBlock[]> {
   const relations = await archive.relations(path)
   const linked = (link: Element | undefined, name: string) =>
     archive.xml(link && relations.find(({ id }) => id === attribute(link, name))?.path)
   const titleShape = shapes.find(
     (shape) => /title/i.test(roleOf(shape) ?? '') && roleOf(shape) !== 'subTitle',
   )
-  const drafts: Draft[] = []
+  const drafts: RawBlock[] = []
   for (const shape of shapes) {
     const role = roleOf(shape)
     if (shape === titleShape || FURNITURE.has(role ?? '')) continue

@@ -11,7 +11,7 @@ import {
 } from '../../containers/xml.js'
 import { unmergedPart } from '../../faults.js'
 import { formulaText } from '../../formula.js'
-import type { Draft } from '../../structure/draft.js'
+import type { RawBlock } from '../../structure/draft.js'
 import { type Cell, cellOf } from '../../structure/grid.js'
 import { type RunStyle, Runs } from '../../structure/runs.js'
 import { tableDrafts } from '../../structure/table.js'
@@ -49,7 +49,7 @@ interface OpenParagraph {
   readonly sources: readonly Element[]
   readonly runs: Runs
   /** Text boxes, charts and diagrams, which follow the paragraph that anchors them. */
-  readonly anchored: Draft[]
+  readonly anchored: RawBlock[]
   page?: number
 }
 
@@ -72,13 +72,13 @@ export class BodyReader {
   }
 
   /** Footnotes and endnotes follow the paragraph or table that refers to them. */
-  readWithNotes(element: Element): Draft[] {
+  readWithNotes(element: Element): RawBlock[] {
     const drafts = this.read(element)
     return drafts.concat(this.#pendingNotes.splice(0).flatMap((note) => this.read(note)))
   }
 
   /** The Title style gives level 1, and Heading 1 gives level 2. */
-  read(element: Element): Draft[] {
+  read(element: Element): RawBlock[] {
     if (isLeftOut(element)) return []
     if (element.name === 'altChunk') throw unmergedPart()
     if (element.name === 'p') return this.#readParagraph(element)
@@ -86,7 +86,7 @@ export class BodyReader {
     return children(element).flatMap((inner) => this.read(inner))
   }
 
-  #readParagraph(paragraph: Element): Draft[] {
+  #readParagraph(paragraph: Element): RawBlock[] {
     const sources = this.#styles.ofParagraph(paragraph)
     const open: OpenParagraph = { sources: sources.slice(1), runs: new Runs(), anchored: [] }
     if (isOn(inherited(sources, 'pPr', 'pageBreakBefore'))) this.pages.softBreak()
@@ -172,7 +172,7 @@ export class BodyReader {
     return linked
   }
 
-  #readTable(table: Element): Draft[] {
+  #readTable(table: Element): RawBlock[] {
     const cells: Cell[] = []
     const above = new Map<number, Cell & { rowSpan: number }>()
     const rows = descendants(table, 'tr').filter((row) => !child(row, 'trPr', 'del'))

@@ -2,8 +2,8 @@ import { append } from '../../../support/collections.js'
 import { type Archive, pathsOf } from '../../containers/archive.js'
 import { attribute, children, type Element, parseXml } from '../../containers/xml.js'
 import {
-  type Draft,
   type DraftDocument,
+  type RawBlock,
   textOfDrafts,
   withTrustedPages,
 } from '../../structure/draft.js'
@@ -33,7 +33,7 @@ export async function readDocx(archive: Archive, path: string): Promise<DraftDoc
   }
 
   const reader = new BodyReader(styles, lists, linked)
-  const drafts: Draft[] = []
+  const drafts: RawBlock[] = []
   parseXml(await archive.read(path), (element, parent) => {
     if (parent.name === 'body') append(drafts, reader.readWithNotes(element))
     return parent.name === 'body'
@@ -44,7 +44,7 @@ export async function readDocx(archive: Archive, path: string): Promise<DraftDoc
     const margin = await archive.xml(marginPath)
     if (margin) margins.push(textOfDrafts(new BodyReader(styles, lists).read(margin)))
   }
-  const settled = (draft: Draft): Draft => ({
+  const settled = (draft: RawBlock): RawBlock => ({
     ...draft,
     ...(draft.kind === 'heading' && !reader.hasTitle && { level: draft.level - 1 }),
   })

@@ -8,7 +8,7 @@ import {
   numberAt,
   parseXml,
 } from '../../containers/xml.js'
-import type { Draft } from '../../structure/draft.js'
+import type { RawBlock } from '../../structure/draft.js'
 import { type Cell, checkSlots } from '../../structure/grid.js'
 import { tableDrafts } from '../../structure/table.js'
 import type { Values } from './values.js'
@@ -24,7 +24,7 @@ interface Row {
   readonly isBold: boolean
 }
 
-export function sheetDrafts(bytes: Buffer, values: Values, page: number): Draft[] {
+export function sheetDrafts(bytes: Buffer, values: Values, page: number): RawBlock[] {
   const rows = new Map<number, Row>()
   let [last, cellCount] = [0, 0]
   const sheet = parseXml(bytes, (element, parent) => {

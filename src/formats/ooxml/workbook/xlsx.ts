@@ -2,7 +2,7 @@ import { append } from '../../../support/collections.js'
 import { type Archive, pathsOf } from '../../containers/archive.js'
 import { attribute, child, children, descendants, isSet, parseXml } from '../../containers/xml.js'
 import { damaged } from '../../faults.js'
-import type { Draft, DraftDocument } from '../../structure/draft.js'
+import type { DraftDocument, RawBlock } from '../../structure/draft.js'
 import { textDrafts } from '../drawingml.js'
 import { sheetDrafts } from './sheet.js'
 import { stringOf, Values } from './values.js'
@@ -18,7 +18,7 @@ export async function readXlsx(archive: Archive, path: string): Promise<DraftDoc
     isSet(child(workbook, 'workbookPr'), 'date1904'),
   )
 
-  const sheets: { name: string; page: number; drafts: Draft[] }[] = []
+  const sheets: { name: string; page: number; drafts: RawBlock[] }[] = []
   for (const [at, sheet] of children(child(workbook, 'sheets')).entries()) {
     const relation = relations.find(({ id }) => id === attribute(sheet, ':id'))
     if (/hidden/i.test(attribute(sheet, 'state') ?? '')) continue
@@ -32,7 +32,7 @@ export async function readXlsx(archive: Archive, path: string): Promise<DraftDoc
     if (drafts.length > 0) sheets.push({ name: attribute(sheet, 'name') ?? '', page, drafts })
   }
   return {
-    drafts: sheets.flatMap(({ name, page, drafts }): Draft[] =>
+    drafts: sheets.flatMap(({ name, page, drafts }): RawBlock[] =>
       sheets.length === 1 && DEFAULT_NAME.test(name)
         ? drafts
         : [{ kind: 'heading', level: 2, text: name, page }, ...drafts],
