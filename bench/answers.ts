@@ -44,13 +44,13 @@ try {
   console.log(`Imported ${report.imported} answers in ${(importMs / 1000).toFixed(0)} s.`)
 
   const reader = { tenant: 'default', principals: ['kim'] }
-  const { engine } = await openReadContext(workspace, { reader })
-  if (!engine) throw new Error('Nothing was synced.')
+  const { generation } = await openReadContext(workspace, { reader })
+  if (!generation) throw new Error('Nothing was synced.')
   const times = { embedding: [], gate_instant: [], cache_exact: [] } as Record<string, number[]>
   for (let n = 0; n < WARM_UP + SAMPLES; n++) {
     const row = rows[(n * 7919) % count] as (typeof rows)[number]
     const reworded = `${row.subject} 얼마예요?`
-    const { ms: embeddingMs } = await timed(() => embedQuery(engine, reworded, undefined))
+    const { ms: embeddingMs } = await timed(() => embedQuery(generation, reworded, undefined))
     const first = await timed(() => jeongbon.ask(reworded, { reader }))
     const second = await timed(() => jeongbon.ask(reworded, { reader }))
     if (first.result.answer !== row.a) throw new Error(`"${reworded}" took ${first.result.path}.`)

@@ -77,7 +77,7 @@ async function build(name: string, steps: readonly (readonly Version[])[]): Prom
     folder: join(scratch, name, 'data'),
     config: loadConfig(settings, process.env),
     context: { env: process.env },
-    surroundings: { now: () => Date.parse(`${TODAY}T12:00`), openEmbedder: openShared },
+    dependencies: { now: () => Date.parse(`${TODAY}T12:00`), openEmbedder: openShared },
   })
   const jeongbon = new Jeongbon(workspace)
   for (const step of steps) {

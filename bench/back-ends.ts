@@ -38,14 +38,14 @@ async function bytesOf(type: string, name: string, { catalog }: Workspace): Prom
 
 function measure(type: string, settings: Settings) {
   let name = ''
-  const surroundings: Partial<Dependencies> = {
+  const dependencies: Partial<Dependencies> = {
     openEmbedder: openRememberingEmbedder,
     openIndex(settings, address, ...rest) {
       name ||= address.name
       return openIndex(settings, address, ...rest)
     },
   }
-  const place = { folder: resolve(data), settings, surroundings }
+  const place = { folder: resolve(data), settings, dependencies }
   return withJeongbon(place, async (jeongbon, workspace) => {
     if (settings.catalog) await jeongbon.maintenance.copyCatalog()
     const { failures, embedded } = await jeongbon.sync({ path: corpus })

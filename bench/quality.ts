@@ -60,7 +60,7 @@ function open(settings: Settings): Promise<Workspace> {
     folder: resolve(data),
     config,
     context: { env },
-    surroundings: remembering,
+    dependencies: remembering,
   })
 }
 
@@ -70,21 +70,26 @@ const withRrf = new Jeongbon(await open({ search: { fusion: 'rrf', vectorWeight:
 
 /** The peers index the very passages, terms and vectors that we do. */
 async function evaluatePeers(tenant: string, path: string) {
-  const { engine, today } = await openReadContext(workspace, { reader: { tenant, operator: true } })
+  const { generation, today } = await openReadContext(workspace, {
+    reader: { tenant, operator: true },
+  })
   const documentOf = new Map<string, string>()
   const passages = await workspace.catalog.read(async (db) => {
     const rows = await db.selectFrom('documents').selectAll().where('tenant', '=', tenant).execute()
     const documents = new Map(rows.map((row) => [row.source_key, row.document_id]))
     const wanted = await readExpectedRevisions(db, tenant, [...documents.keys()], today)
-    const entries = [...(await readExpectedEntries(db, engine, wanted)).values()].flat()
+    const entries = [...(await readExpectedEntries(db, generation, wanted)).values()].flat()
     for (const { id, sourceKey } of entries) documentOf.set(id, documents.get(sourceKey))
-    return (await readPassages(db, engine, entries)).map((passage) => ({ ...passage, level: 0 }))
+    return (await readPassages(db, generation, entries)).map((passage) => ({
+      ...passage,
+      level: 0,
+    }))
   })
   const { questions } = await loadQuestions(path)
   const evaluate = ({ hybrid }) =>
     evaluateRetrieval(questions, async (text) => {
-      const terms = [...new Set(engine.analyser.terms(text))]
-      const found = await hybrid({ terms, vector: await embedQuery(engine, text), limit: 100 })
+      const terms = [...new Set(generation.analyser.terms(text))]
+      const found = await hybrid({ terms, vector: await embedQuery(generation, text), limit: 100 })
       return found.map((id) => documentOf.get(id))
     })
   return {

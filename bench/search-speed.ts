@@ -47,7 +47,7 @@ async function openOurs(): Promise<Searcher> {
     folder: resolve(data),
     config: loadConfig({ embedding, reranker: 'none' }, {}),
     context: { env: {} },
-    surroundings: {
+    dependencies: {
       openEmbedder: async (...args) => ({
         ...(await openEmbedder(...args)),
         embed: async (texts, role) => (role === 'query' ? [asked] : texts.map(syntheticVector)),

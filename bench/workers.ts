@@ -31,8 +31,8 @@ async function measure(backEnd: Settings, count: number, killsOne: boolean) {
   const embedding = { model: 'bigrams', url: server.url, batchSize: 8, concurrency: 1 }
   const settings = { ...backEnd, embedding }
   writeFileSync(join(cwd, 'jeongbon.yaml'), JSON.stringify(settings))
-  const [surroundings, signal] = queueOnly()
-  const place = { folder: join(cwd, '.jeongbon'), settings, surroundings }
+  const [dependencies, signal] = queueOnly()
+  const place = { folder: join(cwd, '.jeongbon'), settings, dependencies }
 
   const { ms } = await withJeongbon(place, async (jeongbon) => {
     const workers = Array.from({ length: count }, () => startCli(cwd, ['worker']))

@@ -24,13 +24,13 @@ export async function onBackEnd<T>(type: string, work: (settings: Settings) => P
 
 /** Opens a data folder for `work`, and then drops what it left in an index server. */
 export async function withJeongbon<T>(
-  place: { folder: string; settings: Settings; surroundings?: Partial<Dependencies> },
+  place: { folder: string; settings: Settings; dependencies?: Partial<Dependencies> },
   work: (jeongbon: Jeongbon, workspace: Workspace) => Promise<T>,
 ): Promise<T> {
-  const { folder, settings, surroundings } = place
+  const { folder, settings, dependencies } = place
   const { env } = process
   const config = loadConfig({ reranker: 'none', ...settings }, env)
-  const workspace = await Workspace.open({ folder, config, context: { env }, surroundings })
+  const workspace = await Workspace.open({ folder, config, context: { env }, dependencies })
   const jeongbon = new Jeongbon(workspace)
   try {
     const result = await work(jeongbon, workspace)
@@ -43,6 +43,6 @@ export async function withJeongbon<T>(
 
 async function dropIndexes(workspace: Workspace): Promise<void> {
   for (const generation of await workspace.catalog.read((db) => readGenerations(db, 'default'))) {
-    for (const index of await indexesOf(workspace.engine(generation))) await index.drop()
+    for (const index of await indexesOf(workspace.openGeneration(generation))) await index.drop()
   }
 }

@@ -65,7 +65,7 @@ export async function work(workspace: Workspace, options: WorkOptions): Promise<
         await drain(workspace, { tenant, background: true }, { wait: false, until, tally, signal })
       })
     }
-    await workspace.surroundings.pause(tenants.length > 0 ? POLL_MS / 5 : POLL_MS)
+    await workspace.dependencies.pause(tenants.length > 0 ? POLL_MS / 5 : POLL_MS)
   }
   return { embedded: tally.embedded }
 }
@@ -104,7 +104,7 @@ async function prepare(workspace: Workspace, tenant: string): Promise<void> {
   })
   for (const generation of generations) {
     refuseOtherIndex(workspace.config, generation)
-    await workspace.engine(generation).embedder()
+    await workspace.openGeneration(generation).embedder()
   }
 }
 

@@ -25,12 +25,12 @@ function hasDefaultEmbedder({ settings: { embedding } }: OpenGeneration): boolea
 }
 
 export function signalsOf(
-  engine: OpenGeneration,
+  generation: OpenGeneration,
   candidates: readonly Candidate[],
   words: QuestionWords,
 ): Signals[] {
   const hasCosines =
-    hasDefaultEmbedder(engine) && candidates.some(({ explanation }) => explanation.vector)
+    hasDefaultEmbedder(generation) && candidates.some(({ explanation }) => explanation.vector)
   return candidates.map((candidate) => {
     const { rerank, vector } = candidate.explanation
     const coverage = words.coverageOf(searchedText(candidate))
@@ -60,7 +60,7 @@ export function isEnough(evidence: EvidenceScore | null): boolean {
   return evidence !== null && evidence.score >= evidence.threshold
 }
 
-export function thresholdsFor(engine: OpenGeneration, stated: Thresholds): Thresholds {
-  const known = hasDefaultEmbedder(engine) ? COSINE.doubtful : undefined
+export function thresholdsFor(generation: OpenGeneration, stated: Thresholds): Thresholds {
+  const known = hasDefaultEmbedder(generation) ? COSINE.doubtful : undefined
   return { ...stated, cosine: stated.cosine ?? known }
 }

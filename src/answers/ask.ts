@@ -26,20 +26,20 @@ export async function ask(
   const started = performance.now()
   const question = readQuestion(asked, options.history)
   const asker = checkAsker(options.asker)
-  const scope = await openReadContext(workspace, options)
-  const { answer, provenance } = await respond(scope, question, options, { isCached: true })
+  const context = await openReadContext(workspace, options)
+  const { answer, provenance } = await respond(context, question, options, { isCached: true })
 
   const id = randomUUID()
   const { log } = workspace.config.answers
   const { path, kind, similarity } = answer
   const durationMs = performance.now() - started
-  if (scope.engine && log.days > 0 && question.text !== '') {
+  if (context.generation && log.days > 0 && question.text !== '') {
     const row = {
-      tenant: scope.tenant,
+      tenant: context.tenant,
       id,
       asked_at: Math.round(workspace.now()),
-      day: scope.today,
-      as_of: scope.asOf,
+      day: context.today,
+      as_of: context.asOf,
       asker: log.askers ? asker : null,
       question: question.isDependent ? question.query : question.text,
       answer: answer.answered ? answer.answer : null,
@@ -51,10 +51,10 @@ export async function ask(
     }
     ;(await logWriterOf(workspace)).add({ row, provenance })
   }
-  workspace.surroundings.record({
+  workspace.dependencies.record({
     kind: 'answer',
     id,
-    generation: scope.engine?.id ?? null,
+    generation: context.generation?.id ?? null,
     path,
     answerKind: kind,
     similarity,
@@ -72,26 +72,27 @@ export async function askUncached(
   options: AskOptions,
 ): Promise<Outcome['answer']> {
   const question = readQuestion(asked, options.history)
-  const scope = await openReadContext(workspace, options)
-  return (await respond(scope, question, options, { isCached: false })).answer
+  const context = await openReadContext(workspace, options)
+  return (await respond(context, question, options, { isCached: false })).answer
 }
 
 async function respond(
-  scope: ReadContext,
+  context: ReadContext,
   question: Question,
   options: AskOptions,
   { isCached, attempt = 1 }: { isCached: boolean; attempt?: number },
 ): Promise<Outcome> {
-  const { workspace, engine } = scope
-  const isKept = isCached && engine && isAboutToday(scope) && workspace.config.answers.cacheDays > 0
-  const key = isKept ? cacheKeyOf(scope, question, options) : undefined
-  const cached = key && (await readCached(scope, key))
+  const { workspace, generation } = context
+  const isKept =
+    isCached && generation && isAboutToday(context) && workspace.config.answers.cacheDays > 0
+  const key = isKept ? cacheKeyOf(context, question, options) : undefined
+  const cached = key && (await readCached(context, key))
   if (cached) {
     await options.onSentence?.(cached.answer.answer, cached.answer.citations)
     return { ...cached, answer: { ...cached.answer, path: 'cache_exact' } }
   }
 
-  const draft = new PendingAnswer(scope, options)
+  const draft = new PendingAnswer(context, options)
   let verdict: Verdict
   try {
     verdict = await compose(draft, question)
@@ -100,23 +101,23 @@ async function respond(
   } catch (error) {
     if (!(error instanceof EvidenceChanged)) throw error
     if (draft.hasStreamed || draft.isGenerated || attempt === ATTEMPTS_MAX) {
-      return stopped(scope, question, options)
+      return stopped(context, question, options)
     }
     const again = { isCached, attempt: attempt + 1 }
     return respond(await openReadContext(workspace, options), question, options, again)
   }
 
   const outcome = outcomeOf(draft, verdict)
-  const isSound = verdict.degraded.length === 0 && draft.checkedEpoch === scope.epoch
-  if (key && isSound && !draft.isProvisional) await writeCached(scope, key, outcome)
+  const isSound = verdict.degraded.length === 0 && draft.checkedEpoch === context.epoch
+  if (key && isSound && !draft.isProvisional) await writeCached(context, key, outcome)
   return outcome
 }
 
 async function compose(draft: PendingAnswer, question: Question): Promise<Verdict> {
-  const { scope } = draft
-  const isGated = isAboutToday(scope) && !question.isDependent && question.text !== ''
+  const { context } = draft
+  const isGated = isAboutToday(context) && !question.isDependent && question.text !== ''
   const { path, similarity, match, vector } = isGated
-    ? await consultGate(scope, question.text)
+    ? await consultGate(context, question.text)
     : NO_MATCH
   const gate = { path, similarity, verifiedId: match?.id ?? null }
   if (match) dependOnMatch(draft, match)
@@ -125,28 +126,28 @@ async function compose(draft: PendingAnswer, question: Question): Promise<Verdic
     return { kind: 'verified', reason: null, ...gate, evidence: null, owner: null, degraded: [] }
   }
   const guidance = { match, vector: question.query === question.text ? vector : undefined }
-  const wasBusy = await isBusy(scope)
+  const wasBusy = await isBusy(context)
   const grounding = await answerFromDocuments(draft, question, guidance)
   const wasGateBlind = vector !== undefined && !(await vector.catch(() => undefined))
-  draft.isProvisional = wasBusy || wasGateBlind || (await isBusy(scope))
+  draft.isProvisional = wasBusy || wasGateBlind || (await isBusy(context))
   return { ...grounding, ...gate }
 }
 
-function isBusy({ workspace, tenant, engine }: ReadContext): Promise<boolean> {
-  return workspace.catalog.read((db) => isIndexBusy(db, tenant, engine?.id ?? ''))
+function isBusy({ workspace, tenant, generation }: ReadContext): Promise<boolean> {
+  return workspace.catalog.read((db) => isIndexBusy(db, tenant, generation?.id ?? ''))
 }
 
 /** Verified and cached answers speak of the present only. */
-function isAboutToday(scope: ReadContext): boolean {
-  return scope.asOf === null
+function isAboutToday(context: ReadContext): boolean {
+  return context.asOf === null
 }
 
 async function stopped(
-  scope: ReadContext,
+  context: ReadContext,
   question: Question,
   options: AskOptions,
 ): Promise<Outcome> {
-  const draft = new PendingAnswer(scope, options)
+  const draft = new PendingAnswer(context, options)
   await draft.say(phrasesFor(question.text).changed)
   const nothing = { similarity: null, verifiedId: null, evidence: null, owner: null, degraded: [] }
   return outcomeOf(draft, { kind: 'none', reason: 'changed', path: 'gate_rag', ...nothing })

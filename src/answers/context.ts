@@ -17,14 +17,14 @@ export interface ContextPassage extends PromptPassage {
 }
 
 /** What a generator is shown, most needed first: the passages, and the clauses that they name. */
-export async function readContext(
+export async function readEvidence(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   candidates: readonly Candidate[],
   words: QuestionWords,
   tokensMax: number,
 ): Promise<ContextPassage[]> {
-  const found = await readPassages(db, scope, candidates)
+  const found = await readPassages(db, context, candidates)
   const shareTokens = tokensMax / (found.length + 1)
   const shown = new Map<string | undefined, { chunk: ServedChunk; text: string }>()
   const placeOf = ({ article }: Passage) => article[0]?.chunkId
@@ -37,7 +37,7 @@ export async function readContext(
   }
   const later: Passage[] = []
   for (const [rank, passage] of found.entries()) {
-    const referred = await readReferences(db, scope, passage, show(passage))
+    const referred = await readReferences(db, context, passage, show(passage))
     const others = referred.filter((other) => !found.some((one) => placeOf(one) === placeOf(other)))
     if (rank === 0) others.forEach(show)
     else later.push(...others)
@@ -48,7 +48,7 @@ export async function readContext(
   const revisions = await db
     .selectFrom('revisions')
     .select(['id', 'created_at'])
-    .where('tenant', '=', scope.tenant)
+    .where('tenant', '=', context.tenant)
     .where('id', 'in', revisionIds)
     .execute()
   const byId = keyBy(revisions, ({ id }) => id)

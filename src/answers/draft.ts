@@ -22,10 +22,10 @@ export class PendingAnswer {
   #verified: { id: string; verifiedAt: number } | undefined
 
   constructor(
-    readonly scope: ReadContext,
+    readonly context: ReadContext,
     readonly options: AskOptions,
   ) {
-    this.checkedEpoch = scope.epoch
+    this.checkedEpoch = context.epoch
   }
 
   /** Whether a part has left, and so cannot be taken back. */
@@ -38,7 +38,7 @@ export class PendingAnswer {
       const known = this.seen.get(document.sourceKey)
       if (known && known.revisionId !== document.revisionId) throw new EvidenceChanged()
       // It was read when the request began, and no check since then has covered it.
-      if (!known) this.checkedEpoch = this.scope.epoch
+      if (!known) this.checkedEpoch = this.context.epoch
       this.seen.set(document.sourceKey, document)
     }
     this.#verified = verified
@@ -71,9 +71,9 @@ export class PendingAnswer {
 
   /** Rejects with `EvidenceChanged` unless all that was seen is still served to this reader. */
   async check(): Promise<void> {
-    const { workspace, tenant, signal } = this.scope
+    const { workspace, tenant, signal } = this.context
     signal?.throwIfAborted()
-    // A new scope, since an announced revision may have come into force meanwhile.
+    // A new context, since an announced revision may have come into force meanwhile.
     const now = await openReadContext(workspace, this.options)
     if (now.epoch === this.checkedEpoch) return
     const isCurrent = await workspace.catalog.read(async (db) => {

@@ -21,14 +21,18 @@ export interface Outcome {
 
 const settingsKeys = new WeakMap<Workspace, string>()
 
-/** A field that is added to the scope is in the key unless it is taken out here. */
-export function cacheKeyOf(scope: ReadContext, question: Question, { rerank }: AskOptions): string {
-  const { workspace, engine, filters, today, signal: _, ...rest } = scope
+/** A field that is added to the context is in the key unless it is taken out here. */
+export function cacheKeyOf(
+  context: ReadContext,
+  question: Question,
+  { rerank }: AskOptions,
+): string {
+  const { workspace, generation, filters, today, signal: _, ...rest } = context
   return hashOf(
     settingsKeyOf(workspace),
     JSON.stringify({
       ...rest,
-      generation: engine?.id,
+      generation: generation?.id,
       filters: filters.key,
       rerank: rerank ?? true,
     }),
@@ -47,8 +51,8 @@ function settingsKeyOf(workspace: Workspace): string {
   return key
 }
 
-export async function readCached(scope: ReadContext, key: string): Promise<Outcome | undefined> {
-  const stored = await (await cacheOf(scope.workspace)).get(scope.tenant, key)
+export async function readCached(context: ReadContext, key: string): Promise<Outcome | undefined> {
+  const stored = await (await cacheOf(context.workspace)).get(context.tenant, key)
   try {
     const outcome: Outcome | undefined = stored ? JSON.parse(stored) : undefined
     return outcome?.answer && outcome.provenance ? outcome : undefined
@@ -58,11 +62,11 @@ export async function readCached(scope: ReadContext, key: string): Promise<Outco
 }
 
 export async function writeCached(
-  scope: ReadContext,
+  context: ReadContext,
   key: string,
   outcome: Outcome,
 ): Promise<void> {
-  const { workspace, tenant, epoch } = scope
+  const { workspace, tenant, epoch } = context
   const cache = await cacheOf(workspace)
   const ttlSeconds = workspace.config.answers.cacheDays * DAY_SECONDS
   await cache.set(tenant, key, JSON.stringify(outcome), ttlSeconds)

@@ -40,7 +40,7 @@ export async function generate(
 
   let leadIn = ''
   let gap = ''
-  for await (const piece of sentencesOf(generator.stream(messages, draft.scope.signal))) {
+  for await (const piece of sentencesOf(generator.stream(messages, draft.context.signal))) {
     if (piece.includes(NO_ANSWER)) {
       if (draft.text === '') return false
       continue
@@ -49,13 +49,13 @@ export async function generate(
       .replace(/ +(?=[.?!,]*\s*$)/, '')
       .trim()
     const sources = sourcesOf(piece, sentence, passages)
-    const lead = draft.text + leadIn === '' ? '' : gap
+    const boost = draft.text + leadIn === '' ? '' : gap
     gap = /\n\s*$/.test(piece) ? '\n' : ' '
     if (sources.length > 0) {
       const markers = sources.map(({ chunk, text }) => draft.cite(chunk, text))
-      await draft.say(`${leadIn}${lead}${sentence} ${markers.join('')}`)
+      await draft.say(`${leadIn}${boost}${sentence} ${markers.join('')}`)
       leadIn = ''
-    } else if (LEAD_IN.test(sentence)) leadIn += lead + sentence
+    } else if (LEAD_IN.test(sentence)) leadIn += boost + sentence
   }
   if (draft.text === '') throw ungrounded("The model's answer cites no passage.")
   return true

@@ -4,7 +4,7 @@ import { faultOf, JeongbonError } from '../support/errors.js'
 import type { Consultation } from '../verified/gate/consult.js'
 import { generatorOf } from '../workspace/open-generator.js'
 import { isEnough, searchedText, signalsOf, thresholdsFor, weighEvidence } from './abstain.js'
-import { fieldOf, readContext } from './context.js'
+import { fieldOf, readEvidence } from './context.js'
 import type { PendingAnswer } from './draft.js'
 import { generate } from './generate.js'
 import { type Passage, readPassages, readReferences, textOf } from './passages.js'
@@ -29,44 +29,44 @@ export async function answerFromDocuments(
   question: Question,
   guidance: Pick<Consultation, 'vector' | 'match'>,
 ): Promise<Grounding> {
-  const { scope, options } = draft
-  const { workspace, engine } = scope
+  const { context, options } = draft
+  const { workspace, generation } = context
   const { answers } = workspace.config
   const ranking = { limit: Math.max(CANDIDATES_MIN, answers.passages), rerank: options.rerank }
-  const found = await retrieve(scope, question.query, ranking, guidance)
+  const found = await retrieve(context, question.query, ranking, guidance)
   const degraded = [...found.degraded]
   const declined = async (reason: Answer['reason'], evidence: Answer['evidence']) => {
     const owner = await decline(draft, question, found.candidates[0])
     return { kind: 'none', reason, evidence, owner, degraded } as const
   }
-  if (!engine) return declined('weak_evidence', null)
+  if (!generation) return declined('weak_evidence', null)
 
-  const own = new QuestionWords(engine.analyser, question.own)
-  const words = own.count > 0 ? own : new QuestionWords(engine.analyser, question.query)
+  const own = new QuestionWords(generation.analyser, question.own)
+  const words = own.count > 0 ? own : new QuestionWords(generation.analyser, question.query)
   const candidates = (
     question.earlier.length > 0 ? onTopic(found.candidates, own) : found.candidates
   ).slice(0, answers.passages)
-  const thresholds = thresholdsFor(engine, answers.abstain)
-  const signals = signalsOf(engine, candidates, words)
+  const thresholds = thresholdsFor(generation, answers.abstain)
+  const signals = signalsOf(generation, candidates, words)
   const evidence = weighEvidence(signals, thresholds)
   if (!evidence || !isEnough(evidence)) return declined('weak_evidence', evidence)
 
   const generator = await generatorOf(workspace)
   if (generator) {
-    const context = await workspace.catalog.read((db) =>
-      readContext(db, scope, candidates, words, generator.promptTokensMax),
+    const passages = await workspace.catalog.read((db) =>
+      readEvidence(db, context, candidates, words, generator.promptTokensMax),
     )
     const request = {
       question: [...question.earlier, question.text].join('\n'),
       hint: guidance.match,
     }
     try {
-      if (!(await generate(draft, generator, request, context))) {
+      if (!(await generate(draft, generator, request, passages))) {
         return await declined('not_stated', evidence)
       }
       return { kind: 'generated', reason: null, evidence, owner: null, degraded }
     } catch (error) {
-      if (!(error instanceof JeongbonError) || scope.signal?.aborted) throw error
+      if (!(error instanceof JeongbonError) || context.signal?.aborted) throw error
       degraded.push({ part: 'generator', ...faultOf(error) })
       if (!draft.hasStreamed) draft.discard()
       await draft.say((draft.hasStreamed ? '\n\n' : '') + phrasesFor(question.text).quotedInstead)
@@ -93,19 +93,19 @@ async function quote(
   candidates: readonly Candidate[],
   words: QuestionWords,
 ): Promise<void> {
-  const { scope } = draft
+  const { context } = draft
   const near = candidates.filter(({ score }) => score >= (candidates[0]?.score ?? 0) * NEAR_BEST)
   const quoted = ({ article, found }: Passage): string =>
     quoteFrom(textOf(article), found.map(({ text }) => text).join('\n'), words)
-  const quotes = await scope.workspace.catalog.read(async (db) => {
+  const quotes = await context.workspace.catalog.read(async (db) => {
     const byChunk = new Map<string, { passage: Passage; text: string }>()
     const add = (passage: Passage): string => {
       const place = passage.article[0]?.chunkId ?? ''
       if (!byChunk.has(place)) byChunk.set(place, { passage, text: quoted(passage) })
       return byChunk.get(place)?.text ?? ''
     }
-    for (const passage of (await readPassages(db, scope, near)).slice(0, QUOTED_PASSAGES_MAX)) {
-      const referred = await readReferences(db, scope, passage, add(passage))
+    for (const passage of (await readPassages(db, context, near)).slice(0, QUOTED_PASSAGES_MAX)) {
+      const referred = await readReferences(db, context, passage, add(passage))
       for (const other of referred) if (ANNEX.test(other.chunk.clause ?? '')) add(other)
     }
     return [...byChunk.values()]
@@ -126,7 +126,7 @@ async function decline(
 ): Promise<string | null> {
   const stated = nearest && fieldOf(nearest.chunk.metadata, 'owner')
   if (nearest && stated) draft.dependOn([nearest.chunk])
-  const owner = stated || draft.scope.workspace.config.answers.owner || null
+  const owner = stated || draft.context.workspace.config.answers.owner || null
   const phrases = phrasesFor(question.text)
   await draft.say(owner ? `${phrases.noAnswer}\n${phrases.contact(owner)}` : phrases.noAnswer)
   return owner

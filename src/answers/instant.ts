@@ -10,11 +10,11 @@ export function dependOnMatch(draft: PendingAnswer, { id, verified_at, places }:
 
 /** Gives a verified answer word for word, and cites its evidence where that stands now. */
 export async function answerFromMatch(draft: PendingAnswer, match: Match): Promise<void> {
-  const { scope } = draft
-  const chunks = await scope.workspace.catalog.read(async (db) => {
+  const { context } = draft
+  const chunks = await context.workspace.catalog.read(async (db) => {
     const cited: ServedChunk[] = []
     for (const [at, { document, article }] of match.places.entries()) {
-      const rows = await chunkQuery(db, scope)
+      const rows = await chunkQuery(db, context)
         .where('revision_id', '=', document.revisionId)
         .where('ordinal', '>=', article.firstOrdinal)
         .where('ordinal', '<=', article.lastOrdinal)

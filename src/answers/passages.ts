@@ -34,12 +34,12 @@ export interface Passage {
 /** One passage for each article that the candidates touch, best first. */
 export async function readPassages(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   candidates: readonly Candidate[],
 ): Promise<Passage[]> {
-  if (!scope.engine) return []
+  if (!context.generation) return []
   const revisionIds = candidates.map(({ chunk }) => chunk.revisionId)
-  const outlines = await readOutlines(db, scope.engine, revisionIds)
+  const outlines = await readOutlines(db, context.generation, revisionIds)
   const passages: Passage[] = []
   for (const { chunk, parts } of candidates) {
     const at = passages.findIndex(({ article }) => article.some((c) => c.chunkId === chunk.chunkId))
@@ -50,7 +50,7 @@ export async function readPassages(
     }
     const outline = outlines.get(chunk.revisionId)
     const own = outline?.articles.find(({ lastOrdinal }) => lastOrdinal >= chunk.ordinal)
-    const article = own ? await readArticle(db, scope, chunk, own, chunk.ordinal) : []
+    const article = own ? await readArticle(db, context, chunk, own, chunk.ordinal) : []
     passages.push({ chunk, found: parts, article: article.length > 0 ? article : parts, outline })
   }
   return passages
@@ -59,7 +59,7 @@ export async function readPassages(
 /** The other clauses and annexes of a passage's document that a text of it names. */
 export async function readReferences(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   { chunk: from, outline }: Passage,
   text: string,
 ): Promise<Passage[]> {
@@ -71,7 +71,7 @@ export async function readReferences(
     .flatMap((name) => outline?.articles.find(({ clause }) => clause === name) ?? [])
   const passages: Passage[] = []
   for (const target of referred.slice(0, REFERENCES_MAX)) {
-    const article = await readArticle(db, scope, from, target, target.firstOrdinal)
+    const article = await readArticle(db, context, from, target, target.firstOrdinal)
     if (article[0]) passages.push({ chunk: article[0], found: article, article, outline })
   }
   return passages
@@ -79,12 +79,12 @@ export async function readReferences(
 
 async function readArticle(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   document: ServedDocument,
   { firstOrdinal, lastOrdinal }: Article,
   aroundOrdinal: number,
 ): Promise<ServedChunk[]> {
-  const rows = await chunkQuery(db, scope)
+  const rows = await chunkQuery(db, context)
     .where('revision_id', '=', document.revisionId)
     .where('ordinal', '>=', Math.max(firstOrdinal, aroundOrdinal - CHUNKS_AROUND))
     .where('ordinal', '<=', Math.min(lastOrdinal, aroundOrdinal + CHUNKS_AROUND))

@@ -35,15 +35,15 @@ const keptOutlines = new WeakMap<OpenGeneration, Map<string, Outline>>()
 /** By revision id. A revision without chunks in this generation is left out. */
 export async function readOutlines(
   db: Database,
-  engine: OpenGeneration,
+  generation: OpenGeneration,
   revisionIds: readonly string[],
 ): Promise<Map<string, Outline>> {
-  let kept = keptOutlines.get(engine)
+  let kept = keptOutlines.get(generation)
   if (!kept || kept.size > OUTLINES_KEPT) kept = new Map()
-  keptOutlines.set(engine, kept)
+  keptOutlines.set(generation, kept)
 
   const missing = unique(revisionIds).filter((id) => !kept.has(id))
-  for (const [id, sections] of await readSections(db, engine, missing)) {
+  for (const [id, sections] of await readSections(db, generation, missing)) {
     const articles = articlesOf(sections)
     kept.set(id, { articles, byHash: keyBy(articles.toReversed(), ({ hash }) => hash) })
   }
@@ -68,7 +68,7 @@ export function articleHashesOf(content: Content): Set<string> {
 
 async function readSections(
   db: Database,
-  { tenant, generation }: OpenGeneration,
+  { tenant, row: generation }: OpenGeneration,
   revisionIds: readonly string[],
 ): Promise<[string, Section[]][]> {
   if (revisionIds.length === 0) return []

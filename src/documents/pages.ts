@@ -7,14 +7,14 @@ const PAGE_CHARACTERS_MAX = 2_000_000
 
 /** The source keys of all a tenant's documents, in pages whose whole history fits in memory. */
 export async function* documentPages(
-  { catalog, surroundings }: Workspace,
+  { catalog, dependencies }: Workspace,
   tenant: string,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<string[]> {
   const characters = sql<number | null>`(select sum(characters) from revisions
     where revisions.tenant = documents.tenant and revisions.source_key = documents.source_key)`
   for (let after = ''; ; ) {
-    await surroundings.pause(0, signal)
+    await dependencies.pause(0, signal)
     const rows = await catalog.read((db) =>
       db
         .selectFrom('documents')
@@ -30,7 +30,7 @@ export async function* documentPages(
     while (rows.length > 0) {
       const { length } = upToSize(rows, (row) => row.characters ?? 0, PAGE_CHARACTERS_MAX)
       yield rows.splice(0, length).map((row) => row.source_key)
-      await surroundings.pause(0, signal)
+      await dependencies.pause(0, signal)
     }
   }
 }

@@ -31,7 +31,7 @@ export interface ReadContext {
   /** Null for a request about the present. */
   readonly asOf: string | null
   /** Undefined for a tenant that has never synced, which is simply empty. */
-  readonly engine: OpenGeneration | undefined
+  readonly generation: OpenGeneration | undefined
   readonly trial?: Trial
 }
 
@@ -71,7 +71,7 @@ export async function openReadContext(
     today: todayOf(workspace, row),
     timeZone,
     asOf,
-    engine: generation && workspace.engine(generation),
+    generation: generation && workspace.openGeneration(generation),
   }
 }
 

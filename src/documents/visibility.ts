@@ -8,7 +8,7 @@ import type { InForce } from './in-force/periods.js'
 import { readRevisionsInForce, readRevisionsInForceOn } from './in-force/revision-in-force.js'
 import type { ReadContext } from './read-context.js'
 
-/** A document as the catalog lets this scope see it. */
+/** A document as the catalog lets this reader see it. */
 export interface ServedDocument {
   readonly sourceKey: string
   readonly revisionId: string
@@ -44,13 +44,13 @@ export type Refusal = 'deleted' | 'forbidden' | 'filtered'
 /** The one place that decides whether a document is served, and in which revision. */
 export async function judgeDocuments(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   sourceKeys: readonly string[],
 ): Promise<Map<string, ServedDocument | Refusal>> {
-  const { reader, filters, asOf } = scope
+  const { reader, filters, asOf } = context
   const standing = await (asOf
-    ? readRevisionsInForceOn(db, scope, sourceKeys, asOf)
-    : readRevisionsInForce(db, scope, sourceKeys))
+    ? readRevisionsInForceOn(db, context, sourceKeys, asOf)
+    : readRevisionsInForce(db, context, sourceKeys))
   const verdicts = new Map<string, ServedDocument | Refusal>(
     sourceKeys.map((key) => [key, 'deleted']),
   )
@@ -63,15 +63,15 @@ export async function judgeDocuments(
 
 export async function servedDocuments(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   sourceKeys: readonly string[],
 ): Promise<ServedDocument[]> {
-  const verdicts = await judgeDocuments(db, scope, unique(sourceKeys))
+  const verdicts = await judgeDocuments(db, context, unique(sourceKeys))
   return [...verdicts.values()].filter((verdict) => typeof verdict === 'object')
 }
 
 /** The serving chunker's chunks of every revision. Narrow it with `where`, then `asServed`. */
-export function chunkQuery(db: Database, { tenant, engine }: ReadContext) {
+export function chunkQuery(db: Database, { tenant, generation }: ReadContext) {
   return db
     .selectFrom('chunks')
     .innerJoin('passages', (join) =>
@@ -83,7 +83,7 @@ export function chunkQuery(db: Database, { tenant, engine }: ReadContext) {
     .select(['start_offset', 'end_offset', 'gap', 'section_start', 'section_end', 'section_hash'])
     .select(['passages.source_key', 'text', 'context', 'content_hash', 'input_hash'])
     .where('chunks.tenant', '=', tenant)
-    .where('chunks.chunker', '=', engine?.generation.chunker ?? '')
+    .where('chunks.chunker', '=', generation?.row.chunker ?? '')
 }
 
 type ChunkQueryRow = Awaited<ReturnType<ReturnType<typeof chunkQuery>['execute']>>[number]
@@ -128,7 +128,7 @@ export function asServed(
 }
 
 /** A passage has a chunk in every revision that kept it, so finding it by passage alone is slow. */
-function activeChunksOf(db: Database, scope: ReadContext, passageIds: readonly string[]) {
+function activeChunksOf(db: Database, context: ReadContext, passageIds: readonly string[]) {
   const places = db
     .selectFrom('passages as own')
     .select('own.id')
@@ -138,9 +138,9 @@ function activeChunksOf(db: Database, scope: ReadContext, passageIds: readonly s
         'active',
       ),
     )
-    .where('own.tenant', '=', scope.tenant)
+    .where('own.tenant', '=', context.tenant)
     .where('own.id', 'in', passageIds)
-  return chunkQuery(db, scope).where(sql<boolean>`(passage_id, revision_id) in ${places}`)
+  return chunkQuery(db, context).where(sql<boolean>`(passage_id, revision_id) in ${places}`)
 }
 
 export interface Checked {
@@ -151,16 +151,16 @@ export interface Checked {
 /** Of the passages that an index proposed, those that may be served, by passage id. */
 export async function checkPassages(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   passageIds: readonly string[],
 ): Promise<Checked> {
   const owners = await db
     .selectFrom('passages')
     .select(['id', 'source_key'])
-    .where('tenant', '=', scope.tenant)
+    .where('tenant', '=', context.tenant)
     .where('id', 'in', passageIds)
     .execute()
-  const verdicts = await judgeDocuments(db, scope, unique(owners.map((row) => row.source_key)))
+  const verdicts = await judgeDocuments(db, context, unique(owners.map((row) => row.source_key)))
   const documents = [...verdicts.values()].filter((verdict) => typeof verdict === 'object')
 
   const blocked = { retired: 0, deleted: passageIds.length - owners.length, forbidden: 0 }
@@ -170,9 +170,9 @@ export async function checkPassages(
     if (typeof verdict === 'object') allowed.push(id)
     else if (verdict === 'deleted' || verdict === 'forbidden') blocked[verdict]++
   }
-  const query = scope.asOf
-    ? chunkQuery(db, scope).where('passages.id', 'in', allowed)
-    : activeChunksOf(db, scope, allowed)
+  const query = context.asOf
+    ? chunkQuery(db, context).where('passages.id', 'in', allowed)
+    : activeChunksOf(db, context, allowed)
   const rows = await query.execute()
   const chunks = new Map(asServed(rows, documents).map((chunk) => [chunk.passageId, chunk]))
   blocked.retired = allowed.length - chunks.size

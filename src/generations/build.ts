@@ -31,7 +31,7 @@ export async function buildGeneration(
   const wanted = await describeGeneration(workspace, tenant, settings)
   await catalog.write(tenant, (db) => install(db, wanted))
   await prepareGenerations(workspace, tenant)
-  await workspace.surroundings.crashPoint('generation:installed')
+  await workspace.dependencies.crashPoint('generation:installed')
 
   const scope = { tenant, generation: wanted.id, background: true }
   const { embedded, embeddedCharacters } = await drain(workspace, scope, { wait: true, signal })

@@ -88,16 +88,16 @@ function verdictOf({ mean, low, high }: Estimate): Verdict {
 
 async function score(
   workspace: Workspace,
-  generation: GenerationRow,
+  row: GenerationRow,
   questions: readonly Question[],
   { mode, rerank, signal }: CompareOptions,
 ): Promise<GenerationScore> {
-  const reader = { tenant: generation.tenant, operator: true } as const
-  const engine = workspace.engine(generation)
-  const scope = { ...(await openReadContext(workspace, { reader, signal })), engine }
+  const reader = { tenant: row.tenant, operator: true } as const
+  const generation = workspace.openGeneration(row)
+  const context = { ...(await openReadContext(workspace, { reader, signal })), generation }
   const documentsFor = async (text: string): Promise<string[]> => {
     const ranking = { mode, rerank, perDocument: 1 }
-    const { candidates, degraded } = await retrieve(scope, checkQuery(text), ranking)
+    const { candidates, degraded } = await retrieve(context, checkQuery(text), ranking)
     const fault = degraded.find(({ code }) => code !== 'RERANK_OUT_OF_TIME')
     if (fault) {
       throw new JeongbonError(fault.code, fault.message, { hint: 'Then compare again.' })
@@ -110,7 +110,7 @@ async function score(
   await documentsFor(questions[0]?.text ?? '')
   const { onProgress } = workspace.context
   const report = await evaluateRetrieval(questions, documentsFor, { onProgress, signal })
-  const cost = await workspace.catalog.read((db) => readCost(db, generation))
+  const cost = await workspace.catalog.read((db) => readCost(db, row))
   return { id: generation.id, ...report, cost }
 }
 

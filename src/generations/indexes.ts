@@ -6,8 +6,8 @@ import type { OpenGeneration } from '../workspace/open-generation.js'
 import type { Workspace } from '../workspace/workspace.js'
 
 /** Every index that holds something of a generation: what a purge clears and a retirement drops. */
-export async function indexesOf(engine: OpenGeneration): Promise<SearchIndex[]> {
-  const indexes = [await engine.index(), await engine.historyIndex()]
+export async function indexesOf(generation: OpenGeneration): Promise<SearchIndex[]> {
+  const indexes = [await generation.index(), await generation.historyIndex()]
   return indexes.filter((index) => index !== undefined)
 }
 

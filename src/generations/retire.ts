@@ -38,7 +38,7 @@ export async function retireGeneration(
     await db.deleteFrom('generations').where('tenant', '=', tenant).where('id', '=', id).execute()
     return id
   })
-  await workspace.surroundings.crashPoint('generation:retired')
+  await workspace.dependencies.crashPoint('generation:retired')
   await finishRetirements(workspace, tenant, signal)
   await collectAnswers(workspace, tenant)
   return { generation, ...(await sweepOrphans(workspace, tenant, { remove: true, signal })) }
@@ -58,7 +58,8 @@ export async function finishRetirements(
   const began = workspace.now()
   for (const { content, recheck_at } of await catalog.read((db) => readRetirements(db, tenant))) {
     const generation: GenerationRow = JSON.parse(content)
-    for (const index of await indexesOf(workspace.engine(generation))) await index.drop(signal)
+    for (const index of await indexesOf(workspace.openGeneration(generation)))
+      await index.drop(signal)
     if ((recheck_at ?? 0) > began) continue
     await catalog.write(tenant, (db) =>
       db

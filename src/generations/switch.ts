@@ -33,7 +33,7 @@ export async function switchGeneration(
   choose: (retained: Retained) => GenerationRow,
   options: Options,
 ): Promise<SwitchReport> {
-  const { catalog, config, surroundings } = workspace
+  const { catalog, config, dependencies } = workspace
   const { signal } = options
   const { id } = choose(await catalog.read((db) => readRetained(db, tenant)))
   const current = async (db: Database): Promise<GenerationRow> =>
@@ -54,7 +54,7 @@ export async function switchGeneration(
       if (!isBehind || attempt === ATTEMPTS_MAX) throw error
     }
   }
-  await surroundings.crashPoint('generation:switched')
+  await dependencies.crashPoint('generation:switched')
 
   await publishServing(workspace, tenant, signal)
   if (!options.allowIncomplete) await catchUp()
@@ -74,7 +74,7 @@ export async function assertComplete(
     readCoverage(db, generation),
   )
   assertCovered(generation.id, documents)
-  const held = (await (await workspace.engine(generation).index())?.count(signal)) ?? 0
+  const held = (await (await workspace.openGeneration(generation).index())?.count(signal)) ?? 0
   if (held >= chunks) return
   throw new JeongbonError(
     'GENERATION_INCOMPLETE',

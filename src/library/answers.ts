@@ -59,8 +59,8 @@ export function answersOf(workspace: Workspace): Answers {
       const { readStatistics } = await import('../answers/log/statistics.js')
       const reader = { tenant: tenantOf(options), operator: true } as const
       const since = await openLog(options)
-      const scope = await openReadContext(workspace, { reader })
-      return workspace.catalog.read((db) => readStatistics(db, scope, since))
+      const context = await openReadContext(workspace, { reader })
+      return workspace.catalog.read((db) => readStatistics(db, context, since))
     },
 
     async evaluate(path, options) {

@@ -30,6 +30,6 @@ export async function openWorkspace(options: OpenOptions): Promise<Workspace> {
     config: loadConfig(config, env),
     context: { env, onProgress, onNotice },
     create,
-    surroundings: { ...(now && { now }), ...(onActivity && { record: onActivity }) },
+    dependencies: { ...(now && { now }), ...(onActivity && { record: onActivity }) },
   })
 }

@@ -63,8 +63,8 @@ export function qaOf(workspace: Workspace): Qa {
 
   async function open(options: TenantOptions) {
     const verified = await import('../verified/index.js')
-    const scope = await verified.operatorContext(workspace, tenantOf(options), options.signal)
-    return { ...verified, scope }
+    const context = await verified.operatorContext(workspace, tenantOf(options), options.signal)
+    return { ...verified, context }
   }
 
   async function read(file: QaFile, { signal }: TenantOptions): Promise<Uint8Array> {
@@ -74,24 +74,24 @@ export function qaOf(workspace: Workspace): Qa {
   }
 
   const edit: Qa['edit'] = async (id, changes, options = {}) => {
-    const { scope, reviseVerified } = await open(options)
-    return reviseVerified(scope, id, { ...changes }, options.evidenceVersion)
+    const { context, reviseVerified } = await open(options)
+    return reviseVerified(context, id, { ...changes }, options.evidenceVersion)
   }
 
   return {
     async list(options = {}) {
-      const { scope, listVerified } = await open(options)
-      return catalog.read((db) => listVerified(db, scope, options))
+      const { context, listVerified } = await open(options)
+      return catalog.read((db) => listVerified(db, context, options))
     },
 
     async get(id, options = {}) {
-      const { scope, getVerified } = await open(options)
-      return catalog.read((db) => getVerified(db, scope, id))
+      const { context, getVerified } = await open(options)
+      return catalog.read((db) => getVerified(db, context, id))
     },
 
     async add(draft, options = {}) {
-      const { scope, addVerified } = await open(options)
-      return addVerified(scope, draft)
+      const { context, addVerified } = await open(options)
+      return addVerified(context, draft)
     },
 
     approve: (id, options) => edit(id, {}, options),
@@ -99,28 +99,28 @@ export function qaOf(workspace: Workspace): Qa {
     edit,
 
     async retire(id, options = {}) {
-      const { scope, retireVerified } = await open(options)
-      return retireVerified(scope, id)
+      const { context, retireVerified } = await open(options)
+      return retireVerified(context, id)
     },
 
     async import(file, options = {}) {
-      const { scope, importVerified } = await open(options)
-      return importVerified(scope, await read(file, options), options)
+      const { context, importVerified } = await open(options)
+      return importVerified(context, await read(file, options), options)
     },
 
     async export(options = {}) {
-      const { scope, exportVerified } = await open(options)
-      return catalog.read((db) => exportVerified(db, scope))
+      const { context, exportVerified } = await open(options)
+      return catalog.read((db) => exportVerified(db, context))
     },
 
     async calibrate(file, options = {}) {
-      const { scope, calibrateGate } = await open(options)
-      return calibrateGate(scope, await read(file, options))
+      const { context, calibrateGate } = await open(options)
+      return calibrateGate(context, await read(file, options))
     },
 
     async bake(options = {}) {
-      const { scope, bake } = await open(options)
-      return bake(scope, options)
+      const { context, bake } = await open(options)
+      return bake(context, options)
     },
   }
 }

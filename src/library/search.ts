@@ -12,8 +12,8 @@ export async function search(
   options: SearchOptions,
 ): Promise<SearchResult> {
   const text = checkQuery(query)
-  const scope = await openReadContext(workspace, options)
+  const context = await openReadContext(workspace, options)
   // Verified answers speak of the present only, and one leg asked for alone gets no help.
-  const isGuided = scope.asOf === null && (options.mode ?? 'hybrid') === 'hybrid' && text !== ''
-  return findHits(scope, text, options, isGuided ? await consultGate(scope, text) : {})
+  const isGuided = context.asOf === null && (options.mode ?? 'hybrid') === 'hybrid' && text !== ''
+  return findHits(context, text, options, isGuided ? await consultGate(context, text) : {})
 }

@@ -32,15 +32,15 @@ const RETRY_MS = 15_000
 export async function sync(workspace: Workspace, options: SyncOptions): Promise<SyncReport> {
   const tenant = tenantOf(options)
   let report = emptyReport(options.dryRun ?? false)
-  for (const binding of await resolveConnectors(workspace, tenant, options)) {
-    report = addReports(report, await syncOne(workspace, binding, options))
+  for (const connector of await resolveConnectors(workspace, tenant, options)) {
+    report = addReports(report, await syncOne(workspace, connector, options))
   }
   return report
 }
 
 async function syncOne(
   workspace: Workspace,
-  binding: NamedConnector,
+  connector: NamedConnector,
   options: SyncOptions & { readonly unattended?: boolean },
   list?: Lister,
 ): Promise<SyncReport> {
@@ -48,10 +48,10 @@ async function syncOne(
   const live = await watchAnswers(workspace, tenant)
   if (options.dryRun) {
     const { foreseeSync } = await import('../sync/dry-run.js')
-    const report = await foreseeSync(workspace, tenant, binding, options, live?.foresee)
+    const report = await foreseeSync(workspace, tenant, connector, options, live?.foresee)
     return { ...report, switchedOff: (await live?.foreseenOff()) ?? [] }
   }
-  const report = await syncConnector(workspace, tenant, binding, options, list)
+  const report = await syncConnector(workspace, tenant, connector, options, list)
   return { ...report, switchedOff: (await live?.switchedOff()) ?? [] }
 }
 
@@ -65,9 +65,9 @@ async function watchAnswers(workspace: Workspace, tenant: string) {
 export async function watch(workspace: Workspace, options: WatchOptions): Promise<void> {
   const stop = new AbortController()
   const signal = options.signal ? AbortSignal.any([options.signal, stop.signal]) : stop.signal
-  const bindings = await resolveConnectors(workspace, tenantOf(options), options)
-  const watchers = bindings.map((binding) =>
-    watchOne(workspace, binding, { ...options, signal }).catch((error: unknown) => {
+  const connectors = await resolveConnectors(workspace, tenantOf(options), options)
+  const watchers = connectors.map((connector) =>
+    watchOne(workspace, connector, { ...options, signal }).catch((error: unknown) => {
       if (!signal.aborted) stop.abort(error)
     }),
   )
@@ -77,12 +77,12 @@ export async function watch(workspace: Workspace, options: WatchOptions): Promis
 
 async function watchOne(
   workspace: Workspace,
-  binding: NamedConnector,
+  connector: NamedConnector,
   options: WatchOptions,
 ): Promise<void> {
   const { signal, onReport, onError } = options
   const { watchConnector } = await import('../connectors/watch.js')
-  const changes = watchConnector(binding.settings, { signal, skip: [workspace.folder] })[
+  const changes = watchConnector(connector.settings, { signal, skip: [workspace.folder] })[
     Symbol.asyncIterator
   ]()
   let change = await changes.next()
@@ -90,8 +90,8 @@ async function watchOne(
   for (let unattended = false; !change.done; unattended = true) {
     let isWorthRetrying = true
     try {
-      const list = listerOf(workspace, binding, signal, change.value)
-      const report = await syncOne(workspace, binding, { ...options, unattended }, list)
+      const list = listerOf(workspace, connector, signal, change.value)
+      const report = await syncOne(workspace, connector, { ...options, unattended }, list)
       onReport?.(report)
       isWorthRetrying = report.failures.length > 0
     } catch (error) {

@@ -44,11 +44,11 @@ export async function tune(
     )
   }
 
-  const scope = await openReadContext(workspace, { ...options, reader })
+  const context = await openReadContext(workspace, { ...options, reader })
   const current = workspace.config.search.vectorWeight
-  const weights = scope.engine?.hasVectors ? unique([current, ...WEIGHTS]) : [current]
+  const weights = context.generation?.hasVectors ? unique([current, ...WEIGHTS]) : [current]
   const unanswerable = questions.length - answerable
-  const trials = questions.map((question) => trialsOf(scope, question, options))
+  const trials = questions.map((question) => trialsOf(context, question, options))
   const judged = trials.filter((_, at) => isAnswerable[at])
   const weighed = unanswerable < UNANSWERABLE_MIN ? [] : trials
   const scores: Map<number, number>[] = []
@@ -97,14 +97,14 @@ function fitAbstention(
 }
 
 /** Searches for one question under any vector weight. The models read each text once. */
-function trialsOf(scope: ReadContext, { text, relevant }: Question, { rerank }: TuneOptions) {
-  const { engine, workspace } = scope
+function trialsOf(context: ReadContext, { text, relevant }: Question, { rerank }: TuneOptions) {
+  const { generation, workspace } = context
   const { passages, abstain } = workspace.config.answers
   const query = checkQuery(text)
   const known = { logits: new Map<string, number>(), vectors: new Map() }
 
   async function search(vectorWeight: number, perDocument?: number) {
-    const trial = { ...scope, trial: { vectorWeight, ...known } }
+    const trial = { ...context, trial: { vectorWeight, ...known } }
     const { candidates, degraded } = await retrieve(trial, query, { rerank, perDocument })
     if (!degraded[0]) return candidates
     const hint = 'Mend that first: settings fitted without it would mislead.'
@@ -120,10 +120,10 @@ function trialsOf(scope: ReadContext, { text, relevant }: Question, { rerank }: 
     },
 
     async evidenceAt(vectorWeight: number): Promise<EvidenceScore | null> {
-      if (!engine) return null
-      const words = new QuestionWords(engine.analyser, query)
-      const signals = signalsOf(engine, (await search(vectorWeight)).slice(0, passages), words)
-      return weighEvidence(signals, thresholdsFor(engine, abstain))
+      if (!generation) return null
+      const words = new QuestionWords(generation.analyser, query)
+      const signals = signalsOf(generation, (await search(vectorWeight)).slice(0, passages), words)
+      return weighEvidence(signals, thresholdsFor(generation, abstain))
     },
   }
 }

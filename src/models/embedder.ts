@@ -14,7 +14,7 @@ export async function openEmbedder(
   pinned?: EmbedderIdentity,
 ): Promise<Embedder> {
   if (settings.url) {
-    const { openServerEmbedder } = await import('./server/embedder.js')
+    const { openServerEmbedder } = await import('./remote/embedder.js')
     return openServerEmbedder({ ...settings, url: settings.url }, context, pinned)
   }
   const { openLocalEmbedder } = await import('./local/embedder.js')

@@ -8,7 +8,7 @@ export async function openReranker(
   context: Context,
 ): Promise<Reranker> {
   if (settings.url) {
-    const { openServerReranker } = await import('./server/reranker.js')
+    const { openServerReranker } = await import('./remote/reranker.js')
     return openServerReranker({ ...settings, url: settings.url }, context)
   }
   const { openLocalReranker } = await import('./local/reranker.js')

@@ -34,14 +34,14 @@ export async function* listChunks(
   workspace: Workspace,
   options: ChunksOptions,
 ): AsyncIterable<ActiveChunk> {
-  const scope = await openReadContext(workspace, options)
+  const context = await openReadContext(workspace, options)
   // A past revision is chunked for a newer generation only when it is first asked for.
-  if (scope.asOf && scope.engine) await searchedIndex(scope, scope.engine)
-  const sourceKeys = await workspace.catalog.read((db) => readSourceKeys(db, scope, options))
+  if (context.asOf && context.generation) await searchedIndex(context, context.generation)
+  const sourceKeys = await workspace.catalog.read((db) => readSourceKeys(db, context, options))
   let isAnyServed = false
   for (const batch of batches(sourceKeys, DOCUMENTS_PER_READ)) {
-    scope.signal?.throwIfAborted()
-    const documents = await workspace.catalog.read((db) => readChunks(db, scope, batch))
+    context.signal?.throwIfAborted()
+    const documents = await workspace.catalog.read((db) => readChunks(db, context, batch))
     isAnyServed ||= documents.length > 0
     yield* documents.flat()
   }
@@ -74,23 +74,28 @@ async function readSourceKeys(
 
 async function readChunks(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   sourceKeys: readonly string[],
 ): Promise<ActiveChunk[][]> {
-  const documents = await servedDocuments(db, scope, sourceKeys)
+  const documents = await servedDocuments(db, context, sourceKeys)
   const revisionIds = documents.map(({ revisionId }) => revisionId)
-  const rows = await chunkQuery(db, scope).where('revision_id', 'in', revisionIds).execute()
+  const rows = await chunkQuery(db, context).where('revision_id', 'in', revisionIds).execute()
   const chunks = groupBy(asServed(rows, documents), (chunk) => chunk.revisionId)
   const revisions = await db
     .selectFrom('revisions')
     .select(['id', 'parser'])
-    .where('tenant', '=', scope.tenant)
+    .where('tenant', '=', context.tenant)
     .where('id', 'in', revisionIds)
     .execute()
   const parsers = new Map(revisions.map(({ id, parser }) => [id, parser]))
 
   return documents.map(({ sourceKey, revisionId }) => {
-    const runId = ingestionKeyOf(scope.tenant, sourceKey, revisionId, scope.engine?.id ?? '')
+    const runId = ingestionKeyOf(
+      context.tenant,
+      sourceKey,
+      revisionId,
+      context.generation?.id ?? '',
+    )
     const parserVersion = parsers.get(revisionId) ?? ''
     return (chunks.get(revisionId) ?? [])
       .sort((left, right) => left.ordinal - right.ordinal)

@@ -32,13 +32,13 @@ export async function openCitation(
   chunkId: string,
   options: CitationOptions,
 ): Promise<OpenedCitation> {
-  const scope = await openReadContext(workspace, options)
+  const context = await openReadContext(workspace, options)
   const opened = await workspace.catalog.read(async (db) => {
-    const chunk = /^[0-9a-f]{64}$/.test(chunkId) && (await findServed(db, scope, chunkId))
-    return chunk && describe(db, scope, chunk, options.whole)
+    const chunk = /^[0-9a-f]{64}$/.test(chunkId) && (await findServed(db, context, chunkId))
+    return chunk && describe(db, context, chunk, options.whole)
   })
   const ids = opened ? { chunk: opened.chunkId, revision: opened.revisionId } : {}
-  workspace.surroundings.record({ kind: 'citation', isOpened: Boolean(opened), ...ids })
+  workspace.dependencies.record({ kind: 'citation', isOpened: Boolean(opened), ...ids })
   if (opened) return opened
   throw new JeongbonError('CITATION_NOT_FOUND', 'No document that you may read has this passage.', {
     hint: 'It may have been amended or withdrawn. Ask again.',
@@ -47,16 +47,16 @@ export async function openCitation(
 
 async function findServed(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   chunkId: string,
 ): Promise<ServedChunk | undefined> {
   const row = await db
     .selectFrom('chunks')
     .select('passage_id')
-    .where('tenant', '=', scope.tenant)
+    .where('tenant', '=', context.tenant)
     .where('id', '=', chunkId)
     .executeTakeFirst()
-  return row && (await checkPassages(db, scope, [row.passage_id])).chunks.get(row.passage_id)
+  return row && (await checkPassages(db, context, [row.passage_id])).chunks.get(row.passage_id)
 }
 
 async function describe(

@@ -19,19 +19,19 @@ export async function readFilterFields(
   workspace: Workspace,
   options: ReadOptions,
 ): Promise<FilterField[]> {
-  const scope = await openReadContext(workspace, options)
+  const context = await openReadContext(workspace, options)
   const documents = await workspace.catalog.read(async (db) => {
     // Source keys are hashes, so the first ones are a fair sample.
     const rows = await db
       .selectFrom('documents')
       .select('source_key')
-      .where('tenant', '=', scope.tenant)
+      .where('tenant', '=', context.tenant)
       .where('active_revision', 'is not', null)
       .orderBy('source_key')
       .limit(DOCUMENTS_MAX)
       .execute()
     const sourceKeys = rows.map((row) => row.source_key)
-    return servedDocuments(db, scope, sourceKeys)
+    return servedDocuments(db, context, sourceKeys)
   })
 
   const fields = new Map<string, { uses: number; counts: Map<string, number> }>()

@@ -13,14 +13,14 @@ type Leg = 'keyword' | 'vector'
 export type Proposals = Partial<Record<Leg, IndexHit[]>>
 
 export async function embedQuery(
-  engine: OpenGeneration,
+  generation: OpenGeneration,
   query: string,
   signal: AbortSignal | undefined,
 ): Promise<Float32Array | undefined> {
-  const embedder = await engine.embedder()
+  const embedder = await generation.embedder()
   if (!embedder) return undefined
-  const call = { role: 'query', model: embedder.identity.model, generation: engine.id } as const
-  const end = beginModelCall(engine.workspace, call, [query])
+  const call = { role: 'query', model: embedder.identity.model, generation: generation.id } as const
+  const end = beginModelCall(generation.workspace, call, [query])
   return (await embedder.embed([query], 'query', signal).finally(end))[0]
 }
 
@@ -32,28 +32,28 @@ export class Legs {
   #vector: Promise<Float32Array | undefined> | undefined
 
   constructor(
-    readonly scope: ReadContext,
-    readonly engine: OpenGeneration,
+    readonly context: ReadContext,
+    readonly generation: OpenGeneration,
     readonly query: string,
     mode: SearchMode,
     vector: Promise<Float32Array | undefined> | undefined,
   ) {
-    if (mode === 'vector' && !engine.hasVectors) {
+    if (mode === 'vector' && !generation.hasVectors) {
       throw new UsageError('NO_EMBEDDER', 'These documents were indexed without an embedder.', {
         hint: 'Search by keyword, or set `embedding` and run `jeongbon generations build`.',
       })
     }
-    const legs: Leg[] = engine.hasVectors ? ['vector', 'keyword'] : ['keyword']
+    const legs: Leg[] = generation.hasVectors ? ['vector', 'keyword'] : ['keyword']
     this.#working = new Set(legs.filter((leg) => mode === 'hybrid' || mode === leg))
     // The embedder knows little of what rules call 월급 or 잘리다, so it is told.
-    const official = this.#working.has('vector') ? engine.analyser.officialTerms(query) : []
+    const official = this.#working.has('vector') ? generation.analyser.officialTerms(query) : []
     this.#embedded = [query, ...official].join(' ')
     this.#vector = official.length === 0 ? vector : undefined
   }
 
   /** Rejects only if no leg is left. */
   async propose(index: SearchedIndex, limit: number): Promise<Proposals> {
-    const { reader, filters, signal } = this.scope
+    const { reader, filters, signal } = this.context
     const base = { filter: facetFilter(reader, filters), limit }
     const proposals: Proposals = {}
     const ask = async (leg: Leg): Promise<void> => {
@@ -76,12 +76,12 @@ export class Legs {
     base: Pick<IndexQuery, 'filter' | 'limit'>,
   ): Promise<IndexQuery | undefined> {
     if (leg === 'keyword') {
-      const terms = this.engine.analyser.queryTerms(this.query)
+      const terms = this.generation.analyser.queryTerms(this.query)
       return terms.length > 0 ? { ...base, terms } : undefined
     }
-    const { signal, trial } = this.scope
+    const { signal, trial } = this.context
     this.#vector ??=
-      trial?.vectors.get(this.#embedded) ?? embedQuery(this.engine, this.#embedded, signal)
+      trial?.vectors.get(this.#embedded) ?? embedQuery(this.generation, this.#embedded, signal)
     trial?.vectors.set(this.#embedded, this.#vector)
     const vector = await this.#vector
     return vector && { ...base, vector }

@@ -17,7 +17,7 @@ export function rerankerInput({ title, context, text }: ServedChunk): string {
 
 /** Blends the cross-encoder's judgement into the best candidates. If it fails, their order stands. */
 export async function rerank(
-  { workspace, engine, signal, trial }: ReadContext,
+  { workspace, generation, signal, trial }: ReadContext,
   query: string,
   candidates: readonly Candidate[],
 ): Promise<{ candidates: readonly Candidate[]; degraded: Degradation[] }> {
@@ -31,7 +31,7 @@ export async function rerank(
   try {
     const reranker = await workspace.reranker()
     budget = AbortSignal.timeout(settings.budgetMs)
-    const call = { model: settings.model ?? RERANKER_MODEL, generation: engine?.id ?? null }
+    const call = { model: settings.model ?? RERANKER_MODEL, generation: generation?.id ?? null }
     const pairs = unread.map((passage) => query + passage)
     const end = beginModelCall(workspace, { role: 'reranker', ...call }, pairs)
     const logits = await reranker

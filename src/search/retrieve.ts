@@ -50,47 +50,47 @@ const INDEX_LOST: Degradation = {
 
 /** The read pipeline. `query` has been checked. */
 export async function retrieve(
-  scope: ReadContext,
+  context: ReadContext,
   query: string,
   options: RankingOptions,
   { vector, match }: Guidance = {},
 ): Promise<Retrieval> {
-  const { workspace, engine } = scope
+  const { workspace, generation } = context
   const started = performance.now()
   const { limit, mode, perDocument } = checked(options)
-  if (!engine) return { candidates: [], degraded: [] }
-  const legs = new Legs(scope, engine, query, mode, vector)
-  const index = await searchedIndex(scope, engine)
-  if (!index || query === '' || scope.filters.impossible) return { candidates: [], degraded: [] }
+  if (!generation) return { candidates: [], degraded: [] }
+  const legs = new Legs(context, generation, query, mode, vector)
+  const index = await searchedIndex(context, generation)
+  if (!index || query === '' || context.filters.impossible) return { candidates: [], degraded: [] }
 
   const isReranked = options.rerank !== false
   // Loads beside the embedder; `rerank` asks again, and reports a failure.
   if (isReranked) workspace.reranker().catch(() => {})
   const arrange = (candidates: readonly Candidate[]): Candidate[] => {
     const { recency } = workspace.config.search
-    const weighed = preferRecent(preferMainText(candidates, query), recency, scope.today)
+    const weighed = preferRecent(preferMainText(candidates, query), recency, context.today)
     return capPerDocument(mergeNeighbours(weighed), perDocument).slice(0, limit)
   }
   const led = match
-    ? await workspace.catalog.read((db) => readBoostedPassages(db, scope, match))
+    ? await workspace.catalog.read((db) => readBoostedPassages(db, context, match))
     : []
   const { reranker } = workspace.config
   // It does not depend on the limit, so that asking for more hits raises no others.
   const poolSize = Math.max(POOL_MIN, isReranked && reranker !== 'none' ? 2 * reranker.depth : 0)
   const isEnough = (found: readonly Candidate[]): boolean => arrange(found).length === limit
   const pool = await gather(legs, index, led, { limit, poolSize }, isEnough)
-  const named = preferNamed(pool.candidates, query, engine.analyser, poolSize)
+  const named = preferNamed(pool.candidates, query, generation.analyser, poolSize)
   const ranked = isReranked
-    ? await rerank(scope, query, named)
+    ? await rerank(context, query, named)
     : { candidates: named, degraded: [] }
   const candidates = arrange(ranked.candidates)
 
   const degraded = [...legs.degraded, ...ranked.degraded]
-  if (candidates.length === 0 && (await isLost(workspace, engine.generation)))
+  if (candidates.length === 0 && (await isLost(workspace, generation.row)))
     degraded.push(INDEX_LOST)
-  workspace.surroundings.record({
+  workspace.dependencies.record({
     kind: 'search',
-    generation: engine.id,
+    generation: generation.id,
     blocked: pool.blocked,
     duplicates: candidates.reduce((sum, { duplicates }) => sum + duplicates.length, 0),
     hits: candidates.map(({ chunk }) => ({
@@ -130,22 +130,22 @@ async function gather(
   { limit, poolSize }: { limit: number; poolSize: number },
   isEnough: (candidates: readonly Candidate[]) => boolean,
 ): Promise<{ candidates: Candidate[]; blocked: Checked['blocked'] }> {
-  const { scope } = legs
-  const { catalog, config } = scope.workspace
+  const { context } = legs
+  const { catalog, config } = context.workspace
   let fetched = config.search.candidates
   let checkedCount = Math.max(poolSize, 2 * limit)
   if (limit > fetched) fetched = 2 * limit
 
   for (let refetches = 0; ; refetches++, fetched = Math.min(FETCH_MAX, fetched * FETCH_GROWTH)) {
     const proposals = await legs.propose(index, fetched)
-    const fused = applyBoost(fuse(proposals, { ...config.search, ...scope.trial }), led)
+    const fused = applyBoost(fuse(proposals, { ...config.search, ...context.trial }), led)
     const isAll = Object.values(proposals).every((hits) => hits.length < fetched)
     for (; ; checkedCount *= FETCH_GROWTH) {
       const best = fused.slice(0, checkedCount)
       const { chunks, blocked } = await catalog.read((db) =>
         checkPassages(
           db,
-          scope,
+          context,
           best.map(({ id }) => id),
         ),
       )

@@ -11,12 +11,12 @@ export interface SearchOptions extends ReadOptions, RankingOptions {
 }
 
 export async function findHits(
-  scope: ReadContext,
+  context: ReadContext,
   text: string,
   options: SearchOptions,
   guidance: Guidance,
 ): Promise<SearchResult> {
-  const { candidates, degraded } = await retrieve(scope, text, options, guidance)
+  const { candidates, degraded } = await retrieve(context, text, options, guidance)
   const hits = candidates.map(
     ({ chunk, parts, score, duplicates, explanation }): Hit => ({
       ...sourceOf(chunk),

@@ -10,16 +10,16 @@ const fills = new WeakMap<SearchIndex, Promise<unknown>>()
 
 /** The generation's own index or, as of a date, its history index narrowed to that day. */
 export async function searchedIndex(
-  scope: ReadContext,
-  engine: OpenGeneration,
+  context: ReadContext,
+  generation: OpenGeneration,
 ): Promise<SearchedIndex | undefined> {
-  const { asOf, workspace } = scope
-  if (asOf === null) return engine.index()
-  const index = await engine.historyIndex()
+  const { asOf, workspace } = context
+  if (asOf === null) return generation.index()
+  const index = await generation.historyIndex()
   if (!index) return undefined
 
   const { fillHistory } = await import('../sync/history/fill.js')
-  const fill = () => fillHistory(scope, engine, index)
+  const fill = () => fillHistory(context, generation, index)
   const filled = Promise.resolve(fills.get(index)).then(fill, fill)
   fills.set(index, filled)
   const firstDay = await filled

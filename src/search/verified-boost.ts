@@ -16,7 +16,7 @@ export interface VerifiedBoost {
 /** Each article's passage ids, in reading order. */
 export async function readBoostedPassages(
   db: Database,
-  { tenant, engine }: ReadContext,
+  { tenant, generation }: ReadContext,
   { places }: VerifiedBoost,
 ): Promise<string[][]> {
   const articles: string[][] = []
@@ -26,7 +26,7 @@ export async function readBoostedPassages(
       .select('passage_id')
       .where('tenant', '=', tenant)
       .where('revision_id', '=', document.revisionId)
-      .where('chunker', '=', engine?.generation.chunker ?? '')
+      .where('chunker', '=', generation?.row.chunker ?? '')
       .where('ordinal', '>=', article.firstOrdinal)
       .where('ordinal', '<=', article.lastOrdinal)
       .orderBy('ordinal')

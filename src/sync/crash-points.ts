@@ -21,5 +21,5 @@ export async function crashPoint(
   workspace: Workspace,
   point: (typeof SYNC_CRASH_POINTS)[number],
 ): Promise<void> {
-  await workspace.surroundings.crashPoint(point)
+  await workspace.dependencies.crashPoint(point)
 }

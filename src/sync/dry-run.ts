@@ -37,21 +37,21 @@ interface Outcome {
 export async function foreseeSync(
   workspace: Workspace,
   tenant: string,
-  binding: NamedConnector,
+  connector: NamedConnector,
   { allowMassDelete = false, signal }: SyncOptions,
   onChange?: (change: Foreseen) => void | Promise<void>,
 ): Promise<SyncReport> {
   const { catalog } = workspace
-  const { name, settings } = binding
+  const { name, settings } = connector
   await settingsOfFirstGeneration(workspace, tenant)
-  const hints = changeTokensUnder(binding)
+  const hints = changeTokensUnder(connector)
   const keyOf = (entry: Entry): string => sourceKeyOf(tenant, name, entry.id)
 
   async function outcomeOf(entry: Entry, known: DocumentRow | undefined): Promise<Outcome> {
     const live = known && isLive(known) ? known : undefined
-    const sighting = await fetchDocument(entry, settings, signal)
-    if ('error' in sighting) throw sighting.error
-    const { bytes, job, readers } = sighting
+    const fetched = await fetchDocument(entry, settings, signal)
+    if ('error' in fetched) throw fetched.error
+    const { bytes, job, readers } = fetched
     const draft = draftRevision(keyOf(entry), await parse(workspace, bytes, job, signal), job)
     const standing = live?.pinned_revision ? live.desired_revision : live?.published_revision
     const isSame = draft.id === standing
@@ -72,12 +72,12 @@ export async function foreseeSync(
 
   return listerOf(
     workspace,
-    binding,
+    connector,
     signal,
   )(async (listing) => {
     const listed = await catalog.read((db) => readListed(db, tenant, name))
-    const turn = { name, sequence: Number.MAX_SAFE_INTEGER, signal }
-    const { gone, refusal } = await planDeletions(turn, listed, listing, allowMassDelete)
+    const attempt = { name, sequence: Number.MAX_SAFE_INTEGER, signal }
+    const { gone, refusal } = await planDeletions(attempt, listed, listing, allowMassDelete)
     const report = emptyReport(true)
     const failures = [...listing.failures]
     for (const { source_key } of gone.filter(isLive)) {
@@ -122,7 +122,7 @@ export async function foreseeSync(
       if (refused) failures.push({ document: outcome.claim.document_id, ...faultOf(refused) })
       else await accept(outcome)
     }
-    failures.push(...(await catalog.read((db) => readUnknownEditions(db, tenant, binding, left))))
+    failures.push(...(await catalog.read((db) => readUnknownEditions(db, tenant, connector, left))))
     report.documents.failed = new Set(failures.map((failure) => failure.document)).size
     const { unsupported } = listing
     return {

@@ -42,9 +42,9 @@ export function putDocument(
   options: PushOptions,
 ): Promise<SyncReport> {
   const entry = entryOf(document)
-  return push(workspace, tenant, entry.id, options, async (turn) => {
-    const sighting = await fetchDocument(entry, turn.settings, turn.signal)
-    await workspace.catalog.write(tenant, (db) => recordFetched(db, turn, [sighting], () => null))
+  return push(workspace, tenant, entry.id, options, async (attempt) => {
+    const fetched = await fetchDocument(entry, attempt.settings, attempt.signal)
+    await workspace.catalog.write(tenant, (db) => recordFetched(db, attempt, [fetched], () => null))
   })
 }
 
@@ -56,9 +56,9 @@ export function deleteDocument(
   options: PushOptions,
 ): Promise<SyncReport> {
   const checkedId = documentId(id, 'The document')
-  return push(workspace, tenant, checkedId, options, (turn) =>
+  return push(workspace, tenant, checkedId, options, (attempt) =>
     workspace.catalog.write(tenant, (db) =>
-      tombstone(db, turn, [sourceKeyOf(tenant, turn.name, checkedId)], 'deleted on request'),
+      tombstone(db, attempt, [sourceKeyOf(tenant, attempt.name, checkedId)], 'deleted on request'),
     ),
   )
 }
@@ -89,7 +89,7 @@ async function push(
   tenant: string,
   id: string,
   { connector = DEFAULT_CONNECTOR, signal }: PushOptions,
-  change: (turn: SyncAttempt) => Promise<void>,
+  change: (attempt: SyncAttempt) => Promise<void>,
 ): Promise<SyncReport> {
   const { catalog, config } = workspace
   const started = performance.now()
@@ -114,7 +114,7 @@ async function push(
     const failures = await readFailures(db, scope)
     const counts = compare([id], before, await readPublished(db, scope), failures)
     const durationMs = performance.now() - started
-    workspace.surroundings.record({ kind: 'sync', documents: { ...counts.documents }, durationMs })
+    workspace.dependencies.record({ kind: 'sync', documents: { ...counts.documents }, durationMs })
     return { ...emptyReport(false), connectors: [name], ...counts, ...tally, failures }
   })
 }

@@ -27,14 +27,14 @@ export function listerOf(
   settled?: Settled,
 ): Lister {
   return async (use) => {
-    const connector = await openConnector(settings, workspace.context, {
+    const opened = await openConnector(settings, workspace.context, {
       skip: [workspace.folder],
       settled,
     })
     try {
-      return await use(await connector.list(signal))
+      return await use(await opened.list(signal))
     } finally {
-      await connector.close()
+      await opened.close()
     }
   }
 }
@@ -43,13 +43,13 @@ export function listerOf(
 export async function syncConnector(
   workspace: Workspace,
   tenant: string,
-  binding: NamedConnector,
+  connector: NamedConnector,
   { allowMassDelete = false, unattended, signal }: SyncOptions = {},
-  list: Lister = listerOf(workspace, binding, signal),
+  list: Lister = listerOf(workspace, connector, signal),
 ): Promise<SyncReport> {
   const { catalog } = workspace
   const started = performance.now()
-  const scope = { tenant, connector: binding.name }
+  const scope = { tenant, connector: connector.name }
   const { refilling } = await prepareGenerations(workspace, tenant)
   const before = await catalog.write(tenant, async (db) => {
     await promoteDue(workspace, db, tenant)
@@ -57,28 +57,34 @@ export async function syncConnector(
     return readPublished(db, scope)
   })
 
-  const { ids, unsupported, listingFailures } = await scanSource(workspace, tenant, binding, list, {
-    allowMassDelete,
-    signal,
-  })
+  const { ids, unsupported, listingFailures } = await scanSource(
+    workspace,
+    tenant,
+    connector,
+    list,
+    {
+      allowMassDelete,
+      signal,
+    },
+  )
   const awaited = refilling ? { tenant } : scope
   const report = await drainAndReport(
     workspace,
     awaited,
-    binding.name,
+    connector.name,
     signal,
     async (db, tally) => {
       const failures = [
         ...listingFailures,
         ...(await readFailures(db, scope)),
-        ...(await readUnknownEditions(db, tenant, binding)),
+        ...(await readUnknownEditions(db, tenant, connector)),
       ]
       const counted = failures.filter(({ code }) => code !== 'MASS_DELETE')
       const after = await readPublished(db, scope)
       const counts = compare(ids, before, after, counted)
       const warnings = await readEditionWarnings(db, scope, before, after)
       return {
-        connectors: [binding.name],
+        connectors: [connector.name],
         dryRun: false,
         ...counts,
         ...tally,
@@ -94,7 +100,7 @@ export async function syncConnector(
   }
   const durationMs = performance.now() - started
   const listedTwice = report.failures.filter(({ code }) => code.startsWith('DUPLICATE_')).length
-  workspace.surroundings.record({
+  workspace.dependencies.record({
     kind: 'sync',
     documents: { ...report.documents },
     listedTwice,

@@ -22,7 +22,7 @@ export interface ServedArticle extends Omit<Current, 'outline'> {
   readonly article: Article
 }
 
-/** What each lineage serves to one scope. */
+/** What each lineage serves in one context. */
 export type Present = ReadonlyMap<string, readonly Current[]>
 
 export function operatorContext(
@@ -63,20 +63,20 @@ export function lineagesOf(answers: readonly Stored[]): string[] {
 
 export async function readPresent(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   lineages: readonly string[],
 ): Promise<Present> {
-  if (!scope.engine || lineages.length === 0) return new Map()
+  if (!context.generation || lineages.length === 0) return new Map()
   const names = await db
     .selectFrom('documents')
     .select(['source_key', 'lineage'])
-    .where('tenant', '=', scope.tenant)
+    .where('tenant', '=', context.tenant)
     .where('lineage', 'in', lineages)
     .execute()
   const byKey = keyBy(names, (row) => row.source_key)
-  const documents = await servedDocuments(db, scope, [...byKey.keys()])
+  const documents = await servedDocuments(db, context, [...byKey.keys()])
   const revisionIds = documents.map(({ revisionId }) => revisionId)
-  const outlines = await readOutlines(db, scope.engine, revisionIds)
+  const outlines = await readOutlines(db, context.generation, revisionIds)
   const current = documents.flatMap((document) => {
     const outline = outlines.get(document.revisionId)
     const lineage = byKey.get(document.sourceKey)?.lineage
@@ -101,12 +101,12 @@ export function stateOf(present: Present, { standing, evidence }: Stored): QaSta
   return standing === 'replaced' ? 'replaced' : 'switched_off'
 }
 
-/** Verified answers, with what their documents serve to this scope. */
+/** Verified answers, with what their documents serve in this context. */
 export async function readAnswers(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   only?: Parameters<typeof readStored>[2],
 ): Promise<{ answers: Stored[]; present: Present }> {
-  const answers = await readStored(db, scope.tenant, only)
-  return { answers, present: await readPresent(db, scope, lineagesOf(answers)) }
+  const answers = await readStored(db, context.tenant, only)
+  return { answers, present: await readPresent(db, context, lineagesOf(answers)) }
 }

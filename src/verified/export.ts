@@ -3,8 +3,8 @@ import type { ReadContext } from '../documents/read-context.js'
 import { placeOf, readAnswers, stateOf } from './evidence.js'
 
 /** The live answers as JSON Lines that `importVerified` reads, oldest first. */
-export async function exportVerified(db: Database, scope: ReadContext): Promise<string> {
-  const { answers, present } = await readAnswers(db, scope)
+export async function exportVerified(db: Database, context: ReadContext): Promise<string> {
+  const { answers, present } = await readAnswers(db, context)
   const live = answers.filter((answer) => stateOf(present, answer) === 'live').reverse()
   const lines = live.map(({ question, answer, groundedness, evidence }) => {
     const [first, ...also] = evidence.map((row) => {

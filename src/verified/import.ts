@@ -17,13 +17,13 @@ const ROWS_MAX = 100_000
 const ROWS_PER_COMMIT = 200
 
 export async function importVerified(
-  scope: ReadContext,
+  context: ReadContext,
   bytes: Uint8Array,
   { llm = true }: { readonly llm?: boolean | undefined },
 ): Promise<QaImportReport> {
-  const { workspace, tenant, signal } = scope
+  const { workspace, tenant, signal } = context
   const lines = await readLines(bytes)
-  const locator = new Locator(scope)
+  const locator = new Locator(context)
   const judge = new Judge(llm ? await generatorOf(workspace) : undefined, signal)
   const rejections: ({ line: number } & Fault)[] = []
   let [done, added, unchanged] = [0, 0, 0]
@@ -55,11 +55,11 @@ export async function importVerified(
       const task = 'Checking answers'
       workspace.context.onProgress?.({ task, done: ++done, total: lines.length, unit: 'questions' })
     }
-    added += (await workspace.catalog.write(tenant, (db) => saveVerified(db, scope, accepted)))
+    added += (await workspace.catalog.write(tenant, (db) => saveVerified(db, context, accepted)))
       .length
-    await workspace.surroundings.pause(0, signal)
+    await workspace.dependencies.pause(0, signal)
   }
-  const problems = [...(judge.fault ? [judge.fault] : []), ...(await indexQuestions(scope))]
+  const problems = [...(judge.fault ? [judge.fault] : []), ...(await indexQuestions(context))]
   const rejected = rejections.length
   return { imported: added + unchanged, unchanged, rejected, rejections, problems }
 }

@@ -14,7 +14,7 @@ const PAGE_MAX = 1_000
 
 export async function listVerified(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   { state, text = '', document, limit = 100, cursor }: QaListOptions,
 ): Promise<QaPage> {
   const counts = { live: 0, switched_off: 0, replaced: 0, retired: 0 }
@@ -26,9 +26,9 @@ export async function listVerified(
   checkCount('The limit', limit, PAGE_MAX)
   const isAfter = after(cursor)
   const wording = checkQuery(text).toLowerCase()
-  const lineages = document === undefined ? undefined : await lineagesNamed(db, scope, document)
+  const lineages = document === undefined ? undefined : await lineagesNamed(db, context, document)
 
-  const { answers, present } = await readAnswers(db, scope)
+  const { answers, present } = await readAnswers(db, context)
   const matching = answers.filter(
     ({ question, answer, evidence }) =>
       `${question}\n${answer}`.toLowerCase().includes(wording) &&
@@ -38,7 +38,7 @@ export async function listVerified(
   const rest = matching.filter((one) => isAfter(one) && (!state || stateOf(present, one) === state))
   const last = rest.length > limit ? rest[limit - 1] : undefined
   return {
-    answers: await describe(db, scope, present, rest.slice(0, limit)),
+    answers: await describe(db, context, present, rest.slice(0, limit)),
     counts,
     next: last ? `${last.verified_at}.${last.id}` : null,
   }
@@ -66,8 +66,8 @@ function after(cursor: string | undefined): (answer: Stored) => boolean {
     one.verified_at < Number(time) || (one.verified_at === Number(time) && one.id > id)
 }
 
-export async function findVerified(db: Database, scope: ReadContext, id: string) {
-  const { answers, present } = await readAnswers(db, scope, ['id', [checkQuery(id)]])
+export async function findVerified(db: Database, context: ReadContext, id: string) {
+  const { answers, present } = await readAnswers(db, context, ['id', [checkQuery(id)]])
   if (answers[0]) return { stored: answers[0], present }
   throw new JeongbonError('QA_NOT_FOUND', 'No verified answer has that id.', {
     hint: 'Use an id that `jeongbon qa list` shows.',
@@ -76,11 +76,11 @@ export async function findVerified(db: Database, scope: ReadContext, id: string)
 
 export async function getVerified(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   id: string,
 ): Promise<VerifiedAnswer> {
-  const { stored, present } = await findVerified(db, scope, id)
-  return (await describe(db, scope, present, [stored]))[0] as VerifiedAnswer
+  const { stored, present } = await findVerified(db, context, id)
+  return (await describe(db, context, present, [stored]))[0] as VerifiedAnswer
 }
 
 export function evidenceVersionOf(places: readonly (ServedArticle | undefined)[]): string {

@@ -35,8 +35,8 @@ export class Locator {
   readonly #documents = new Map<string, Current>()
   readonly #finders = new Map<string, QuoteFinder>()
 
-  constructor(readonly scope: ReadContext) {
-    this.texts = new Texts(scope.tenant)
+  constructor(readonly context: ReadContext) {
+    this.texts = new Texts(context.tenant)
   }
 
   /** One list for each place where the words stand; a quote may run over several articles. */
@@ -60,7 +60,7 @@ export class Locator {
   }
 
   async #byChunk(db: Database, chunkId: string): Promise<Located | undefined> {
-    const { tenant, engine } = this.scope
+    const { tenant, generation } = this.context
     const chunk = await db
       .selectFrom('chunks')
       .innerJoin('revisions', (join) =>
@@ -77,12 +77,12 @@ export class Locator {
       .where('chunks.tenant', '=', tenant)
       .where('chunks.id', '=', chunkId)
       .executeTakeFirst()
-    if (!chunk || !engine) return undefined
+    if (!chunk || !generation) return undefined
     // The chunk may be of an earlier revision, whose article still stands.
-    const then = (await readOutlines(db, engine, [chunk.revision_id]))
+    const then = (await readOutlines(db, generation, [chunk.revision_id]))
       .get(chunk.revision_id)
       ?.articles.find(({ end }) => end > chunk.start_offset)
-    const present = await readPresent(db, this.scope, [chunk.lineage])
+    const present = await readPresent(db, this.context, [chunk.lineage])
     for (const { outline, ...current } of present.get(chunk.lineage) ?? []) {
       const article = then && outline.byHash.get(then.hash)
       if (!article) continue
@@ -136,14 +136,14 @@ export class Locator {
     const names = await db
       .selectFrom('documents')
       .select(['source_key', 'lineage', 'connector'])
-      .where('tenant', '=', this.scope.tenant)
+      .where('tenant', '=', this.context.tenant)
       .where('document_id', 'in', [document, posix.normalize(document.replaceAll('\\', '/'))])
       .execute()
     // On another machine the same folder may go by another name.
     const named = names.filter((row) => row.connector === connector)
     const meant = keyBy(named.length > 0 ? named : names, (row) => row.source_key)
     const lineages = unique(Array.from(meant.values(), ({ lineage }) => lineage))
-    const served = [...(await readPresent(db, this.scope, lineages)).values()].flat()
+    const served = [...(await readPresent(db, this.context, lineages)).values()].flat()
     const own = served.filter(({ document }) => meant.has(document.sourceKey))
     const [current, another] = own.length > 0 ? own : served
     if (!current) {

@@ -21,22 +21,22 @@ const QUOTE_CHARACTERS_MAX = 200
 
 export type Changes = { readonly [Field in keyof QaDraft]?: QaDraft[Field] | undefined }
 
-export function addVerified(scope: ReadContext, draft: QaDraft): Promise<VerifiedAnswer> {
-  return review(scope, async (db) =>
-    approve(db, scope, await readCitedAnswer(db, new Locator(scope), { ...draft })),
+export function addVerified(context: ReadContext, draft: QaDraft): Promise<VerifiedAnswer> {
+  return review(context, async (db) =>
+    approve(db, context, await readCitedAnswer(db, new Locator(context), { ...draft })),
   )
 }
 
 /** Verifies an answer anew, with any changes, against what its evidence says now. */
 export function reviseVerified(
-  scope: ReadContext,
+  context: ReadContext,
   id: string,
   changes: Changes,
   evidenceVersion: string | undefined,
 ): Promise<VerifiedAnswer> {
-  return review(scope, async (db) => {
-    const { stored, present } = await findVerified(db, scope, id)
-    const locator = new Locator(scope)
+  return review(context, async (db) => {
+    const { stored, present } = await findVerified(db, context, id)
+    const locator = new Locator(context)
     const places: (ServedArticle | undefined)[] = []
     for (const row of stored.evidence) {
       places.push(await successorOf(db, present, locator.texts, row))
@@ -52,20 +52,20 @@ export function reviseVerified(
       ? await readCitedAnswer(db, locator, { question, answer, evidence: changes.evidence })
       : { question, answer, evidence: await carriedOver(db, locator.texts, stored, places) }
 
-    const newId = await approve(db, scope, claim)
+    const newId = await approve(db, context, claim)
     const state = stateOf(present, stored)
     if (newId !== stored.id && state !== 'retired') {
-      await setStatus(db, scope.tenant, [stored.id], state === 'live' ? 'retired' : 'replaced')
+      await setStatus(db, context.tenant, [stored.id], state === 'live' ? 'retired' : 'replaced')
     }
     return newId
   })
 }
 
 /** The answers that it replaced go with it, or a rollback would bring one back. */
-export function retireVerified(scope: ReadContext, id: string): Promise<VerifiedAnswer> {
-  const { workspace, tenant } = scope
+export function retireVerified(context: ReadContext, id: string): Promise<VerifiedAnswer> {
+  const { workspace, tenant } = context
   return workspace.catalog.write(tenant, async (db) => {
-    const { stored } = await findVerified(db, scope, id)
+    const { stored } = await findVerified(db, context, id)
     const lineages = stored.evidence.map(({ lineage }) => lineage)
     const replaced = (await readStored(db, tenant, ['question_key', [stored.question_key]])).filter(
       ({ standing, evidence }) =>
@@ -76,25 +76,25 @@ export function retireVerified(scope: ReadContext, id: string): Promise<Verified
     const ids = [stored, ...replaced].map((answer) => answer.id)
     await setStatus(db, tenant, ids, 'retired')
     await dropUnusedVectors(db, tenant, [stored.question_key])
-    return getVerified(db, scope, id)
+    return getVerified(db, context, id)
   })
 }
 
 async function review(
-  scope: ReadContext,
+  context: ReadContext,
   work: (db: Database) => Promise<string>,
 ): Promise<VerifiedAnswer> {
-  const { workspace, tenant } = scope
+  const { workspace, tenant } = context
   const verified = await workspace.catalog.write(tenant, async (db) =>
-    getVerified(db, scope, await work(db)),
+    getVerified(db, context, await work(db)),
   )
-  for (const { message } of await indexQuestions(scope)) workspace.context.onNotice?.(message)
+  for (const { message } of await indexQuestions(context)) workspace.context.onNotice?.(message)
   return verified
 }
 
-async function approve(db: Database, scope: ReadContext, claim: CitedAnswer): Promise<string> {
+async function approve(db: Database, context: ReadContext, claim: CitedAnswer): Promise<string> {
   const groundedness = requireSupport(supportOf(claim))
-  const [id = ''] = await saveVerified(db, scope, [{ ...claim, groundedness, origin: 'review' }])
+  const [id = ''] = await saveVerified(db, context, [{ ...claim, groundedness, origin: 'review' }])
   return id
 }
 

@@ -29,17 +29,17 @@ export function verifiedIdOf({ question, answer, evidence }: CitedAnswer): strin
  */
 export async function saveVerified(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   all: readonly Verified[],
 ): Promise<string[]> {
-  const { tenant, workspace } = scope
+  const { tenant, workspace } = context
   const verified_at = Math.round(workspace.now())
   const entries = (await withoutPurged(db, tenant, all)).map((one) =>
     storedOf(one, tenant, verified_at),
   )
   if (entries.length === 0) return []
   const keys = entries.map((entry) => entry.question_key)
-  const { answers, present } = await readAnswers(db, scope, ['question_key', keys])
+  const { answers, present } = await readAnswers(db, context, ['question_key', keys])
   const rivals = groupBy(
     answers.filter(({ standing }) => standing !== 'retired'),
     (answer) => answer.question_key,

@@ -18,8 +18,8 @@ import {
 /** Tells which of the answers that are live now a sync switches off, or a dry run would. */
 export async function watchLiveAnswers(workspace: Workspace, tenant: string) {
   const { catalog } = workspace
-  const scope = await operatorContext(workspace, tenant)
-  const { answers, present } = await catalog.read((db) => readAnswers(db, scope))
+  const context = await operatorContext(workspace, tenant)
+  const { answers, present } = await catalog.read((db) => readAnswers(db, context))
   const live = answers.filter((answer) => stateOf(present, answer) === 'live')
   const cited = new Set([...present.values()].flat().map(({ document }) => document.sourceKey))
   /** The articles that a cited document would have; null if it would be deleted. */
@@ -53,7 +53,7 @@ export async function watchLiveAnswers(workspace: Workspace, tenant: string) {
 
     async switchedOff(): Promise<SwitchedOff[]> {
       const later = await operatorContext(workspace, tenant)
-      if (later.epoch === scope.epoch) return []
+      if (later.epoch === context.epoch) return []
       const now = await catalog.read((db) => readPresent(db, later, lineagesOf(live)))
       return lost((row) => !placeOf(now, row))
     },

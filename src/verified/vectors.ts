@@ -56,7 +56,7 @@ export async function embedQuestions(
   const { catalog, context } = workspace
   const { tenant, embedder } = generation
   const missing = await catalog.read((db) => readUnembedded(db, generation))
-  const model = missing.length > 0 && (await workspace.engine(generation).embedder())
+  const model = missing.length > 0 && (await workspace.openGeneration(generation).embedder())
   if (!model) return
 
   let done = 0

@@ -127,7 +127,7 @@ async function followConfiguration(
   generation: GenerationRow,
 ): Promise<boolean> {
   const { tenant, id } = generation
-  const settings = canonicalJson(workspace.engine(generation).settings)
+  const settings = canonicalJson(workspace.openGeneration(generation).settings)
   const location = indexLocation(workspace.config.index)
   const needsFilling =
     location !== generation.index_location || (await isLost(workspace, generation))
@@ -161,7 +161,7 @@ export async function isLost(workspace: Workspace, generation: GenerationRow): P
   )
   if (!verified) return false
   try {
-    return (await (await workspace.engine(generation).index())?.count()) === 0
+    return (await (await workspace.openGeneration(generation).index())?.count()) === 0
   } catch {
     // An index that is down must not keep a sync from committing its revocations.
     return false

@@ -1,4 +1,4 @@
-import { estimateTokens } from '../models/server/token-estimate.js'
+import { estimateTokens } from '../models/remote/token-estimate.js'
 import type { Activity } from './activity.js'
 import type { Workspace } from './workspace.js'
 
@@ -6,13 +6,13 @@ type Call = Pick<Extract<Activity, { kind: 'model' }>, 'role' | 'model' | 'gener
 
 /** Starts the clock on a model's work. The function that it returns records the work's end. */
 export function beginModelCall(
-  { surroundings }: Workspace,
+  { dependencies }: Workspace,
   call: Call,
   inputs: readonly string[],
 ): (output?: string) => void {
   const started = performance.now()
   return (output = '') =>
-    surroundings.record({
+    dependencies.record({
       kind: 'model',
       ...call,
       inputTokens: inputs.reduce((sum, text) => sum + estimateTokens(text), 0),

@@ -15,15 +15,15 @@ export class OpenGeneration {
 
   constructor(
     readonly workspace: Workspace,
-    readonly generation: GenerationRow,
+    readonly row: GenerationRow,
   ) {
-    this.tenant = generation.tenant
-    this.id = generation.id
-    this.settings = settingsInUse(JSON.parse(generation.settings), workspace.config)
+    this.tenant = row.tenant
+    this.id = row.id
+    this.settings = settingsInUse(JSON.parse(row.settings), workspace.config)
   }
 
   isFor({ settings, dimensions, index_location }: GenerationRow): boolean {
-    const own = this.generation
+    const own = this.row
     return (
       own.settings === settings &&
       own.dimensions === dimensions &&
@@ -44,19 +44,19 @@ export class OpenGeneration {
   async embedder(): Promise<Embedder | undefined> {
     const { embedding } = this.settings
     if (embedding === 'none') return undefined
-    const pinned = JSON.parse(this.generation.embedder_identity ?? 'null')
+    const pinned = JSON.parse(this.row.embedder_identity ?? 'null')
     return this.workspace.embedder(embedding, pinned ?? undefined)
   }
 
   /** Undefined until a server's first vectors have told the dimensions; nothing is indexed then. */
   async index(): Promise<SearchIndex | undefined> {
-    const { dimensions } = this.generation
+    const { dimensions } = this.row
     return dimensions === null ? undefined : this.workspace.index(this.tenant, this.id, dimensions)
   }
 
   /** Of every revision that is ever in force. It is empty until a search as of a date fills it. */
   async historyIndex(): Promise<SearchIndex | undefined> {
-    const { dimensions } = this.generation
+    const { dimensions } = this.row
     if (dimensions === null) return undefined
     return this.workspace.index(this.tenant, `${this.id} history`, dimensions)
   }

@@ -67,7 +67,7 @@ export interface WorkspaceOptions {
   readonly context: Context
   /** When false, a data folder that does not exist reads as empty and is not created. */
   readonly create?: boolean
-  readonly surroundings?: Partial<Dependencies>
+  readonly dependencies?: Partial<Dependencies>
 }
 
 type Resource = { close(): Promise<void> }
@@ -78,13 +78,13 @@ export class Workspace {
   readonly config: Config
   readonly context: Context
   readonly parsers: Parsers
-  readonly #engines = new Map<string, OpenGeneration>()
+  readonly #openGenerations = new Map<string, OpenGeneration>()
   readonly #resources = new Map<string, Lazy<Resource>>()
   #closing: Promise<void> | undefined
 
   private constructor(
     readonly catalog: Catalog,
-    readonly surroundings: Dependencies,
+    readonly dependencies: Dependencies,
     options: WorkspaceOptions,
   ) {
     this.folder = options.folder
@@ -95,23 +95,23 @@ export class Workspace {
 
   static async open(options: WorkspaceOptions): Promise<Workspace> {
     const { folder, config, context, create } = options
-    const surroundings = { ...REAL, ...options.surroundings }
-    const catalog = await surroundings.openCatalog({ folder, url: config.catalog, create }, context)
-    return new Workspace(catalog, surroundings, options)
+    const dependencies = { ...REAL, ...options.dependencies }
+    const catalog = await dependencies.openCatalog({ folder, url: config.catalog, create }, context)
+    return new Workspace(catalog, dependencies, options)
   }
 
   now(): number {
-    return this.surroundings.now()
+    return this.dependencies.now()
   }
 
   /** The working parts of a generation, as this row describes it. */
-  engine(generation: GenerationRow): OpenGeneration {
+  openGeneration(generation: GenerationRow): OpenGeneration {
     const key = `${generation.id}${generation.tenant}`
-    const kept = this.#engines.get(key)
+    const kept = this.#openGenerations.get(key)
     if (kept?.isFor(generation)) return kept
-    const engine = new OpenGeneration(this, generation)
-    this.#engines.set(key, engine)
-    return engine
+    const opened = new OpenGeneration(this, generation)
+    this.#openGenerations.set(key, opened)
+    return opened
   }
 
   /** Opens a resource once for each key, and closes it with the workspace. */
@@ -125,7 +125,7 @@ export class Workspace {
     const keyOf = (identity?: EmbedderIdentity): string =>
       `embedder ${canonicalJson([settings, identity ?? null])}`
     const embedder = await this.shared(keyOf(pinned), () =>
-      this.surroundings.openEmbedder(settings, this.context, pinned),
+      this.dependencies.openEmbedder(settings, this.context, pinned),
     )
     // A generation made from it asks again by identity, which must not load the model twice.
     const lazy = this.#resources.get(keyOf(pinned))
@@ -138,7 +138,7 @@ export class Workspace {
   async reranker(): Promise<Reranker | undefined> {
     const { reranker } = this.config
     if (reranker === 'none') return undefined
-    return this.shared('reranker', () => this.surroundings.openReranker(reranker, this.context))
+    return this.shared('reranker', () => this.dependencies.openReranker(reranker, this.context))
   }
 
   /** An index of one tenant. `purpose` is a generation's id, or a name made from it. */
@@ -148,7 +148,7 @@ export class Workspace {
     const address: IndexAddress = { name, alias, dimensions }
     const place = { folder: this.folder, catalogUrl: this.config.catalog }
     return this.shared(`index ${name} ${dimensions}`, () =>
-      this.surroundings.openIndex(this.config.index, address, place, this.context),
+      this.dependencies.openIndex(this.config.index, address, place, this.context),
     )
   }
 

@@ -13,17 +13,17 @@ const LEAVE = sql`(select active_revision from documents where document_id = 'íœ
 
 /** What the index holds of a document now, to be written back after it has changed. */
 async function indexed(site, id) {
-  const engine = await servingEngine(site)
+  const generation = await servingEngine(site)
   const { sourceKey } = await site.jeongbon.documents.history(id)
   const passages = await site.workspace.catalog.read(async (db) => {
     const wanted = await readExpectedRevisions(db, 'default', [sourceKey], '2026-03-02')
     return readPassages(
       db,
-      engine,
-      [...(await readExpectedEntries(db, engine, wanted)).values()].flat(),
+      generation,
+      [...(await readExpectedEntries(db, generation, wanted)).values()].flat(),
     )
   })
-  return { index: await engine.index(), passages, first: passages[0] }
+  return { index: await generation.index(), passages, first: passages[0] }
 }
 
 const inCatalog = (statement) => (site) => execute(site, statement)

@@ -10,7 +10,7 @@ const workspace = await Workspace.open({
   folder: data,
   config: loadConfig(settings, env),
   context: { env },
-  surroundings: { crashPoint: (name) => name === point && process.kill(process.pid, 'SIGKILL') },
+  dependencies: { crashPoint: (name) => name === point && process.kill(process.pid, 'SIGKILL') },
 })
 await new Jeongbon(workspace)[namespace][method](...args)
 await workspace.close()

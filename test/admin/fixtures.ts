@@ -69,7 +69,9 @@ export async function count(site: View, table: string) {
 }
 
 export async function servingEngine({ workspace }: View, tenant = 'default') {
-  return workspace.engine(await workspace.catalog.read((db) => readServingGeneration(db, tenant)))
+  return workspace.openGeneration(
+    await workspace.catalog.read((db) => readServingGeneration(db, tenant)),
+  )
 }
 
 export async function entriesOf(index) {

@@ -16,8 +16,8 @@ import { queueOnly } from './queue.js'
 const PATIENCE = { timeout: 110_000, interval: 200 }
 
 async function queue(site: Site, tenant = 'default') {
-  const [surroundings, signal] = queueOnly()
-  await expect((await site.open({}, surroundings)).sync({ tenant, signal })).rejects.toThrow(
+  const [dependencies, signal] = queueOnly()
+  await expect((await site.open({}, dependencies)).sync({ tenant, signal })).rejects.toThrow(
     /abort/,
   )
 }

@@ -60,8 +60,8 @@ export function calibrationPairs() {
   return Buffer.from(['q1\tq2\tsame', ...rows].join('\n'))
 }
 
-export async function answeringSite(files = {}, settings = {}, surroundings = {}) {
-  const site = await createSite({ 'rules.md': RULES, ...files }, settings, surroundings)
+export async function answeringSite(files = {}, settings = {}, dependencies = {}) {
+  const site = await createSite({ 'rules.md': RULES, ...files }, settings, dependencies)
   await site.sync()
   const { qa, answers } = site.jeongbon
   return {

@@ -133,7 +133,7 @@ test('a revocation stops the quotation that follows a failed generation', async 
   const { workspace, jeongbon } = await site.open({}, {})
   const { read } = workspace.catalog
   // After search has checked its hits, and before the first piece leaves.
-  workspace.surroundings.record = ({ kind }) => {
+  workspace.dependencies.record = ({ kind }) => {
     if (kind !== 'search') return
     const revoked = site.amend(restricted(RULES))
     workspace.catalog.read = (work) => revoked.then(() => read(work))

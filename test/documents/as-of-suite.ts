@@ -47,7 +47,7 @@ export async function readsEachDay(site) {
 /** The entries that the serving generation's history index holds. */
 export async function historyEntries({ workspace }) {
   const generation = await workspace.catalog.read((db) => readServingGeneration(db, 'default'))
-  const index = await workspace.engine(generation).historyIndex()
+  const index = await workspace.openGeneration(generation).historyIndex()
   const entries = []
   for await (const page of index.entries()) entries.push(...page)
   return { index, entries }

@@ -73,7 +73,7 @@ test('it stays retired while its later one is being renamed among other changes'
   }
   const syncing = await site.open(
     { connectors: { rules: { path: site.root, effective: '시행일' } } },
-    { ...site.workspace.surroundings, crashPoint },
+    { ...site.workspace.dependencies, crashPoint },
   )
   site.move(NEW, 'renamed.md')
   site.write(Object.fromEntries(Array.from({ length: 150 }, (_, n) => [`${n}.md`, `Note ${n}.`])))

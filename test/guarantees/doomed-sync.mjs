@@ -9,7 +9,7 @@ const workspace = await Workspace.open({
   folder: data,
   config: loadConfig(settings, env),
   context: { env },
-  surroundings: { crashPoint: (name) => name === point && process.kill(process.pid, 'SIGKILL') },
+  dependencies: { crashPoint: (name) => name === point && process.kill(process.pid, 'SIGKILL') },
 })
 await new Jeongbon(workspace).sync({ path: root })
 await workspace.close()

@@ -229,8 +229,8 @@ describe('a part that fails', () => {
 
   test('is named when it is a lost index, which the next sync fills with no embedding', async () => {
     const site = await syncedSite({ 'a.md': '연차는 15일이다.' })
-    const { engine } = await openReadContext(site.workspace, { reader: OPERATOR })
-    await (await engine?.index())?.drop()
+    const { generation } = await openReadContext(site.workspace, { reader: OPERATOR })
+    await (await generation?.index())?.drop()
     const later = await site.open()
     expect((await later.jeongbon.search('연차', { reader: OPERATOR })).degraded).toMatchObject([
       { code: 'INDEX_EMPTY' },

@@ -19,7 +19,7 @@ export function testOutage(server: string, point: string, settings: () => Promis
         const generation = await workspace.catalog.read((db) =>
           readServingGeneration(db, 'default'),
         )
-        await (await workspace.engine(generation).index()).drop()
+        await (await workspace.openGeneration(generation).index()).drop()
       })
       site.write({ ...corpus(20, 2, 2), 'pay.md': '---\nreaders: [hr]\n---\n연봉 규정' })
       site.remove('gone.md')

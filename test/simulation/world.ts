@@ -93,7 +93,7 @@ export class World {
   /** A process's view; without an actor, one that is never stopped and meets no fault. */
   async open(actor?: Actor) {
     const { catalog, config, openIndex } = this.backEnd
-    const surroundings: Partial<Dependencies> = {
+    const dependencies: Partial<Dependencies> = {
       now: () => this.now,
       pause: async (ms) => (ms > 0 ? actor?.step('pause', () => {}) : undefined),
       host: actor?.host ?? 'observer',
@@ -115,7 +115,7 @@ export class World {
       folder: '',
       config,
       context: { env: {} },
-      surroundings,
+      dependencies,
     })
     const parse = workspace.parsers.parse.bind(workspace.parsers)
     if (actor) workspace.parsers.parse = (...file) => actor.busy(() => parse(...file))

@@ -35,7 +35,7 @@ export function writeFiles(folder: string, files: Record<string, string | Uint8A
 export async function createSite(
   files: Record<string, string | Uint8Array> = {},
   settings: Settings = {},
-  surroundings: Partial<Dependencies> = {},
+  dependencies: Partial<Dependencies> = {},
 ) {
   const folder = scratchFolder()
   const root = join(folder, 'rules')
@@ -52,10 +52,10 @@ export async function createSite(
   }
 
   /** Another process's view of the same catalog. */
-  async function open(changes: Settings = {}, own = surroundings) {
+  async function open(changes: Settings = {}, own = dependencies) {
     const context = { env: process.env }
     const config = loadConfig({ ...base, ...changes }, context.env)
-    const workspace = await Workspace.open({ folder: data, config, context, surroundings: own })
+    const workspace = await Workspace.open({ folder: data, config, context, dependencies: own })
     onFinished(() => workspace.close())
     const jeongbon = new Jeongbon(workspace)
     const search = async (query: string, options: Partial<SearchOptions> = {}) =>

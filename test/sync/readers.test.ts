@@ -107,7 +107,7 @@ test('the catalog blocks what a stale index still proposes', async () => {
     {},
     {
       async openIndex(...parameters) {
-        const index = await site.workspace.surroundings.openIndex(...parameters)
+        const index = await site.workspace.dependencies.openIndex(...parameters)
         const refuse = () => Promise.reject(new Error('The test refused this write.'))
         return new Proxy(index, {
           get: (target, name) =>

@@ -10,7 +10,7 @@ test('new readers or metadata rewrite no passage in the embedded index, but a ne
     {},
     {
       async openIndex(...parameters) {
-        const index = await site.workspace.surroundings.openIndex(...parameters)
+        const index = await site.workspace.dependencies.openIndex(...parameters)
         const upsert = (passages) => {
           written += passages.length
           return index.upsert(passages)

@@ -119,17 +119,19 @@ async function readSteps(
     (await readDocumentTimelines(db, tenant, [source_key])).get(source_key)?.document ?? named
   const later = (await readLaterEditions(db, tenant, [document]))(document)
   const keys = unique([...names, ...later].map((row) => row.source_key))
-  const eras = (await readValidityPeriods(db, tenant, keys, timeZone)).filter(
+  const periods = (await readValidityPeriods(db, tenant, keys, timeZone)).filter(
     ({ from }) => from <= today,
   )
-  eras.sort((left, right) => left.from.localeCompare(right.from))
+  periods.sort((left, right) => left.from.localeCompare(right.from))
 
   const serving = [document, ...later, ...names].find((row) => row.active_revision)
   const revisionId = serving?.active_revision ?? null
-  const current = eras.find((era) => era.revisionId === revisionId && covers(era, today))
+  const current = periods.find(
+    (period) => period.revisionId === revisionId && covers(period, today),
+  )
   const goneOn = isLive(document) ? today : dayOf(document.deleted_at ?? 0, timeZone)
   const last = { revisionId, from: current?.from ?? goneOn, until: null }
-  return [...eras.filter((era) => era !== current), last]
+  return [...periods.filter((period) => period !== current), last]
 }
 
 async function readWording(db: Database, tenant: string, id: string | null): Promise<Wording> {

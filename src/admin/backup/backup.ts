@@ -30,7 +30,7 @@ export async function backUp(
   file: string,
   signal: AbortSignal | undefined,
 ): Promise<BackupReport> {
-  const { folder, config, context, surroundings } = workspace
+  const { folder, config, context, dependencies } = workspace
   if (existsSync(file)) {
     throw new UsageError('BACKUP_EXISTS', `${file} exists already.`, {
       hint: 'Name a new file; a backup never overwrites one.',
@@ -45,7 +45,7 @@ export async function backUp(
   await flushLog(workspace)
   return inScratchFolder(dirname(file), async (scratch) => {
     // A connection of its own, so that this process's searches do not queue behind the copy.
-    const source = await surroundings.openCatalog({ folder, url: config.catalog }, context)
+    const source = await dependencies.openCatalog({ folder, url: config.catalog }, context)
     const partial = catalogFile(scratch)
     const target = openSqlite(partial)
     try {

@@ -44,9 +44,10 @@ export async function restoreFrom(
       return { discarded, tenants, documents: await countRows(db, 'documents') }
     }),
   )
-  await workspace.surroundings.crashPoint('restore:copied')
+  await workspace.dependencies.crashPoint('restore:copied')
   for (const generation of discarded) {
-    for (const index of await indexesOf(workspace.engine(generation))) await index.drop(signal)
+    for (const index of await indexesOf(workspace.openGeneration(generation)))
+      await index.drop(signal)
   }
 
   let [embedded, failures]: [number, SyncFailure[]] = [0, []]

@@ -16,7 +16,7 @@ interface Snapshot {
 
 /** Copies every table into empty ones, in either dialect. */
 export async function copyTables(
-  { surroundings, context }: Workspace,
+  { dependencies, context }: Workspace,
   source: Snapshot,
   target: Database,
   signal: AbortSignal | undefined,
@@ -33,7 +33,7 @@ export async function copyTables(
         .execute()
       done += page.length
       context.onProgress?.({ task: 'Copying', done, total, unit: 'rows' })
-      await surroundings.pause(0, signal)
+      await dependencies.pause(0, signal)
     }
   }
 }

@@ -46,7 +46,7 @@ export async function check(
     ({ code, generation }) =>
       !problems.some((left) => left.code === code && left.generation === generation),
   )
-  workspace.surroundings.record({
+  workspace.dependencies.record({
     kind: 'check',
     found: countsOf(before.problems),
     repaired: countsOf(repaired),

@@ -10,7 +10,7 @@ import { type Finding, type FindingCode, found } from './findings.js'
 
 /** Lists the whole index, which also makes it check its own storage. */
 export async function findStrayEntries(
-  { catalog, surroundings }: Workspace,
+  { catalog, dependencies }: Workspace,
   { tenant, id: generation, dimensions }: GenerationRow,
   index: SearchIndex,
   signal: AbortSignal | undefined,
@@ -25,7 +25,7 @@ export async function findStrayEntries(
     const documents = await catalog.read((db) => readDocuments(db, tenant, sourceKeys))
     const known = new Set(documents.map((row) => row.source_key))
     for (const { id, sourceKey } of page) if (!known.has(sourceKey)) entries.push(id)
-    await surroundings.pause(0, signal)
+    await dependencies.pause(0, signal)
   }
   return found('INDEX_ENTRY_WITHOUT_DOCUMENT', entries.length, { generation, entries })
 }

@@ -49,7 +49,7 @@ export async function readExpected(
   const sourceKeys = allKeys.filter((key) => !busy.has(key))
 
   const wanted = await readExpectedRevisions(db, tenant, sourceKeys, todayOf(workspace, tenantRow))
-  const entriesOf = await readExpectedEntries(db, workspace.engine(generation), wanted)
+  const entriesOf = await readExpectedEntries(db, workspace.openGeneration(generation), wanted)
   const merged = (revisions: readonly ExpectedRevision[]): ExpectedEntry[] =>
     mergeEntries(revisions.flatMap((one) => entriesOf.get(one) ?? []))
   const wantedOf = groupBy(wanted, ({ document }) => document.source_key)

@@ -68,7 +68,7 @@ export class Inspection {
 
     const orphans = await sweepOrphans(workspace, tenant, { remove: false, signal })
     if (workBefore.some(({ progress }) => progress)) {
-      await workspace.surroundings.pause(BETWEEN_BATCHES_MS_MAX, signal)
+      await workspace.dependencies.pause(BETWEEN_BATCHES_MS_MAX, signal)
     }
     this.findings = this.findings.concat(
       found('ORPHANED_PASSAGES', orphans.passages),
@@ -81,7 +81,7 @@ export class Inspection {
   async #openIndex(generation: GenerationRow): Promise<void> {
     const { workspace, signal } = this
     const findings = await this.#asking(generation, async () => {
-      const index = await workspace.engine(generation).index()
+      const index = await workspace.openGeneration(generation).index()
       if (!index) return []
       const strays = await findStrayEntries(workspace, generation, index, signal)
       if (strays.some(({ code }) => code === 'INDEX_DIMENSIONS')) return strays
@@ -97,7 +97,7 @@ export class Inspection {
   /** It catches up whenever it is searched, so it may lag; only what it must never hold counts. */
   async #inspectHistory(generation: GenerationRow): Promise<void> {
     const { workspace, signal } = this
-    const index = await usedHistoryIndex(workspace, workspace.engine(generation))
+    const index = await usedHistoryIndex(workspace, workspace.openGeneration(generation))
     if (!index) return
     const isDamaged = await findStrayEntries(workspace, generation, index, signal).then(
       (strays) => strays.length > 0,

@@ -28,15 +28,15 @@ export async function repair(
     findings.some((one) => one.code === code && one.generation === generation)
 
   let isRebuilt = false
-  for (const generation of await catalog.read((db) => readGenerations(db, tenant))) {
-    const { id } = generation
-    const engine = workspace.engine(generation)
-    const index = await engine.index()
-    if (has('HISTORY_INDEX_DAMAGED', id)) await (await engine.historyIndex())?.drop(signal)
+  for (const row of await catalog.read((db) => readGenerations(db, tenant))) {
+    const { id } = row
+    const generation = workspace.openGeneration(row)
+    const index = await generation.index()
+    if (has('HISTORY_INDEX_DAMAGED', id)) await (await generation.historyIndex())?.drop(signal)
     const isUnusable = has('INDEX_DAMAGED', id) || has('INDEX_DIMENSIONS', id)
     if (isUnusable) await index?.drop(signal)
     if (isUnusable || has('INDEX_LOST', id)) {
-      await catalog.write(tenant, (db) => refill(workspace, db, generation))
+      await catalog.write(tenant, (db) => refill(workspace, db, row))
       isRebuilt = true
     }
     // A sync trusts an entry whose stamp is right, so it would not replace all of these.

@@ -58,20 +58,20 @@ export async function diffRevisions(
   name: DocumentName,
   options: DiffOptions,
 ): Promise<Diff> {
-  const past = await readDocumentHistory(db, name)
-  const toId = options.to ?? past.document.published_revision
-  if (toId === null) throw noEarlierRevision(past)
-  const to = findRevision(past, toId)
+  const history = await readDocumentHistory(db, name)
+  const toId = options.to ?? history.document.published_revision
+  if (toId === null) throw noEarlierRevision(history)
+  const to = findRevision(history, toId)
   const from =
-    options.from === undefined ? revisionBefore(past, to) : findRevision(past, options.from)
+    options.from === undefined ? revisionBefore(history, to) : findRevision(history, options.from)
   const before = await readRevision(db, name.tenant, from.id)
   const after = await readRevision(db, name.tenant, to.id)
 
   const pairs = pairClauses(clausesOf(contentOf(before)), clausesOf(contentOf(after)))
   const clauses = pairs.filter((pair) => pair.before?.text !== pair.after?.text).map(changeOf)
   return {
-    connector: past.document.connector,
-    document: past.document.document_id,
+    connector: history.document.connector,
+    document: history.document.document_id,
     from: { revisionId: from.id, createdAt: isoTime(from.created_at) },
     to: { revisionId: to.id, createdAt: isoTime(to.created_at) },
     clauses,

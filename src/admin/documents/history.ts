@@ -49,16 +49,16 @@ export async function readHistory(workspace: Workspace, name: DocumentName): Pro
   const { tenant } = name
   const today = await catchUpWithToday(workspace, tenant)
   return workspace.catalog.read(async (db) => {
-    const past = await readDocumentHistory(db, name)
-    const [summary] = await summarise(db, tenant, [past.document])
+    const stored = await readDocumentHistory(db, name)
+    const [summary] = await summarise(db, tenant, [stored.document])
     const tombstones: Tombstone[] = []
-    for (const row of past.names) {
-      if (!row.listed) tombstones.push(await describeTombstone(db, past, row))
+    for (const row of stored.names) {
+      if (!row.listed) tombstones.push(await describeTombstone(db, stored, row))
     }
     return {
       ...(summary as DocumentSummary),
-      revisions: past.revisions.map(describing(past, today)).reverse(),
-      events: await readEvents(db, past),
+      revisions: stored.revisions.map(describing(stored, today)).reverse(),
+      events: await readEvents(db, stored),
       tombstones: tombstones.sort((left, right) => right.deletedAt.localeCompare(left.deletedAt)),
       completeFrom: isoTime(await readHistoryHorizon(db, tenant)),
     }
@@ -92,12 +92,12 @@ function describing(
   }
 }
 
-async function readEvents(db: Database, past: DocumentHistory): Promise<HistoryEvent[]> {
-  const ids = new Map(past.names.map((row) => [row.source_key, row.document_id]))
+async function readEvents(db: Database, stored: DocumentHistory): Promise<HistoryEvent[]> {
+  const ids = new Map(stored.names.map((row) => [row.source_key, row.document_id]))
   const quarantined = await db
     .selectFrom('quarantine')
     .select(['source_key', 'id', 'quarantined_at', 'ordinals'])
-    .where('tenant', '=', past.document.tenant)
+    .where('tenant', '=', stored.document.tenant)
     .where('source_key', 'in', [...ids.keys()])
     .where('kind', '=', 'revision')
     .execute()
@@ -106,7 +106,7 @@ async function readEvents(db: Database, past: DocumentHistory): Promise<HistoryE
       JSON.parse(ordinals).map((ordinal: number) => source_key + ordinal),
     ),
   )
-  const activations = past.activations
+  const activations = stored.activations
     .filter(({ source_key, ordinal }) => !standIns.has(source_key + ordinal))
     .map((row) => ({ ...row, at: row.activated_at }))
   const quarantines = quarantined.map(({ source_key, id, quarantined_at }) => ({

@@ -34,9 +34,9 @@ export async function rollBack(
 ): Promise<RollbackReport> {
   await catchUpWithToday(workspace, name.tenant)
   const before = await workspace.catalog.write(name.tenant, async (db) => {
-    const past = await readDocumentHistory(db, name, 'own edition')
-    const { document } = past
-    const revisionId = await adopt(db, past, chooseRevision(past, to))
+    const history = await readDocumentHistory(db, name, 'own edition')
+    const { document } = history
+    const revisionId = await adopt(db, history, chooseRevision(history, to))
     await stage(db, document, revisionId === document.desired_revision ? null : revisionId)
     return document
   })
@@ -57,16 +57,16 @@ export async function releaseRollback(
   return finish(workspace, name, before, signal)
 }
 
-function chooseRevision(past: DocumentHistory, to: string | undefined): string {
-  const { document, activations } = past
+function chooseRevision(history: DocumentHistory, to: string | undefined): string {
+  const { document, activations } = history
   if (!isLive(document)) {
     const message = `"${document.document_id}" is not being served.`
     throw new JeongbonError('DOCUMENT_NOT_SERVED', message, {
       hint: 'Put it back in its source and sync; then roll it back.',
     })
   }
-  const named = findRevision(past, to ?? (document.published_revision as string))
-  const { id } = to === undefined ? revisionBefore(past, named) : named
+  const named = findRevision(history, to ?? (document.published_revision as string))
+  const { id } = to === undefined ? revisionBefore(history, named) : named
   if (activations.some(({ revision_id }) => revision_id === id)) return id
   throw new JeongbonError('REVISION_NEVER_SERVED', `Revision ${shortId(id)} was never served.`, {
     hint: 'Choose one that `jeongbon history` shows as retired.',

@@ -31,7 +31,7 @@ export async function compactCatalog(
 
 /** Moves SQLite's write-ahead log into the file and empties it, once no reader needs it. */
 export async function emptyLog(
-  { surroundings }: Workspace,
+  { dependencies }: Workspace,
   store: Store,
   signal: AbortSignal | undefined,
 ): Promise<void> {
@@ -40,7 +40,7 @@ export async function emptyLog(
       sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(db),
     )
     if (!rows[0]?.busy) return
-    await surroundings.pause(READERS_POLL_MS, signal)
+    await dependencies.pause(READERS_POLL_MS, signal)
   }
   throw new JeongbonError('CATALOG_BUSY', "Another process keeps reading the catalog's log.", {
     hint: 'Let it finish, then run the command again.',

@@ -112,7 +112,7 @@ async function clearIndexes(
     for await (const page of index.entries(sourceKeys, signal)) pages.push(page.map(({ id }) => id))
     return pages.flat()
   }
-  for (const index of await indexesOf(workspace.engine(generation))) {
+  for (const index of await indexesOf(workspace.openGeneration(generation))) {
     await index.remove(await heldBy(index), signal)
     await index.compact(signal)
     if ((await heldBy(index)).length > 0) throw unverified('the index')

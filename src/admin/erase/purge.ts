@@ -38,7 +38,7 @@ export async function purge(
     await beginPurge(workspace, db, tenant, documents)
     return { documents, connectors: await readConnectors(db, tenant) }
   })
-  await workspace.surroundings.crashPoint('purge:recorded')
+  await workspace.dependencies.crashPoint('purge:recorded')
 
   const stores = await finishPurges(workspace, tenant, signal)
   await catchUpEditions(workspace, tenant, documents, signal)

@@ -32,16 +32,16 @@ async function handOnClaims(
   tenant: string,
   leaving: ReadonlySet<string>,
 ): Promise<void> {
-  const lives = await readEditionTimelines(db, tenant)
+  const editions = await readEditionTimelines(db, tenant)
   const behind = (key: string): string[] => {
-    const document = leaving.has(key) ? lives.get(key)?.document : undefined
+    const document = leaving.has(key) ? editions.get(key)?.document : undefined
     if (!document) return []
     if (document.source_key !== key) return [document.source_key]
-    return linksOf(document, lives).map(({ sourceKey }) => sourceKey)
+    return linksOf(document, editions).map(({ sourceKey }) => sourceKey)
   }
-  const heirs = unique(lives.values()).flatMap(({ document }) => {
+  const heirs = unique(editions.values()).flatMap(({ document }) => {
     const had = inheritedIn(document.supersedes)
-    const handed = linksOf(document, lives).flatMap(({ id, sourceKey: key }) =>
+    const handed = linksOf(document, editions).flatMap(({ id, sourceKey: key }) =>
       Array.from(reachedFrom(key, behind), (sourceKey) => ({ id, sourceKey })),
     )
     const links = [...had, ...handed].filter(({ sourceKey }) => !leaving.has(sourceKey))

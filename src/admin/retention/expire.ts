@@ -48,13 +48,13 @@ export async function expire(
   workspace: Workspace,
   db: Database,
   tenant: string,
-  lives: readonly RetainedName[],
+  retainedNames: readonly RetainedName[],
   expiries: readonly Expiry[],
 ): Promise<void> {
   const keysOf = (some: readonly (RetainedName | Expiry)[]): string[] =>
     some.map(({ document }) => document.source_key)
   const whole = expiries.filter(({ isWhole }) => isWhole)
-  const ended = keysOf(lives.filter(({ names }) => !names.some((row) => row.listed)))
+  const ended = keysOf(retainedNames.filter(({ names }) => !names.some((row) => row.listed)))
   const forgotten = keysOf(whole).filter((key) => ended.includes(key))
   if (forgotten.length > 0) await purgeAnswers(db, tenant, forgotten)
   const documents = whole.map(({ document }) => document)
@@ -78,7 +78,7 @@ export async function expire(
   await db
     .deleteFrom('originals')
     .where('tenant', '=', tenant)
-    .where('source_key', 'in', keysOf(lives.filter((life) => !isHeld(life))))
+    .where('source_key', 'in', keysOf(retainedNames.filter((retained) => !isHeld(retained))))
     .where(
       sql<boolean>`byte_hash not in (
         select byte_hash from revisions where revisions.tenant = originals.tenant

@@ -46,9 +46,9 @@ export async function gc(
   const counts = { dryRun, documents: 0, revisions: 0 }
   for await (const sourceKeys of documentPages(workspace, tenant, signal)) {
     const collect = async (db: Database): Promise<Expiry[]> => {
-      const lives = await readRetainedNames(db, tenant, sourceKeys)
-      const expiries = lives.map((life) => planExpiry(life, cutoffs))
-      if (!dryRun) await expire(workspace, db, tenant, lives, expiries)
+      const names = await readRetainedNames(db, tenant, sourceKeys)
+      const expiries = names.map((name) => planExpiry(name, cutoffs))
+      if (!dryRun) await expire(workspace, db, tenant, names, expiries)
       return expiries
     }
     const expiries = await (dryRun ? catalog.read(collect) : catalog.write(tenant, collect))
@@ -57,7 +57,7 @@ export async function gc(
       .map(({ document }) => document)
     const keys = shortened.map((document) => document.source_key)
     for (const generation of generations) {
-      await removeFromHistory(workspace, workspace.engine(generation), keys, signal)
+      await removeFromHistory(workspace, workspace.openGeneration(generation), keys, signal)
     }
     if (!dryRun) await catchUpEditions(workspace, tenant, shortened, signal)
     counts.documents += expiries.filter(({ isWhole }) => isWhole).length

@@ -35,10 +35,10 @@ export function isHeld({ names }: RetainedName): boolean {
 }
 
 /** The name from before a move is history while the document lives on, and goes with it after. */
-export function planExpiry(life: RetainedName, { history, deletedMs }: Cutoffs): Expiry {
-  const { document, names, timeline, revisions } = life
+export function planExpiry(retained: RetainedName, { history, deletedMs }: Cutoffs): Expiry {
+  const { document, names, timeline, revisions } = retained
   const nothing = { document, isWhole: false, firstOrdinal: 0, revisions: [], horizonMs: 0 }
-  if (isHeld(life) || life.isBusy) return nothing
+  if (isHeld(retained) || retained.isBusy) return nothing
 
   const livesOn = names.some((row) => row.listed)
   const endedAt = Math.max(...(livesOn ? [document] : names).map((row) => row.deleted_at ?? 0))

@@ -41,7 +41,7 @@ export async function giveFeedback(
     if (await store()) return
     // The process that gave the answer may be busy, or waiting for a sync's commit, with its log.
     for (const delays of [2, 6]) {
-      await workspace.surroundings.pause(delays * FLUSH_DELAY_MS)
+      await workspace.dependencies.pause(delays * FLUSH_DELAY_MS)
       if (await store()) return
     }
   }

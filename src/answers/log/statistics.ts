@@ -27,7 +27,7 @@ export interface AnswerStatistics {
 
 export async function readStatistics(
   db: Database,
-  { tenant, engine }: ReadContext,
+  { tenant, generation }: ReadContext,
   since: number,
 ): Promise<AnswerStatistics> {
   const logged = db
@@ -80,6 +80,6 @@ export async function readStatistics(
       path,
       answers: Number(answers),
     })),
-    thresholds: (engine && (await readThresholds(db, engine.generation))) ?? null,
+    thresholds: (generation && (await readThresholds(db, generation.row))) ?? null,
   }
 }

@@ -48,13 +48,13 @@ export async function readEditionTimelines(
 /** What a document's published claim leads to. A live document outranks what its id handed on. */
 export function linksOf(
   document: DocumentRow,
-  lives: ReadonlyMap<string, DocumentTimeline>,
+  editions: ReadonlyMap<string, DocumentTimeline>,
 ): Link[] {
   const inherited = inheritedIn(document.supersedes)
   return idsIn(document.supersedes).flatMap((id) => {
-    const sourceKey = meaningsOf(document, id).find((key) => lives.has(key))
+    const sourceKey = meaningsOf(document, id).find((key) => editions.has(key))
     const own = sourceKey ? [{ id, sourceKey }] : []
-    const named = lives.get(sourceKey ?? '')
+    const named = editions.get(sourceKey ?? '')
     if (named && isLive(named.document)) return own
     return [...own, ...inherited.filter((link) => link.id === id)]
   })
@@ -71,60 +71,64 @@ export async function settleEditions(
   tenant: string,
   { mayRevive = true } = {},
 ): Promise<void> {
-  const lives = await readEditionTimelines(db, tenant)
-  if (lives.size === 0) return
+  const editions = await readEditionTimelines(db, tenant)
+  if (editions.size === 0) return
   const tenantRow = await readTenant(db, tenant)
-  const ranges = rangesOf(lives, timeZoneOf(workspace, tenantRow))
+  const ranges = rangesOf(editions, timeZoneOf(workspace, tenantRow))
   const configured = await readConfigured(db, tenant)
 
   const today = todayOf(workspace, tenantRow)
-  const changed = [...ranges].flatMap(([{ document, timeline }, tenure]): DocumentChange[] => {
-    const isSame = Object.entries(tenure).every(
+  const changed = [...ranges].flatMap(([{ document, timeline }, range]): DocumentChange[] => {
+    const isSame = Object.entries(range).every(
       ([key, day]) => document[key as 'serves_from'] === day,
     )
-    const isRevived = document.superseded_by !== null && tenure.superseded_by === null
+    const isRevived = document.superseded_by !== null && range.superseded_by === null
     if (isSame || (isRevived && (!mayRevive || configured.has(document.source_key)))) return []
     const own = timeline.filter((row) => row.source_key === document.source_key)
-    return [{ before: document, after: { ...document, ...tenure, ...inForce(own, today, tenure) } }]
+    return [{ before: document, after: { ...document, ...range, ...inForce(own, today, range) } }]
   })
   await commitChanges(db, changed)
 }
 
 /** A deleted edition retires nothing by itself, but hands on what a later one does. */
 function rangesOf(
-  lives: ReadonlyMap<string, DocumentTimeline>,
+  editions: ReadonlyMap<string, DocumentTimeline>,
   timeZone: string | null,
 ): Map<DocumentTimeline, EditionRange> {
-  const all = unique(lives.values())
+  const all = unique(editions.values())
   const links = all.flatMap((later) =>
-    linksOf(later.document, lives).flatMap(({ sourceKey }) => {
-      const named = lives.get(sourceKey)
+    linksOf(later.document, editions).flatMap(({ sourceKey }) => {
+      const named = editions.get(sourceKey)
       return named && named !== later ? { later, earlier: named } : []
     }),
   )
   const [byEarlier, byLater] = [groupBy(links, (l) => l.earlier), groupBy(links, (l) => l.later)]
-  const laterOf = (life: DocumentTimeline): DocumentTimeline[] =>
-    (byEarlier.get(life) ?? []).map(({ later }) => later)
-  const earlierOf = (life: DocumentTimeline): DocumentTimeline[] =>
-    (byLater.get(life) ?? []).map(({ earlier }) => earlier)
+  const laterOf = (edition: DocumentTimeline): DocumentTimeline[] =>
+    (byEarlier.get(edition) ?? []).map(({ later }) => later)
+  const earlierOf = (edition: DocumentTimeline): DocumentTimeline[] =>
+    (byLater.get(edition) ?? []).map(({ earlier }) => earlier)
   const anyLive = (some: Iterable<DocumentTimeline>) =>
     [...some].some(({ document }) => isLive(document))
-  const starts = new Map(all.map((life) => [life, periodsOf(life.timeline, timeZone)[0]?.from]))
+  const starts = new Map(
+    all.map((edition) => [edition, periodsOf(edition.timeline, timeZone)[0]?.from]),
+  )
   const retiring = new Set(
-    [...byLater.keys()].filter((life) => anyLive([life]) || anyLive(reachedFrom(life, laterOf))),
+    [...byLater.keys()].filter(
+      (edition) => anyLive([edition]) || anyLive(reachedFrom(edition, laterOf)),
+    ),
   )
 
   const ranges = new Map<DocumentTimeline, EditionRange>()
-  for (const life of all) {
-    const later = reachedFrom(life, laterOf)
+  for (const edition of all) {
+    const later = reachedFrom(edition, laterOf)
     // Two claims that are being turned round form a cycle between their activations.
-    if (later.has(life)) continue
+    if (later.has(edition)) continue
     const isRetiring = (one: DocumentTimeline): boolean => retiring.has(one)
-    const next = laterOf(life).filter(isRetiring)
-    const waits = anyLive(reachedFrom(life, earlierOf))
-    ranges.set(life, {
+    const next = laterOf(edition).filter(isRetiring)
+    const waits = anyLive(reachedFrom(edition, earlierOf))
+    ranges.set(edition, {
       superseded_by: next.map(({ document }) => document.source_key).sort()[0] ?? null,
-      serves_from: (waits && starts.get(life)) || null,
+      serves_from: (waits && starts.get(edition)) || null,
       serves_until: earliest([...later].filter(isRetiring).map((one) => starts.get(one))),
     })
   }

@@ -56,8 +56,8 @@ export async function readRevisionsInForceOn(
   day: string,
 ): Promise<RevisionInForce[]> {
   const all = await readValidityPeriods(db, tenant, sourceKeys, timeZone)
-  const eras = all.filter((era) => covers(era, day))
-  const ids = eras.map(({ revisionId }) => revisionId)
+  const periods = all.filter((period) => covers(period, day))
+  const ids = periods.map(({ revisionId }) => revisionId)
   const rows = await db
     .selectFrom('revisions')
     .select(['id', 'source_key', 'title', 'metadata', 'readers'])
@@ -65,11 +65,11 @@ export async function readRevisionsInForceOn(
     .where('id', 'in', ids)
     .execute()
   const revisions = keyBy(rows, (row) => row.id)
-  return eras.flatMap((era) => {
-    const revision = revisions.get(era.revisionId)
+  return periods.flatMap((period) => {
+    const revision = revisions.get(period.revisionId)
     if (!revision) return []
-    const served = servedOf(era.document, revision, seenFrom(today, era))
-    return { served, readers: [...era.readers, revision.readers] }
+    const served = servedOf(period.document, revision, seenFrom(today, period))
+    return { served, readers: [...period.readers, revision.readers] }
   })
 }
 

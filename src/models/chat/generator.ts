@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { canonicalJson, hashOf } from '../../identity/hash.js'
 import type { Context } from '../../support/context.js'
-import { openEndpoint, StatusError } from '../server/endpoint.js'
+import { openEndpoint, StatusError } from '../remote/endpoint.js'
 import { malformed, tooSlow } from './faults.js'
 import { withoutReasoning } from './reasoning.js'
 import { parseJson, readReply } from './reply.js'

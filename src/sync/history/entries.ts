@@ -15,7 +15,7 @@ const SIGNATURE_LENGTH = 24
 export interface ExpectedHistory {
   readonly sourceKey: string
   /** With the revision's own readers among the others. */
-  readonly eras: readonly ValidityPeriod[]
+  readonly periods: readonly ValidityPeriod[]
   /** Changes whenever the entries would. */
   readonly signature: string
 }
@@ -29,16 +29,20 @@ export async function readExpectedHistories(
   const all = await readValidityPeriods(db, tenant, sourceKeys, timeZone)
   const revisions = await readHeads(db, tenant, all).select(['id', 'readers']).execute()
   const ownReaders = new Map(revisions.map(({ id, readers }) => [id, readers]))
-  const guarded = all.map((era) => ({
-    ...era,
-    readers: era.readers.concat(ownReaders.get(era.revisionId) ?? []),
+  const guarded = all.map((period) => ({
+    ...period,
+    readers: period.readers.concat(ownReaders.get(period.revisionId) ?? []),
   }))
   return Array.from(
-    groupBy(guarded, (era) => era.sourceKey),
-    ([sourceKey, eras]) => {
-      const facts = eras.map(({ document, ...era }) => [era, document.source_key, document.path])
+    groupBy(guarded, (period) => period.sourceKey),
+    ([sourceKey, periods]) => {
+      const facts = periods.map(({ document, ...period }) => [
+        period,
+        document.source_key,
+        document.path,
+      ])
       const signature = hashOf(JSON.stringify(facts)).slice(0, SIGNATURE_LENGTH)
-      return { sourceKey, eras, signature }
+      return { sourceKey, periods, signature }
     },
   )
 }
@@ -50,26 +54,26 @@ export function stampOf({ signature }: ExpectedHistory, entryCount: number): str
 
 export async function readHistoryEntries(
   db: Database,
-  engine: OpenGeneration,
-  chronicles: readonly ExpectedHistory[],
+  generation: OpenGeneration,
+  histories: readonly ExpectedHistory[],
 ): Promise<ExpectedEntry[]> {
   // Newest first, since a passage that revisions share keeps the first one's headings.
-  const eras = chronicles.flatMap((chronicle) => chronicle.eras.toReversed())
-  const rows = await readHeads(db, engine.tenant, eras)
+  const periods = histories.flatMap((history) => history.periods.toReversed())
+  const rows = await readHeads(db, generation.tenant, periods)
     .select(['id', 'title', 'metadata'])
     .execute()
   const revisions = keyBy(rows, (row) => row.id)
-  const wanted = eras.flatMap((era) => {
-    const revision = revisions.get(era.revisionId)
+  const expected = periods.flatMap((period) => {
+    const revision = revisions.get(period.revisionId)
     if (!revision) return []
-    const document = { ...era.document, source_key: era.sourceKey }
-    const readers = allOf(...era.readers.map(parseReaders))
-    return { document, revision, readers, isStaged: false, era }
+    const document = { ...period.document, source_key: period.sourceKey }
+    const readers = allOf(...period.readers.map(parseReaders))
+    return { document, revision, readers, isStaged: false, period }
   })
-  const byRevision = await readExpectedEntries(db, engine, wanted)
+  const byRevision = await readExpectedEntries(db, generation, expected)
 
-  const dated = wanted.flatMap((one) => {
-    const { from, until } = one.era
+  const dated = expected.flatMap((one) => {
+    const { from, until } = one.period
     const days = [dayNumber(from), dayNumber(until ?? LAST_DAY) - (until ? 1 : 0)] as const
     return (byRevision.get(one) ?? []).map((entry) => ({
       ...entry,
@@ -78,13 +82,13 @@ export async function readHistoryEntries(
     }))
   })
   const byDocument = groupBy(mergeEntries(dated), (entry) => entry.sourceKey)
-  return chronicles.flatMap((chronicle) => {
-    const entries = byDocument.get(chronicle.sourceKey) ?? []
-    return entries.map((entry) => ({ ...entry, stamp: stampOf(chronicle, entries.length) }))
+  return histories.flatMap((history) => {
+    const entries = byDocument.get(history.sourceKey) ?? []
+    return entries.map((entry) => ({ ...entry, stamp: stampOf(history, entries.length) }))
   })
 }
 
-function readHeads(db: Database, tenant: string, eras: readonly ValidityPeriod[]) {
-  const ids = eras.map(({ revisionId }) => revisionId)
+function readHeads(db: Database, tenant: string, periods: readonly ValidityPeriod[]) {
+  const ids = periods.map(({ revisionId }) => revisionId)
   return db.selectFrom('revisions').where('tenant', '=', tenant).where('id', 'in', ids)
 }

@@ -30,7 +30,7 @@ type Held = Pick<IndexEntry, 'id' | 'stamp'>
 /** Makes the history index match the catalog. Returns the first day on which anything is in force. */
 export async function fillHistory(
   scope: ReadContext,
-  engine: OpenGeneration,
+  generation: OpenGeneration,
   index: SearchIndex,
 ): Promise<string | null> {
   const { workspace, tenant, timeZone, signal } = scope
@@ -40,23 +40,25 @@ export async function fillHistory(
 
   for (let round = 0; ; round++) {
     const { state, epoch } = await catalog.read(async (db) => ({
-      state: await readHistoryState(db, engine),
+      state: await readHistoryState(db, generation),
       epoch: (await readTenant(db, tenant))?.epoch,
     }))
     const isFresh = state?.stamp === stampAt(epoch, await index.count(signal))
     if (isFresh || round === ROUNDS_MAX) return state?.first_day ?? null
     // The row comes first, so that deletions know of the index even if this is cut short.
-    await catalog.write(tenant, (db) => saveHistoryState(db, engine, '', state?.first_day ?? null))
-    const { firstDay, entryCount } = await catchUp(scope, engine, index)
+    await catalog.write(tenant, (db) =>
+      saveHistoryState(db, generation, '', state?.first_day ?? null),
+    )
+    const { firstDay, entryCount } = await catchUp(scope, generation, index)
     const stamp = stampAt(epoch, entryCount)
-    await catalog.write(tenant, (db) => saveHistoryState(db, engine, stamp, firstDay))
+    await catalog.write(tenant, (db) => saveHistoryState(db, generation, stamp, firstDay))
   }
 }
 
 /** `entryCount` is what the index should hold now, so that another's removal meanwhile shows. */
 async function catchUp(
   scope: ReadContext,
-  engine: OpenGeneration,
+  generation: OpenGeneration,
   index: SearchIndex,
 ): Promise<{ firstDay: string | null; entryCount: number }> {
   const { workspace, tenant, timeZone, signal } = scope
@@ -74,30 +76,31 @@ async function catchUp(
   let firstDay: string | null = null
   let [done, entryCount] = [0, 0]
   for (const keys of batches(sourceKeys, DOCUMENTS_PER_READ)) {
-    const chronicles = await catalog.read((db) => readExpectedHistories(db, tenant, keys, timeZone))
-    firstDay = earliest([firstDay, ...chronicles.map(({ eras }) => eras[0]?.from)])
-    const stale = chronicles.filter((chronicle) => {
-      const entries = held.get(chronicle.sourceKey) ?? []
-      const stamp = stampOf(chronicle, entries.length)
+    const histories = await catalog.read((db) => readExpectedHistories(db, tenant, keys, timeZone))
+    firstDay = earliest([firstDay, ...histories.map(({ periods }) => periods[0]?.from)])
+    const stale = histories.filter((history) => {
+      const entries = held.get(history.sourceKey) ?? []
+      const stamp = stampOf(history, entries.length)
       return entries.length === 0 || entries.some((entry) => entry.stamp !== stamp)
     })
     const superseded = stale.flatMap(({ sourceKey }) => held.get(sourceKey) ?? [])
-    for (const { sourceKey } of chronicles) {
+    for (const { sourceKey } of histories) {
       entryCount += held.get(sourceKey)?.length ?? 0
       held.delete(sourceKey)
     }
 
     const written = new Set<string>()
     while (stale.length > 0) {
-      const { length } = upToSize(stale, ({ eras }) => eras.length, REVISIONS_PER_BATCH)
-      for (const id of await write(scope, engine, index, stale.splice(0, length))) written.add(id)
+      const { length } = upToSize(stale, ({ periods }) => periods.length, REVISIONS_PER_BATCH)
+      for (const id of await write(scope, generation, index, stale.splice(0, length)))
+        written.add(id)
       const progress = { done: done + keys.length - stale.length, total: sourceKeys.length }
       context.onProgress?.({ task: 'Indexing history', ...progress, unit: 'documents' })
     }
     await index.remove(idsOf(superseded.filter(({ id }) => !written.has(id))), signal)
     entryCount += written.size - superseded.length
     done += keys.length
-    await workspace.surroundings.pause(0, signal)
+    await workspace.dependencies.pause(0, signal)
   }
   await index.remove(idsOf([...held.values()].flat()), signal)
   return { firstDay, entryCount }
@@ -120,37 +123,39 @@ async function readPublishedKeys(db: Database, tenant: string): Promise<string[]
 /** Returns the ids of the passages that it wrote. */
 async function write(
   scope: ReadContext,
-  engine: OpenGeneration,
+  generation: OpenGeneration,
   index: SearchIndex,
-  chronicles: readonly ExpectedHistory[],
+  histories: readonly ExpectedHistory[],
 ): Promise<string[]> {
   const { workspace, signal } = scope
-  const revisionIds = chronicles.flatMap(({ eras }) => eras.map((era) => era.revisionId))
-  await prepare(scope, engine, unique(revisionIds))
-  const wanted = await workspace.catalog.read((db) => readHistoryEntries(db, engine, chronicles))
-  for (const entries of batches(wanted, PASSAGES_PER_WRITE)) {
-    const passages = await workspace.catalog.read((db) => readPassages(db, engine, entries))
+  const revisionIds = histories.flatMap(({ periods }) => periods.map((period) => period.revisionId))
+  await prepare(scope, generation, unique(revisionIds))
+  const expected = await workspace.catalog.read((db) =>
+    readHistoryEntries(db, generation, histories),
+  )
+  for (const entries of batches(expected, PASSAGES_PER_WRITE)) {
+    const passages = await workspace.catalog.read((db) => readPassages(db, generation, entries))
     await index.upsert(passages, signal)
-    await workspace.surroundings.pause(0, signal)
+    await workspace.dependencies.pause(0, signal)
   }
-  return idsOf(wanted)
+  return idsOf(expected)
 }
 
 /** Only a revision that was retired before its generation was built lacks chunks or vectors. */
 async function prepare(
   { workspace, tenant, signal }: ReadContext,
-  engine: OpenGeneration,
+  generation: OpenGeneration,
   revisionIds: readonly string[],
 ): Promise<void> {
   const { catalog } = workspace
   const lease = new Lease(workspace, tenant)
   const tally = { embedded: 0, embeddedCharacters: 0, reused: 0 }
-  const batch = { workspace, engine, lease, tally, signal, onEmbedded() {} }
+  const batch = { workspace, generation, lease, tally, signal, onEmbedded() {} }
   await catalog.write(tenant, (db) => lease.register(db))
   await lease.during(async () => {
     await ensureChunks(batch, revisionIds, new FailureTracker())
-    if (engine.hasVectors) {
-      const { missing } = await catalog.read((db) => readMissingInputs(db, engine, revisionIds))
+    if (generation.hasVectors) {
+      const { missing } = await catalog.read((db) => readMissingInputs(db, generation, revisionIds))
       if (missing.length > 0) await embedInputs(batch, missing)
     }
     await catalog.write(tenant, (db) => lease.release(db))

@@ -37,19 +37,19 @@ export function saveHistoryState(
 /** Undefined until a search as of a date has first asked for it. */
 export async function usedHistoryIndex(
   { catalog }: Workspace,
-  engine: OpenGeneration,
+  generation: OpenGeneration,
 ): Promise<SearchIndex | undefined> {
-  return (await catalog.read((db) => readHistoryState(db, engine))) && engine.historyIndex()
+  return (await catalog.read((db) => readHistoryState(db, generation))) && generation.historyIndex()
 }
 
 /** Takes documents out at once. What is still wanted of them returns with the next such search. */
 export async function removeFromHistory(
   workspace: Workspace,
-  engine: OpenGeneration,
+  generation: OpenGeneration,
   sourceKeys: readonly string[],
   signal: AbortSignal | undefined,
 ): Promise<void> {
-  const index = sourceKeys.length > 0 ? await usedHistoryIndex(workspace, engine) : undefined
+  const index = sourceKeys.length > 0 ? await usedHistoryIndex(workspace, generation) : undefined
   if (!index) return
   const ids: string[] = []
   for await (const page of index.entries(sourceKeys, signal)) ids.push(...page.map(({ id }) => id))

@@ -18,7 +18,7 @@ export function emptyTally(): Tally {
 export interface Batch {
   readonly workspace: Workspace
   /** Replaced once a server's first vectors have told the generation's dimensions. */
-  engine: OpenGeneration
+  generation: OpenGeneration
   readonly lease: Lease
   readonly tally: Tally
   readonly signal: AbortSignal | undefined

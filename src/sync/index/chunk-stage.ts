@@ -23,15 +23,15 @@ export async function ensureChunks(
   revisionIds: readonly string[],
   isolation: FailureTracker,
 ): Promise<void> {
-  const { workspace, engine, lease, signal } = batch
-  const { tenant, id: generation } = engine
+  const { workspace, generation, lease, signal } = batch
+  const { tenant, id: generationId } = generation
   const revisions = await workspace.catalog.read((db) =>
-    readUnchunked(db, tenant, generation, revisionIds),
+    readUnchunked(db, tenant, generationId, revisionIds),
   )
   if (revisions.length === 0) return
 
-  const embedder = await isolation.reaching(() => engine.embedder())
-  const chunker = createChunker(engine.settings.chunking)
+  const embedder = await isolation.reaching(() => generation.embedder())
+  const chunker = createChunker(generation.settings.chunking)
   const runs: RunRow[] = []
   const rows: Rows[] = []
   for (const revision of revisions) {
@@ -42,23 +42,23 @@ export async function ensureChunks(
       tenant,
       sourceKey: source_key,
       revisionId: id,
-      chunker: engine.generation.chunker,
+      chunker: generation.row.chunker,
     }
     rows.push(chunkRows(place, text, chunks))
     const title_input = embedder && title && chunks.length > 0 ? titleInput(title, embedder) : null
     runs.push({
       tenant,
-      id: ingestionKeyOf(tenant, source_key, id, generation),
+      id: ingestionKeyOf(tenant, source_key, id, generationId),
       source_key,
       revision_id: id,
-      generation,
+      generation: generationId,
       stage: 'CHUNKED',
       chunk_count: chunks.length,
       title_input,
       title_hash: title_input && sha256(title_input),
       updated_at: workspace.now(),
     })
-    await workspace.surroundings.pause(0, signal)
+    await workspace.dependencies.pause(0, signal)
   }
 
   await workspace.catalog.write(tenant, async (db) => {

@@ -30,8 +30,8 @@ export async function commitBatch(
   failures: ReadonlyMap<string, Failure>,
   unconfirmedWrites: ReadonlySet<string>,
 ): Promise<{ activated: number }> {
-  const { workspace, engine, lease } = batch
-  const { tenant } = engine
+  const { workspace, generation, lease } = batch
+  const { tenant } = generation
   await lease.assertHeld(db)
   const versions = new Map(claim.rows.map((row) => [row.source_key, row.version]))
   const leased = await db
@@ -75,14 +75,14 @@ export async function commitBatch(
     .deleteFrom('outbox')
     .where('tenant', '=', tenant)
     .where('source_key', 'in', finished)
-    .where('generation', '=', engine.id)
+    .where('generation', '=', generation.id)
     .execute()
 
   const tenantRow = await readTenant(db, tenant)
-  const isServing = tenantRow?.serving_generation === engine.id
-  const wanted = claim.expected.filter(({ document }) => current.has(document.source_key))
-  await recordRuns(db, batch, wanted, failures, isServing)
-  const verified = wanted
+  const isServing = tenantRow?.serving_generation === generation.id
+  const expected = claim.expected.filter(({ document }) => current.has(document.source_key))
+  await recordRuns(db, batch, expected, failures, isServing)
+  const verified = expected
     .filter(({ isStaged, document }) => isServing && isStaged && !failures.has(document.source_key))
     .map(({ document }) => document.source_key)
   await activate(workspace, db, tenant, verified)
@@ -92,19 +92,19 @@ export async function commitBatch(
 
 async function recordRuns(
   db: Database,
-  { workspace, engine: { tenant, id: generation } }: Batch,
-  wanted: readonly ExpectedRevision[],
+  { workspace, generation: { tenant, id: generation } }: Batch,
+  expected: readonly ExpectedRevision[],
   failures: ReadonlyMap<string, Failure>,
   isServing: boolean,
 ): Promise<void> {
-  const runs = wanted.map(({ document: { source_key }, revision, isStaged }) => {
+  const runs = expected.map(({ document: { source_key }, revision, isStaged }) => {
     const run = ingestionKeyOf(tenant, source_key, revision.id, generation)
     const failure = failures.get(source_key)
     const stage = failure?.stage ?? (isServing ? 'ACTIVE' : 'VERIFIED')
     if (isStaged) {
       const ids = { run, sourceKey: source_key, revision: revision.id, generation }
       const code = failure && faultOf(failure.error).code
-      workspace.surroundings.record({ kind: 'run', ...ids, stage, ...(code && { code }) })
+      workspace.dependencies.record({ kind: 'run', ...ids, stage, ...(code && { code }) })
     }
     return { run, reached: failure ? STAGE_BEFORE[stage] : stage }
   })

@@ -39,7 +39,7 @@ export async function readExpectedRevisions(
   today: string,
 ): Promise<ExpectedRevision[]> {
   const timelines = await readTimelines(db, tenant, sourceKeys)
-  const wanted = (await readDocuments(db, tenant, sourceKeys)).map((document) => {
+  const expected = (await readDocuments(db, tenant, sourceKeys)).map((document) => {
     const standing = fromDay(timelines.get(document.source_key) ?? [], today)
     const { active_revision } = document
     // An edition that waits for its day has no active revision yet.
@@ -55,12 +55,12 @@ export async function readExpectedRevisions(
     .where(
       'id',
       'in',
-      wanted.flatMap(({ served, staged }) => served.concat(staged ?? [])),
+      expected.flatMap(({ served, staged }) => served.concat(staged ?? [])),
     )
     .execute()
   const revisions = keyBy(rows, (row) => row.id)
 
-  return wanted.flatMap(({ document, served, staged }) => {
+  return expected.flatMap(({ document, served, staged }) => {
     const { readers, desired_readers, desired_day, pinned_revision } = document
     const servedTo = (lists: string): ExpectedRevision[] =>
       served.flatMap((id) => {
@@ -89,11 +89,11 @@ export async function readExpectedRevisions(
  */
 export async function readExpectedEntries(
   db: Database,
-  { tenant, id: generation, generation: { chunker } }: OpenGeneration,
-  wanted: readonly ExpectedRevision[],
+  { tenant, id: generation, row: { chunker } }: OpenGeneration,
+  expected: readonly ExpectedRevision[],
 ): Promise<Map<ExpectedRevision, ExpectedEntry[]>> {
   const withWidened = (one: ExpectedRevision) => [one, ...(one.widened ?? [])]
-  const revisionIds = unique(wanted.flatMap(withWidened).map(({ revision }) => revision.id))
+  const revisionIds = unique(expected.flatMap(withWidened).map(({ revision }) => revision.id))
   const runs = await db
     .selectFrom('runs')
     .select(['revision_id', 'title_hash'])
@@ -139,7 +139,7 @@ export async function readExpectedEntries(
       facets,
     }))
   }
-  return new Map(wanted.map((one) => [one, withWidened(one).flatMap(entriesOf)]))
+  return new Map(expected.map((one) => [one, withWidened(one).flatMap(entriesOf)]))
 }
 
 /** A passage that revisions share keeps the first one's terms, and passes every one's filters. */

@@ -22,33 +22,33 @@ interface Difference {
 
 /** Makes the index hold exactly these entries for these documents, and proves that it does. */
 export async function ensureEntries(
-  { workspace, engine, signal }: Batch,
+  { workspace, generation, signal }: Batch,
   sourceKeys: readonly string[],
-  wanted: readonly ExpectedEntry[],
+  expected: readonly ExpectedEntry[],
 ): Promise<void> {
-  const index = await engine.index()
+  const index = await generation.index()
   if (!index) return
   const compare = (): Promise<Difference> =>
-    differenceOf(index.entries(sourceKeys, signal), wanted, engine.generation.dimensions ?? 0)
+    differenceOf(index.entries(sourceKeys, signal), expected, generation.row.dimensions ?? 0)
   const { absent, stale, mistagged, surplus } = await compare()
   const updated = stale.length + mistagged.length
   if (absent.length + updated + surplus.length === 0) return
 
   for (const retags of batches(index.retag ? mistagged : [], PASSAGES_PER_WRITE)) {
     await index.retag?.(retags, signal)
-    await workspace.surroundings.pause(0, signal)
+    await workspace.dependencies.pause(0, signal)
   }
   const written = [...absent, ...stale, ...(index.retag ? [] : mistagged)]
   let sample: Passage | undefined
   for (const entries of batches(written, PASSAGES_PER_WRITE)) {
-    const passages = await workspace.catalog.read((db) => readPassages(db, engine, entries))
+    const passages = await workspace.catalog.read((db) => readPassages(db, generation, entries))
     await index.upsert(passages, signal)
     sample ??= passages.find(({ terms }) => terms.length > 0)
-    await workspace.surroundings.pause(0, signal)
+    await workspace.dependencies.pause(0, signal)
   }
   await index.remove(surplus, signal)
   const counts = { created: absent.length, updated, removed: surplus.length }
-  workspace.surroundings.record({ kind: 'index-write', generation: engine.id, ...counts })
+  workspace.dependencies.record({ kind: 'index-write', generation: generation.id, ...counts })
   await crashPoint(workspace, 'outbox:indexed')
 
   const left = Object.values(await compare()).flat().length
@@ -60,10 +60,10 @@ export async function ensureEntries(
 
 async function differenceOf(
   pages: AsyncIterable<IndexEntry[]>,
-  wanted: readonly ExpectedEntry[],
+  expected: readonly ExpectedEntry[],
   dimensions: number,
 ): Promise<Difference> {
-  const unseen = new Map(wanted.map((entry) => [entry.id, entry]))
+  const unseen = new Map(expected.map((entry) => [entry.id, entry]))
   const stale: ExpectedEntry[] = []
   const mistagged: Difference['mistagged'] = []
   const surplus: string[] = []

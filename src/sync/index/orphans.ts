@@ -89,7 +89,7 @@ export async function sweepVectors(
   let last: { embedder: string; input_hash: string } | undefined = { embedder: '', input_hash: '' }
   while (last) {
     const after: Expression<boolean> = sql`(embedder, input_hash) > (${last.embedder}, ${last.input_hash})`
-    await workspace.surroundings.pause(0, options.signal)
+    await workspace.dependencies.pause(0, options.signal)
     last = await within(workspace, tenant, options, async (db) => {
       const page = await db
         .selectFrom('vectors')

@@ -13,13 +13,13 @@ const TITLE_WEIGHT = 0.5
 /** What an index takes for these entries, from stored text and vectors alone. */
 export async function readPassages(
   db: Database,
-  engine: OpenGeneration,
+  generation: OpenGeneration,
   entries: readonly ExpectedEntry[],
 ): Promise<Passage[]> {
   const rows = await db
     .selectFrom('passages')
     .select(['id', 'text'])
-    .where('tenant', '=', engine.tenant)
+    .where('tenant', '=', generation.tenant)
     .where(
       'id',
       'in',
@@ -30,16 +30,16 @@ export async function readPassages(
   const hashes = unique(
     entries.flatMap(({ inputHash, titleHash }) => [inputHash, titleHash ?? inputHash]),
   )
-  const vectors = engine.hasVectors ? await readVectors(db, engine.generation, hashes) : undefined
+  const vectors = generation.hasVectors ? await readVectors(db, generation.row, hashes) : undefined
 
   const labelTerms = new Map<string, string[]>()
   const termsOf = (label: string): string[] => {
-    const terms = labelTerms.get(label) ?? engine.analyser.terms(label)
+    const terms = labelTerms.get(label) ?? generation.analyser.terms(label)
     labelTerms.set(label, terms)
     return terms
   }
   return entries.map(({ id, sourceKey, stamp, facets, labels, inputHash, titleHash }) => {
-    const terms = engine.analyser.terms(present(texts.get(id))).concat(...labels.map(termsOf))
+    const terms = generation.analyser.terms(present(texts.get(id))).concat(...labels.map(termsOf))
     if (!vectors) return { id, sourceKey, stamp, facets, terms }
     const title = titleHash ? present(vectors.get(titleHash)) : undefined
     return {

@@ -8,5 +8,5 @@ export async function publishServing(
   signal: AbortSignal | undefined,
 ): Promise<void> {
   const serving = await workspace.catalog.read((db) => readServingGeneration(db, tenant))
-  if (serving) await (await workspace.engine(serving).index())?.publish(signal)
+  if (serving) await (await workspace.openGeneration(serving).index())?.publish(signal)
 }

@@ -64,12 +64,12 @@ export async function reconcile(
 /** Returns the revisions that have all their chunks and vectors. */
 async function prepare(
   batch: Batch,
-  wanted: readonly ExpectedRevision[],
+  expected: readonly ExpectedRevision[],
   isolation: FailureTracker,
   failures: Map<string, Failure>,
 ): Promise<Set<ExpectedRevision>> {
   const { workspace, signal } = batch
-  const ready = new Set(wanted)
+  const ready = new Set(expected)
   const reach = async (
     stage: Stage,
     work: (revisionIds: string[]) => Promise<void>,
@@ -83,25 +83,29 @@ async function prepare(
   }
 
   await reach('CHUNKED', (revisionIds) => ensureChunks(batch, revisionIds, isolation))
-  if (!batch.engine.hasVectors) return ready
-  const stagedIds = new Set(wanted.filter((one) => one.isStaged).map((one) => one.revision.id))
+  if (!batch.generation.hasVectors) return ready
+  const stagedIds = new Set(expected.filter((one) => one.isStaged).map((one) => one.revision.id))
   await reach('EMBEDDED', async (revisionIds) => {
     const { missing, reused: texts } = await workspace.catalog.read((db) =>
-      readMissingInputs(db, batch.engine, revisionIds, stagedIds),
+      readMissingInputs(db, batch.generation, revisionIds, stagedIds),
     )
     if (missing.length > 0) await isolation.calling(() => embedInputs(batch, missing))
     if (stagedIds.size > 0) {
       batch.tally.reused += texts
-      workspace.surroundings.record({ kind: 'vectors-reused', generation: batch.engine.id, texts })
+      workspace.dependencies.record({
+        kind: 'vectors-reused',
+        generation: batch.generation.id,
+        texts,
+      })
     }
   })
 
-  const { generation } = batch.engine
+  const { row: generation } = batch.generation
   if (generation.dimensions === null) {
     const learnt = await workspace.catalog.write(generation.tenant, (db) =>
       learnDimensions(db, generation),
     )
-    batch.engine = workspace.engine(learnt)
+    batch.generation = workspace.openGeneration(learnt)
   }
   return ready
 }
@@ -115,7 +119,7 @@ async function index(
   failures: Map<string, Failure>,
 ): Promise<Set<string>> {
   const byRevision = await batch.workspace.catalog.read((db) =>
-    readExpectedEntries(db, batch.engine, ready),
+    readExpectedEntries(db, batch.generation, ready),
   )
   const byDocument = groupBy(
     mergeEntries([...byRevision.values()].flat()),
@@ -127,7 +131,7 @@ async function index(
       const entries = keys.flatMap((key) => byDocument.get(key) ?? [])
       await ensureEntries(batch, keys, entries)
       const gone = keys.filter((key) => !byDocument.has(key))
-      await removeFromHistory(batch.workspace, batch.engine, gone, batch.signal)
+      await removeFromHistory(batch.workspace, batch.generation, gone, batch.signal)
     })
   const attempt = (keys: readonly string[]): Promise<void> =>
     write(keys).catch((error: unknown) => {

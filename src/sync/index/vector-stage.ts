@@ -4,7 +4,7 @@ import type { Database } from '../../catalog/types.js'
 import { readMissingVectors } from '../../catalog/vectors.js'
 import { embeddedInput } from '../../chunking/types.js'
 import { sha256 } from '../../identity/hash.js'
-import { estimateTokens } from '../../models/server/token-estimate.js'
+import { estimateTokens } from '../../models/remote/token-estimate.js'
 import type { Embedder } from '../../models/types.js'
 import { batches, keyBy } from '../../support/collections.js'
 import { vectorToBytes } from '../../support/vectors.js'
@@ -24,7 +24,7 @@ interface Input {
 /** The distinct texts of these chunked revisions, titles included, that have no stored vector. */
 export async function readMissingInputs(
   db: Database,
-  { tenant, id, generation }: OpenGeneration,
+  { tenant, id, row: generation }: OpenGeneration,
   revisionIds: readonly string[],
   stagedIds: ReadonlySet<string> = new Set(),
 ): Promise<{ missing: Input[]; reused: number }> {
@@ -73,9 +73,9 @@ export async function readMissingInputs(
  * stored as soon as it is, so racing processes share the texts and a kill loses only a few slices.
  */
 export async function embedInputs(batch: Batch, inputs: readonly Input[]): Promise<void> {
-  const { workspace, engine, signal } = batch
-  const embedder = await engine.embedder()
-  const { embedding } = engine.settings
+  const { workspace, generation, signal } = batch
+  const embedder = await generation.embedder()
+  const { embedding } = generation.settings
   if (!embedder || embedding === 'none') return
   const lanes = embedding.concurrency ?? (embedding.url ? 4 : 2)
   const sliceSize = embedding.batchSize ?? (embedding.url ? 32 : 12 * availableParallelism())
@@ -96,7 +96,7 @@ export async function embedInputs(batch: Batch, inputs: readonly Input[]): Promi
     const results = await Promise.allSettled(Array.from({ length: lanes }, lane))
     for (const result of results) if (result.status === 'rejected') throw result.reason
     waiting = elsewhere
-    if (waiting.length > 0) await workspace.surroundings.pause(CLAIM_POLL_MS, signal)
+    if (waiting.length > 0) await workspace.dependencies.pause(CLAIM_POLL_MS, signal)
   }
 }
 
@@ -106,9 +106,9 @@ async function embedSlice(
   embedder: Embedder,
   slice: readonly Input[],
 ): Promise<Input[]> {
-  const { workspace, engine, lease, tally, signal } = batch
-  const { catalog, surroundings } = workspace
-  const { tenant, embedder: fingerprint } = engine.generation
+  const { workspace, generation, lease, tally, signal } = batch
+  const { catalog, dependencies } = workspace
+  const { tenant, embedder: fingerprint } = generation.row
   signal?.throwIfAborted()
   const { mine, others } = await catalog.write(tenant, (db) => claim(db, batch, slice))
   if (mine.length === 0) return others
@@ -134,9 +134,9 @@ async function embedSlice(
   const characters = texts.reduce((sum, text) => sum + text.length, 0)
   tally.embedded += texts.length
   tally.embeddedCharacters += characters
-  surroundings.record({
+  dependencies.record({
     kind: 'embedding',
-    generation: engine.id,
+    generation: generation.id,
     model: embedder.identity.model,
     texts: texts.length,
     characters,
@@ -162,7 +162,7 @@ async function embedSlice(
 
 async function claim(
   db: Database,
-  { workspace, engine: { generation }, lease }: Batch,
+  { workspace, generation: { row: generation }, lease }: Batch,
   slice: readonly Input[],
 ): Promise<{ mine: Input[]; others: Input[] }> {
   const { tenant, embedder } = generation

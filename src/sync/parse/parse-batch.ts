@@ -111,7 +111,7 @@ async function parseAll(
   const started: Promise<Outcome>[] = []
   for (const intake of batch) {
     started.push(outcomeOf(intake))
-    await workspace.surroundings.pause(0, signal)
+    await workspace.dependencies.pause(0, signal)
   }
   const outcomes = await Promise.all(started)
   for (const outcome of outcomes) if ('error' in outcome) throwIfFatal(outcome.error, signal)

@@ -170,5 +170,5 @@ async function fail(
     .execute()
   const { code } = faultOf(error)
   const run = { run: null, revision: null, generation: null }
-  workspace.surroundings.record({ kind: 'run', ...run, sourceKey, stage: 'PARSED', code })
+  workspace.dependencies.record({ kind: 'run', ...run, sourceKey, stage: 'PARSED', code })
 }

@@ -52,7 +52,7 @@ class Drain {
   async run(): Promise<Tally> {
     const { workspace, scope, options } = this
     for (;;) {
-      await workspace.surroundings.pause(0, options.signal)
+      await workspace.dependencies.pause(0, options.signal)
       if (workspace.now() > (options.until ?? Infinity)) return this.#tally
       try {
         const pending = await workspace.catalog.read((db) => pendingIn(db, scope))
@@ -64,7 +64,7 @@ class Drain {
         // Whoever took the batch over finishes it.
         if (!(error instanceof JeongbonError && error.code === 'LEASE_LOST')) throw error
       }
-      await workspace.surroundings.pause(POLL_MS, options.signal)
+      await workspace.dependencies.pause(POLL_MS, options.signal)
     }
   }
 
@@ -99,12 +99,12 @@ class Drain {
       if (before < total)
         context.onProgress?.({ task: 'Indexing', ...this.#indexed, unit: 'characters' })
     }
-    const engine = workspace.engine(claim.generation)
-    const services = this.#services.get(engine.id) ?? new FailureIsolation()
-    this.#services.set(engine.id, services)
+    const generation = workspace.openGeneration(claim.generation)
+    const services = this.#services.get(generation.id) ?? new FailureIsolation()
+    this.#services.set(generation.id, services)
     const batch = {
       workspace,
-      engine,
+      generation,
       lease,
       tally: this.#tally,
       signal: options.signal,

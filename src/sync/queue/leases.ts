@@ -23,7 +23,7 @@ export class Lease {
 
   /** Belongs in the transaction that marks rows with this lease. */
   async register(db: Database): Promise<void> {
-    const { host, pid } = this.workspace.surroundings
+    const { host, pid } = this.workspace.dependencies
     const expires_at = this.workspace.now() + LEASE_MS
     await db
       .insertInto('leases')
@@ -83,10 +83,10 @@ export class Lease {
   }
 }
 
-export function isAbandoned({ surroundings }: Workspace, lease: LeaseRow): boolean {
-  if (lease.expires_at <= surroundings.now()) return true
-  if (lease.host !== surroundings.host) return false
-  return lease.pid === surroundings.pid ? stranded.has(lease.id) : !surroundings.isAlive(lease.pid)
+export function isAbandoned({ dependencies }: Workspace, lease: LeaseRow): boolean {
+  if (lease.expires_at <= dependencies.now()) return true
+  if (lease.host !== dependencies.host) return false
+  return lease.pid === dependencies.pid ? stranded.has(lease.id) : !dependencies.isAlive(lease.pid)
 }
 
 /** Frees the work of holders that have died or fallen silent. */

@@ -25,27 +25,27 @@ export interface SyncAttempt extends NamedConnector {
  * The number that a turn's change leaves on a document. A listing takes a new one, because a turn
  * that began later may still have read the source earlier. Pushes stand in the order of their turns.
  */
-export async function changeSequence(db: Database, turn: SyncAttempt): Promise<number> {
-  return turn.settings.path === '' ? turn.sequence : takeSequence(db, turn.tenant)
+export async function changeSequence(db: Database, attempt: SyncAttempt): Promise<number> {
+  return attempt.settings.path === '' ? attempt.sequence : takeSequence(db, attempt.tenant)
 }
 
 /** Takes the sequence number, which must precede the listing, and stores the connector's rules. */
 export function beginAttempt(
   workspace: Workspace,
   tenant: string,
-  binding: NamedConnector,
+  connector: NamedConnector,
   signal?: AbortSignal,
 ): Promise<SyncAttempt> {
   return workspace.catalog.write(tenant, async (db) => {
     const sequence = await takeSequence(db, tenant)
-    const before = await connectorOf(db, { tenant, name: binding.name })
+    const before = await connectorOf(db, { tenant, name: connector.name })
     // Rules that came from the catalog may have been replaced there since.
-    const isStored = before && !Object.hasOwn(workspace.config.connectors, binding.name)
-    const turn: SyncAttempt = {
-      name: binding.name,
+    const isStored = before && !Object.hasOwn(workspace.config.connectors, connector.name)
+    const attempt: SyncAttempt = {
+      name: connector.name,
       settings: isStored
-        ? { ...JSON.parse(before.settings), path: binding.settings.path }
-        : binding.settings,
+        ? { ...JSON.parse(before.settings), path: connector.settings.path }
+        : connector.settings,
       workspace,
       tenant,
       signal,
@@ -54,20 +54,20 @@ export function beginAttempt(
     }
     await storeTimeZone(workspace, db, tenant)
 
-    const settings = canonicalJson(turn.settings)
-    if (before?.settings === settings) return turn
+    const settings = canonicalJson(attempt.settings)
+    if (before?.settings === settings) return attempt
     const row = {
       tenant,
-      name: binding.name,
-      location: binding.settings.path || null,
+      name: connector.name,
+      location: connector.settings.path || null,
       settings,
       // A turn that began under other rules must not undo these.
-      floor_sequence: turn.sequence,
+      floor_sequence: attempt.sequence,
       failures: '[]',
     }
     await upsert(db, 'connectors', ['tenant', 'name'], [row])
-    if (before) await applyNewRules(db, turn)
-    return turn
+    if (before) await applyNewRules(db, attempt)
+    return attempt
   })
 }
 
@@ -80,13 +80,13 @@ function connectorOf(db: Database, { tenant, name }: Pick<SyncAttempt, 'tenant' 
     .executeTakeFirst()
 }
 
-export async function areRulesStored(db: Database, turn: SyncAttempt): Promise<boolean> {
-  return (await connectorOf(db, turn))?.settings === canonicalJson(turn.settings)
+export async function areRulesStored(db: Database, attempt: SyncAttempt): Promise<boolean> {
+  return (await connectorOf(db, attempt))?.settings === canonicalJson(attempt.settings)
 }
 
 /** Whether, since the turn began, another has finished a whole listing or changed the rules. */
-export async function isOvertaken(db: Database, turn: SyncAttempt): Promise<boolean> {
-  return ((await connectorOf(db, turn))?.floor_sequence ?? 0) > turn.sequence
+export async function isOvertaken(db: Database, attempt: SyncAttempt): Promise<boolean> {
+  return ((await connectorOf(db, attempt))?.floor_sequence ?? 0) > attempt.sequence
 }
 
 /** Narrows at once, even if the source then cannot be listed. */

@@ -25,41 +25,45 @@ export function changeTokensUnder({
 
 /** Takes a listing into the catalog, reading only the documents that may have changed. */
 export async function detectChanges(
-  turn: SyncAttempt,
+  attempt: SyncAttempt,
   { entries, failures }: Listing,
 ): Promise<void> {
-  const { workspace, tenant, settings, signal } = turn
-  const { catalog, surroundings, context } = workspace
-  const changeTokenOf = changeTokensUnder(turn)
-  if (failures.length > 0) await catalog.write(tenant, (db) => recordFailures(db, turn, failures))
+  const { workspace, tenant, settings, signal } = attempt
+  const { catalog, dependencies, context } = workspace
+  const changeTokenOf = changeTokensUnder(attempt)
+  if (failures.length > 0)
+    await catalog.write(tenant, (db) => recordFailures(db, attempt, failures))
 
   // Work keeps this order, so that a commit touches few pages of each index on the source key.
   const keyed = entries
-    .map((entry) => ({ entry, key: sourceKeyOf(tenant, turn.name, entry.id) }))
+    .map((entry) => ({ entry, key: sourceKeyOf(tenant, attempt.name, entry.id) }))
     .sort((left, right) => (left.key < right.key ? -1 : 1))
   const changed: Entry[] = []
   for (const batch of batches(keyed, TOKENS_PER_COMMIT)) {
     changed.push(
-      ...(await catalog.write(tenant, (db) => confirmUnchanged(db, turn, batch, changeTokenOf))),
+      ...(await catalog.write(tenant, (db) => confirmUnchanged(db, attempt, batch, changeTokenOf))),
     )
-    await surroundings.pause(0, signal)
+    await dependencies.pause(0, signal)
   }
 
-  let sightings: FetchedDocument[] = []
+  let fetchedDocuments: FetchedDocument[] = []
   let done = 0
   for (const batch of batches(changed, READS_AT_ONCE)) {
-    sightings.push(
+    fetchedDocuments.push(
       ...(await Promise.all(batch.map((entry) => fetchDocument(entry, settings, signal)))),
     )
     done += batch.length
     context.onProgress?.({ task: 'Reading', done, total: changed.length, unit: 'documents' })
-    const bytes = sightings.reduce((sum, one) => sum + ('bytes' in one ? one.bytes.length : 0), 0)
-    const isFull = sightings.length >= FETCHED_PER_COMMIT || bytes >= BYTES_PER_COMMIT
+    const bytes = fetchedDocuments.reduce(
+      (sum, one) => sum + ('bytes' in one ? one.bytes.length : 0),
+      0,
+    )
+    const isFull = fetchedDocuments.length >= FETCHED_PER_COMMIT || bytes >= BYTES_PER_COMMIT
     if (!isFull && done < changed.length) continue
-    await catalog.write(tenant, (db) => recordFetched(db, turn, sightings, changeTokenOf))
-    sightings = []
+    await catalog.write(tenant, (db) => recordFetched(db, attempt, fetchedDocuments, changeTokenOf))
+    fetchedDocuments = []
     await crashPoint(workspace, 'sync:observed')
-    await surroundings.pause(0, signal)
+    await dependencies.pause(0, signal)
   }
 }
 
@@ -69,11 +73,11 @@ export async function detectChanges(
  */
 async function confirmUnchanged(
   db: Database,
-  turn: SyncAttempt,
+  attempt: SyncAttempt,
   keyed: readonly { entry: Entry; key: string }[],
   changeTokenOf: (entry: Entry) => string | null,
 ): Promise<Entry[]> {
-  const { tenant } = turn
+  const { tenant } = attempt
   const rows = await db
     .selectFrom('documents')
     .select(['source_key', 'hint'])
@@ -92,7 +96,7 @@ async function confirmUnchanged(
   )
   await markSeen(
     db,
-    turn,
+    attempt,
     (groups.get(true) ?? []).map(({ key }) => key),
   )
   return (groups.get(false) ?? []).map(({ entry }) => entry)
@@ -101,29 +105,29 @@ async function confirmUnchanged(
 /** An unusable document keeps its content, and loses the readers that any claim on it denies. */
 async function recordFailures(
   db: Database,
-  turn: SyncAttempt,
+  attempt: SyncAttempt,
   failures: readonly ListingFailure[],
 ): Promise<void> {
-  if (await isOvertaken(db, turn)) return
+  if (await isOvertaken(db, attempt)) return
   const byId = groupBy(failures, (failure) => failure.document)
   const found = await db
     .selectFrom('documents')
     .selectAll()
-    .where('tenant', '=', turn.tenant)
-    .where('connector', '=', turn.name)
+    .where('tenant', '=', attempt.tenant)
+    .where('connector', '=', attempt.name)
     .where((row) =>
       row.or([row('document_id', 'in', [...byId.keys()]), row('path', 'in', [...byId.keys()])]),
     )
     .execute()
-  const documents = found.filter((document) => document.seen_sequence <= turn.sequence)
-  turn.isContested ||= documents.length < found.length
+  const documents = found.filter((document) => document.seen_sequence <= attempt.sequence)
+  attempt.isContested ||= documents.length < found.length
   const isNarrowed = await narrow(db, documents, ({ document_id, path }) => {
     const about = [...(byId.get(document_id) ?? []), ...(byId.get(path) ?? [])]
-    return allOf(...about.map((failure) => claimedReaders(turn, failure)))
+    return allOf(...about.map((failure) => claimedReaders(attempt, failure)))
   })
   await markSeen(
     db,
-    isNarrowed ? { ...turn, sequence: await changeSequence(db, turn) } : turn,
+    isNarrowed ? { ...attempt, sequence: await changeSequence(db, attempt) } : attempt,
     documents.map((document) => document.source_key),
   )
 }

@@ -19,13 +19,13 @@ import type { FetchedDocument } from './fetch-document.js'
  */
 export async function recordFetched(
   db: Database,
-  turn: SyncAttempt,
-  sightings: readonly FetchedDocument[],
+  attempt: SyncAttempt,
+  fetchedDocuments: readonly FetchedDocument[],
   changeTokenOf: (entry: Entry) => string | null,
 ): Promise<void> {
-  if (await isOvertaken(db, turn)) return
-  const { tenant, name, sequence } = turn
-  const bySourceKey = keyBy(sightings, ({ entry }) => sourceKeyOf(tenant, name, entry.id))
+  if (await isOvertaken(db, attempt)) return
+  const { tenant, name, sequence } = attempt
+  const bySourceKey = keyBy(fetchedDocuments, ({ entry }) => sourceKeyOf(tenant, name, entry.id))
   const known = keyBy(
     await readDocuments(db, tenant, [...bySourceKey.keys()]),
     (row) => row.source_key,
@@ -35,37 +35,37 @@ export async function recordFetched(
   const originals: OriginalRow[] = []
   const intake: IntakeRow[] = []
   let changedAt: number | undefined
-  for (const [source_key, sighting] of bySourceKey) {
-    const before = known.get(source_key) ?? blankRow(turn, source_key, sighting.entry)
-    const content = 'job' in sighting ? sighting : undefined
+  for (const [source_key, fetched] of bySourceKey) {
+    const before = known.get(source_key) ?? blankRow(attempt, source_key, fetched.entry)
+    const content = 'job' in fetched ? fetched : undefined
     const isUnchanged = content && content.fingerprint === before.fingerprint
     if (before.seen_sequence > sequence) {
-      turn.isContested ||= !isUnchanged
+      attempt.isContested ||= !isUnchanged
       continue
     }
-    const hint = content ? changeTokenOf(sighting.entry) : null
+    const hint = content ? changeTokenOf(fetched.entry) : null
     const seen: DocumentRow = { ...before, seen_sequence: sequence, listed: 1, hint }
     if (isUnchanged) {
       changes.push({ before, after: seen })
       continue
     }
 
-    changedAt ??= await changeSequence(db, turn)
+    changedAt ??= await changeSequence(db, attempt)
     const after: DocumentRow = {
       ...seen,
       seen_sequence: changedAt,
-      path: sighting.entry.path,
-      file_name: sighting.entry.fileName,
+      path: fetched.entry.path,
+      file_name: fetched.entry.fileName,
       fingerprint: content?.fingerprint ?? null,
       byte_hash: content?.byteHash ?? before.byte_hash,
-      readers: storedReaders(before.readers, sighting.readers),
-      desired_readers: storedReaders(sighting.readers),
+      readers: storedReaders(before.readers, fetched.readers),
+      desired_readers: storedReaders(fetched.readers),
       desired_supersedes: content ? (content.job.supersedes ?? null) : before.supersedes,
       // The desired revision is out of date until these bytes are parsed.
       staged: 0,
     }
     changes.push({ before, after })
-    intake.push(intakeRow(turn, source_key, sighting))
+    intake.push(intakeRow(attempt, source_key, fetched))
     if (content)
       originals.push({ tenant, source_key, byte_hash: content.byteHash, bytes: content.bytes })
   }
@@ -75,16 +75,20 @@ export async function recordFetched(
   await upsert(db, 'intake', ['tenant', 'source_key'], intake)
 }
 
-function intakeRow(turn: SyncAttempt, source_key: string, sighting: FetchedDocument): IntakeRow {
-  const row = { tenant: turn.tenant, source_key, connector: turn.name, lease: null }
-  if ('job' in sighting) {
-    const { job, bytes } = sighting
+function intakeRow(attempt: SyncAttempt, source_key: string, fetched: FetchedDocument): IntakeRow {
+  const row = { tenant: attempt.tenant, source_key, connector: attempt.name, lease: null }
+  if ('job' in fetched) {
+    const { job, bytes } = fetched
     return { ...row, ...UNTRIED, job: JSON.stringify(job), size_bytes: bytes.byteLength }
   }
   const run = { run: null, sourceKey: source_key, revision: null, generation: null }
-  const { code } = faultOf(sighting.error)
-  turn.workspace.surroundings.record({ kind: 'run', ...run, stage: 'FETCHED', code })
-  const failed = failedColumns({ stage: 'FETCHED', error: sighting.error }, 0, turn.workspace.now())
+  const { code } = faultOf(fetched.error)
+  attempt.workspace.dependencies.record({ kind: 'run', ...run, stage: 'FETCHED', code })
+  const failed = failedColumns(
+    { stage: 'FETCHED', error: fetched.error },
+    0,
+    attempt.workspace.now(),
+  )
   return { ...row, ...failed, job: null, size_bytes: 0 }
 }
 

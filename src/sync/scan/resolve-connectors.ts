@@ -42,16 +42,16 @@ export async function resolveConnectors(
     target.path === undefined
       ? chooseKnown(name === undefined && configured.length > 0 ? configured : known, name)
       : [bindPath(known, resolveLocation(target.path, resolve()), name)]
-  for (const binding of chosen) {
-    refuseOverlap(binding, known)
-    const before = stored.find((one) => one.name === binding.name)
+  for (const connector of chosen) {
+    refuseOverlap(connector, known)
+    const before = stored.find((one) => one.name === connector.name)
     if (before?.settings.path === '') {
-      throw new UsageError('CONNECTOR_TAKEN', `"${binding.name}" holds pushed documents.`, {
+      throw new UsageError('CONNECTOR_TAKEN', `"${connector.name}" holds pushed documents.`, {
         hint: 'Choose another name with --name.',
       })
     }
     // A root that was synced before and is missing now is a failure to report, not a typing error.
-    if (before?.settings.path !== binding.settings.path) refuseMissing(binding.settings.path)
+    if (before?.settings.path !== connector.settings.path) refuseMissing(connector.settings.path)
   }
   return chosen
 }

@@ -25,19 +25,19 @@ interface Scan {
 export async function scanSource(
   workspace: Workspace,
   tenant: string,
-  binding: NamedConnector,
+  connector: NamedConnector,
   list: Lister,
   { allowMassDelete, signal }: { allowMassDelete: boolean; signal: AbortSignal | undefined },
 ): Promise<Scan> {
   for (let attempts = 1; ; attempts++) {
-    const turn = await beginAttempt(workspace, tenant, binding, signal)
+    const attempt = await beginAttempt(workspace, tenant, connector, signal)
     await crashPoint(workspace, 'sync:begun')
     const seen = await list(async (listing) => ({
-      listingFailures: await applyListing(turn, listing, allowMassDelete),
+      listingFailures: await applyListing(attempt, listing, allowMassDelete),
       ids: listing.entries.map((entry) => entry.id),
       unsupported: listing.unsupported,
     }))
-    if (!turn.isContested || attempts === ATTEMPTS_MAX) return seen
+    if (!attempt.isContested || attempts === ATTEMPTS_MAX) return seen
   }
 }
 
@@ -53,30 +53,30 @@ export function failuresOf(
 
 /** Deletions go first, so that they hold even if all that follows fails. */
 async function applyListing(
-  turn: SyncAttempt,
+  attempt: SyncAttempt,
   listing: Listing,
   allowMassDelete: boolean,
 ): Promise<SyncFailure[]> {
-  const { workspace, tenant, name, sequence } = turn
+  const { workspace, tenant, name, sequence } = attempt
   const { catalog } = workspace
 
   const known = await catalog.read((db) => readListed(db, tenant, name))
-  const { gone, refusal } = await planDeletions(turn, known, listing, allowMassDelete)
+  const { gone, refusal } = await planDeletions(attempt, known, listing, allowMassDelete)
   if (gone.length > 0) {
     await catalog.write(tenant, async (db) => {
-      if (await isOvertaken(db, turn)) return
+      if (await isOvertaken(db, attempt)) return
       const sourceKeys = gone.map((row) => row.source_key)
-      await tombstone(db, turn, sourceKeys, 'removed from its source')
+      await tombstone(db, attempt, sourceKeys, 'removed from its source')
     })
     await crashPoint(workspace, 'sync:tombstoned')
   }
-  await detectChanges(turn, listing)
+  await detectChanges(attempt, listing)
 
   const failures = failuresOf(name, [...listing.failures, refusal])
   await catalog.write(tenant, async (db) => {
-    if (await isOvertaken(db, turn)) {
+    if (await isOvertaken(db, attempt)) {
       // Another look under replaced rules would bring them back.
-      turn.isContested = await areRulesStored(db, turn)
+      attempt.isContested = await areRulesStored(db, attempt)
       return
     }
     const isWhole = listing.complete && !refusal
@@ -84,10 +84,10 @@ async function applyListing(
       // Another turn may have added, meanwhile, what this listing does not have.
       const present = presentIn(listing)
       const marked = await readListed(db, tenant, name, sequence)
-      turn.isContested ||= marked.some((row) => !present.has(row.document_id))
+      attempt.isContested ||= marked.some((row) => !present.has(row.document_id))
     }
     // A new number, because a turn that began later may still have read the source earlier.
-    const floor = isWhole && !turn.isContested && (await takeSequence(db, tenant))
+    const floor = isWhole && !attempt.isContested && (await takeSequence(db, tenant))
     await db
       .updateTable('connectors')
       .set({

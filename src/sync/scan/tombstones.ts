@@ -12,14 +12,14 @@ const ROWS_IN_MEMORY = 2_000
 /** From this commit on the documents are not served, unless they were marked since the turn began. */
 export async function tombstone(
   db: Database,
-  turn: SyncAttempt,
+  attempt: SyncAttempt,
   sourceKeys: readonly string[],
   cause: string,
 ): Promise<void> {
   if (sourceKeys.length === 0) return
-  const { workspace, tenant, sequence } = turn
+  const { workspace, tenant, sequence } = attempt
   const now = workspace.now()
-  const changedAt = await changeSequence(db, turn)
+  const changedAt = await changeSequence(db, attempt)
   for (const batch of batches(sourceKeys, ROWS_IN_MEMORY)) {
     const found = await readDocuments(db, tenant, batch)
     const documents = found.filter((document) => document.seen_sequence < sequence)

@@ -12,11 +12,11 @@ import { planBake, type Task } from './plan.js'
 const ATTEMPTS_MAX = 3
 const REQUESTS_MAX = 10_000_000
 
-export async function bake(scope: ReadContext, options: BakeOptions): Promise<BakeReport> {
-  const { workspace, tenant, signal } = scope
-  const { catalog, context } = workspace
-  const { coverage: target, budget, generator } = await checked(scope, options)
-  const plan = await catalog.read((db) => planBake(db, scope, generator.fingerprint, options))
+export async function bake(context: ReadContext, options: BakeOptions): Promise<BakeReport> {
+  const { workspace, tenant, signal } = context
+  const { catalog } = workspace
+  const { coverage: target, budget, generator } = await checked(context, options)
+  const plan = await catalog.read((db) => planBake(db, context, generator.fingerprint, options))
   const { clauses } = plan
   const open = new Set(plan.open)
   const texts = new Texts(tenant)
@@ -36,12 +36,12 @@ export async function bake(scope: ReadContext, options: BakeOptions): Promise<Ba
       failures.delete(task)
       totals.requests++
       try {
-        const baked = await bakeClause(scope, generator, texts, task)
+        const baked = await bakeClause(context, generator, texts, task)
         for (const count of ['added', 'duplicates', 'rejected'] as const)
           totals[count] += baked[count]
         if (baked.added > 0) open.delete(task)
         // The next clause's questions are compared with these.
-        if (baked.added > 0) await indexQuestions(scope)
+        if (baked.added > 0) await indexQuestions(context)
       } catch (error) {
         if (!(error instanceof JeongbonError) || signal?.aborted) throw error
         const place = { document: task.document.document, heading: task.article.heading }
@@ -50,7 +50,7 @@ export async function bake(scope: ReadContext, options: BakeOptions): Promise<Ba
       }
       const done = clauses - open.size
       const total = Math.max(done, Math.ceil(target * clauses))
-      context.onProgress?.({ task: 'Baking answers', done, total, unit: 'clauses' })
+      workspace.context.onProgress?.({ task: 'Baking answers', done, total, unit: 'clauses' })
     }
     if (totals.added > before && [...open].some(isWanted)) return undefined
     return coverage() >= target ? 'coverage' : 'no_progress'
@@ -64,7 +64,7 @@ export async function bake(scope: ReadContext, options: BakeOptions): Promise<Ba
     for (const task of spent) task.attempts = ATTEMPTS_MAX
     await catalog.write(tenant, (db) => noteAttempts(db, tenant, generator, spent))
   }
-  for (const { message } of await indexQuestions(scope)) context.onNotice?.(message)
+  for (const { message } of await indexQuestions(context)) workspace.context.onNotice?.(message)
   const reached = { clauses, covered: clauses - open.size, coverage: coverage() }
   return { ...totals, ...reached, stopped, failures: [...failures.values()] }
 }

@@ -27,12 +27,12 @@ export interface Baked {
 
 /** One request and one commit, so that a stop loses at most this clause's work. */
 export async function bakeClause(
-  scope: ReadContext,
+  context: ReadContext,
   generator: ChatGenerator,
   texts: Texts,
   task: Task,
 ): Promise<Baked> {
-  const { workspace, tenant, signal } = scope
+  const { workspace, tenant, signal } = context
   const text = await workspace.catalog.read((db) => texts.ofPlace(db, task))
   const messages = bakePrompt(task, text, generator.promptTokensMax)
   if (!messages) {
@@ -58,7 +58,7 @@ export async function bakeClause(
     if (!supported || normaliseQuestion(question) === '') {
       rejected++
       task.objection = reason ?? 'A question was empty.'
-    } else if (await isDuplicate(scope, question, accepted)) {
+    } else if (await isDuplicate(context, question, accepted)) {
       duplicates++
       task.objection = `"${question}" is asked already. Ask something more specific.`
     } else accepted.push({ ...claim, groundedness, origin: 'bake' })
@@ -67,7 +67,7 @@ export async function bakeClause(
   task.attempts++
   const added = await workspace.catalog.write(tenant, async (db) => {
     await noteAttempts(db, tenant, generator, [task])
-    const ids = await saveVerified(db, scope, accepted)
+    const ids = await saveVerified(db, context, accepted)
     // What a person verified stays in the review queue.
     const baked = task.earlier.filter(({ origin }) => origin === 'bake').map(({ id }) => id)
     const replaced = (await readStored(db, tenant, ['id', baked]))
@@ -102,12 +102,12 @@ function nearestSentence(text: string, answer: string): string {
 }
 
 /** A question that a person retired counts too, or each bake would bring it back. */
-async function isDuplicate(scope: ReadContext, question: string, accepted: readonly Verified[]) {
+async function isDuplicate(context: ReadContext, question: string, accepted: readonly Verified[]) {
   if (accepted.some((other) => !objection(question, other.question))) return true
-  const same = await scope.workspace.catalog.read((db) =>
-    readStored(db, scope.tenant, ['question_key', [questionKeyOf(question)]]),
+  const same = await context.workspace.catalog.read((db) =>
+    readStored(db, context.tenant, ['question_key', [questionKeyOf(question)]]),
   )
   if (same.some(({ standing }) => standing === 'retired')) return true
-  const { match } = await consultGate(scope, question)
+  const { match } = await consultGate(context, question)
   return match !== undefined && !objection(question, match.question)
 }

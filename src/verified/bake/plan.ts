@@ -26,11 +26,11 @@ export interface BakePlan {
 
 export async function planBake(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   generator: string,
   { document, retry }: BakeOptions,
 ): Promise<BakePlan> {
-  const { tenant } = scope
+  const { tenant } = context
   const documents = await db
     .selectFrom('documents')
     .select('lineage')
@@ -38,7 +38,7 @@ export async function planBake(
     .orderBy('document_id')
     .execute()
   const all = unique(documents.map(({ lineage }) => lineage))
-  const present = await readPresent(db, scope, all)
+  const present = await readPresent(db, context, all)
   const texts = new Texts(tenant)
 
   const covered = new Set<string>()
@@ -60,7 +60,7 @@ export async function planBake(
     .execute()
   const attempts = new Map(tried.map((row) => [row.lineage + row.article_hash, row.attempts]))
 
-  const meant = document === undefined ? all : await lineagesNamed(db, scope, document)
+  const meant = document === undefined ? all : await lineagesNamed(db, context, document)
   if (document !== undefined && meant.length === 0) await findDocument(db, tenant, document)
   const clauses = meant
     .flatMap((lineage) => present.get(lineage) ?? [])

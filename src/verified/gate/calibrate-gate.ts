@@ -11,14 +11,14 @@ import { type GateThresholds, latestThresholds } from './stored-thresholds.js'
 
 /** For the serving embedder; before the first sync, for the configured one. */
 export async function calibrateGate(
-  { workspace, tenant, engine: serving, signal }: ReadContext,
+  { workspace, tenant, generation: serving, signal }: ReadContext,
   bytes: Uint8Array,
 ): Promise<Calibration & GateThresholds> {
   const pairs = readPairs(bytes)
   const generation =
-    serving?.generation ??
+    serving?.row ??
     (await describeGeneration(workspace, tenant, wantedSettings(workspace.config, undefined)))
-  const embedder = await workspace.engine(generation).embedder()
+  const embedder = await workspace.openGeneration(generation).embedder()
   if (!embedder) {
     throw new UsageError('NO_EMBEDDER', 'There is no embedder to calibrate.', {
       hint: 'Set `embedding` and run `jeongbon generations build`.',

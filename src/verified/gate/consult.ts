@@ -40,17 +40,17 @@ export const NO_MATCH: Consultation = { path: 'gate_rag', similarity: null }
 
 const gates = new WeakMap<OpenGeneration, Gate>()
 
-export async function consultGate(scope: ReadContext, asked: string): Promise<Consultation> {
-  const { workspace, engine, signal } = scope
-  if (!engine) return NO_MATCH
+export async function consultGate(context: ReadContext, asked: string): Promise<Consultation> {
+  const { workspace, generation, signal } = context
+  if (!generation) return NO_MATCH
   const visible = (keys: readonly string[]) =>
-    workspace.catalog.read((db) => readVisible(db, scope, keys))
-  const { equal, gate } = await openGate(scope, engine, questionKeyOf(asked))
+    workspace.catalog.read((db) => readVisible(db, context, keys))
+  const { equal, gate } = await openGate(context, generation, questionKeyOf(asked))
   if (equal) return { path: 'gate_instant', match: equal, similarity: 1 }
   if (!gate || gate.index.questions.size === 0) return NO_MATCH
 
   const { index, thresholds } = gate
-  const vector = index.vectors.size > 0 ? embedQuery(engine, asked, signal) : undefined
+  const vector = index.vectors.size > 0 ? embedQuery(generation, asked, signal) : undefined
   // Search awaits the same promise, and reports its failure.
   const embedded = await vector?.catch(() => undefined)
   if (!embedded) {
@@ -92,10 +92,10 @@ export async function consultGate(scope: ReadContext, asked: string): Promise<Co
 
 async function readVisible(
   db: Database,
-  scope: ReadContext,
+  context: ReadContext,
   keys: readonly string[],
 ): Promise<Match[]> {
-  const { answers, present } = await readAnswers(db, scope, ['question_key', keys])
+  const { answers, present } = await readAnswers(db, context, ['question_key', keys])
   return answers
     .filter((answer) => stateOf(present, answer) === 'live')
     .map((answer) => ({
@@ -106,33 +106,33 @@ async function readVisible(
 
 /** The answer to an equal question, or else the gate; neither if nothing was ever verified. */
 async function openGate(
-  scope: ReadContext,
-  engine: OpenGeneration,
+  context: ReadContext,
+  generation: OpenGeneration,
   key: string,
 ): Promise<{ equal?: Match; gate?: Gate }> {
-  const { workspace, epoch } = scope
-  const known = gates.get(engine)
+  const { workspace, epoch } = context
+  const known = gates.get(generation)
   if (known?.epoch === epoch && !known.index.questions.has(key)) return { gate: known }
   return workspace.catalog.read(async (db) => {
-    const stamp = await readGateStamp(db, engine.tenant)
+    const stamp = await readGateStamp(db, generation.tenant)
     if (!stamp) return {}
     // Before the index, so that a one-shot command need not load it.
-    const [equal] = await readVisible(db, scope, [key])
-    return equal ? { equal } : { gate: await readGate(db, engine, stamp, epoch) }
+    const [equal] = await readVisible(db, context, [key])
+    return equal ? { equal } : { gate: await readGate(db, generation, stamp, epoch) }
   })
 }
 
 async function readGate(
   db: Database,
-  engine: OpenGeneration,
+  generation: OpenGeneration,
   stamp: string,
   epoch: string,
 ): Promise<Gate> {
-  const kept = gates.get(engine)
+  const kept = gates.get(generation)
   if (kept?.stamp === stamp) return Object.assign(kept, { epoch })
-  const index = await QuestionIndex.read(db, engine, kept?.index)
-  const thresholds = await readThresholds(db, engine.generation)
+  const index = await QuestionIndex.read(db, generation, kept?.index)
+  const thresholds = await readThresholds(db, generation.row)
   const gate = { stamp, epoch, index, thresholds }
-  gates.set(engine, gate)
+  gates.set(generation, gate)
   return gate
 }

@@ -28,11 +28,11 @@ export class QuestionIndex {
   #postings: Map<string, string[]> | undefined
 
   private constructor(
-    readonly engine: OpenGeneration,
+    readonly generation: OpenGeneration,
     readonly questions: ReadonlyMap<string, VerifiedQuestion>,
     readonly vectors: ReadonlyMap<string, Float32Array>,
   ) {
-    const stride = strideOf(engine.generation.dimensions ?? 0)
+    const stride = strideOf(generation.row.dimensions ?? 0)
     this.#segments = Array.from(batches([...vectors], ROWS_PER_SCAN), (batch) => {
       const rows = new Int8Array(batch.length * stride)
       const scales = Float32Array.from(batch, ([, vector], at) =>
@@ -50,10 +50,10 @@ export class QuestionIndex {
   /** Reads only the vectors that `earlier` lacks. */
   static async read(
     db: Database,
-    engine: OpenGeneration,
+    generation: OpenGeneration,
     earlier?: QuestionIndex,
   ): Promise<QuestionIndex> {
-    const { tenant, embedder, dimensions } = engine.generation
+    const { tenant, embedder, dimensions } = generation.row
     const rows = await db
       .selectFrom('verified_answers')
       .select(['question_key', 'question'])
@@ -74,7 +74,7 @@ export class QuestionIndex {
       const vector = vectorFromBytes(row.vector)
       if (vector.length === dimensions) vectors.set(row.question_key, vector)
     }
-    return new QuestionIndex(engine, questions, vectors)
+    return new QuestionIndex(generation, questions, vectors)
   }
 
   /** The exact cosine; undefined for a question that has no vector. */
@@ -103,7 +103,7 @@ export class QuestionIndex {
 
   /** Question keys, those that share the most and the rarest terms first. */
   byKeyword(text: string, limit: number): string[] {
-    const { analyser } = this.engine
+    const { analyser } = this.generation
     if (!this.#postings) {
       this.#postings = new Map()
       for (const [key, { question }] of this.questions) {
