@@ -8,9 +8,13 @@ import { DOCUMENT_SCHEMA } from './schema.js'
 import type { Tables } from './tables.js'
 import type { Database, Dialect, Store } from './types.js'
 
+/** What format 2 adds, one script for each subject. */
+const FORMAT_2: readonly string[] = []
+
 /** Entry N brings format N to N + 1. A released entry never changes. */
 const MIGRATIONS: readonly string[] = [
   DOCUMENT_SCHEMA + LIFECYCLE_SCHEMA + ANSWER_SCHEMA + KEY_SCHEMA,
+  FORMAT_2.join(''),
 ]
 
 export const CATALOG_FORMAT = MIGRATIONS.length

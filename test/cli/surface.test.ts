@@ -18,8 +18,9 @@ test('the manual names every export and every call', async () => {
 
 test('no internal type can be reached from the exports', () => {
   const names = [...publicDeclarations().keys()]
-  expect(names).toContain('lifecycle/tombstone.d.ts#StoreState')
-  const internal = /#(?:Workspace|Engine|Scope|Database|Config|Context|Activity|\w+Row)$/
+  expect(names).toContain('admin/documents/tombstone.d.ts#StoreState')
+  const internal =
+    /#(?:Workspace|OpenGeneration|ReadContext|Database|Config|Context|Activity|\w+Row)$/
   expect(names.filter((name) => internal.test(name))).toEqual([])
   expect(names.filter((name) => !name.includes('.d.ts#'))).toEqual(['zod#z'])
 })
