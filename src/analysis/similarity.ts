@@ -1,0 +1,53 @@
+// How much wording two texts share. A text is cut into shingles: overlapping runs of letters and
+// digits, about three English words or five Korean syllables long. Case, spacing, punctuation and
+// markup are left out, so a Markdown file and its PDF give nearly the same shingles.
+
+/** A shingle is the shortest run that weighs this much. */
+const SHINGLE_WEIGHT = 15
+/** A Hangul syllable or a Chinese character says about as much as three Latin letters. */
+const SYLLABLE_WEIGHT = 3
+const FIRST_SYLLABLE_CODE = 0x2e80
+const NOT_LETTERS = /[^\p{L}\p{N}]+/gu
+
+/** The 32-bit hashes of a text's shingles: distinct, in ascending order and evenly spread. */
+export type Shingles = Uint32Array
+
+/** A text shorter than one shingle is a single one. A text without letters or digits has none. */
+export function shinglesOf(text: string): Shingles {
+  const letters = text.normalize('NFKC').toLowerCase().replace(NOT_LETTERS, '')
+  const hashes = new Uint32Array(letters.length)
+  let count = 0
+  for (let start = 0; start < letters.length; start++) {
+    let hash = 0x811c9dc5
+    let weight = 0
+    for (let at = start; at < letters.length && weight < SHINGLE_WEIGHT; at++) {
+      const code = letters.charCodeAt(at)
+      hash = Math.imul(hash ^ code, 0x01000193)
+      hash ^= hash >>> 15
+      weight += code >= FIRST_SYLLABLE_CODE ? SYLLABLE_WEIGHT : 1
+    }
+    if (weight < SHINGLE_WEIGHT && start > 0) break
+    hashes[count++] = Math.imul(hash, 0x9e3779b1)
+  }
+  const sorted = hashes.subarray(0, count).sort()
+  return sorted.filter((hash, at) => at === 0 || hash !== sorted[at - 1])
+}
+
+/** The shingles that both have. */
+export function sharedShingles(left: Shingles, right: Shingles): Shingles {
+  let at = 0
+  return left.filter((hash) => {
+    while (at < right.length && (right[at] as number) < hash) at++
+    return right[at] === hash
+  })
+}
+
+/** The share of `part` that is also in `whole`, from 0 to 1. It is 0 for an empty `part`. */
+export function containment(part: Shingles, whole: Shingles): number {
+  return part.length === 0 ? 0 : sharedShingles(part, whole).length / part.length
+}
+
+/** The share of the longer text that the other has too: high only if each is most of the other. */
+export function resemblance(left: Shingles, right: Shingles): number {
+  return left.length < right.length ? containment(right, left) : containment(left, right)
+}
