@@ -4,9 +4,11 @@ import { listChunks } from '../search/chunks.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { type Answers, answersOf } from './answers.js'
 import { ask } from './ask.js'
+import { checkCalls, checkFields } from './check-fields.js'
 import { type Documents, documentsOf } from './documents.js'
 import { type Editions, editionsOf } from './editions.js'
 import { type Generations, generationsOf } from './generations.js'
+import { CALL_FIELDS, CHUNKS_FIELDS } from './known-fields.js'
 import { type Maintenance, maintenanceOf } from './maintenance.js'
 import { type Qa, qaOf } from './qa.js'
 import { search } from './search.js'
@@ -35,6 +37,7 @@ export class Jeongbon implements Calls {
     this.maintenance = maintenanceOf(workspace)
     this.qa = qaOf(workspace)
     this.services = servicesOf(workspace)
+    checkCalls<Calls>(this, CALL_FIELDS)
   }
 
   sync: Calls['sync'] = async (options = {}) => {
@@ -52,7 +55,10 @@ export class Jeongbon implements Calls {
 
   ask: Calls['ask'] = (question, options) => ask(this.#workspace, question, { ...options })
 
-  chunks: Calls['chunks'] = (options) => listChunks(this.#workspace, { ...options })
+  chunks: Calls['chunks'] = (options) => {
+    checkFields('chunks', options, CHUNKS_FIELDS)
+    return listChunks(this.#workspace, { ...options })
+  }
 
   openCitation: Calls['openCitation'] = async (chunkId, options) => {
     const { openCitation } = await import('../search/citation.js')

@@ -3,7 +3,9 @@ import { checkOptions } from '../config/call-options.js'
 import { loadConfig } from '../config/load.js'
 import type { Activity } from '../workspace/activity.js'
 import { Workspace } from '../workspace/workspace.js'
+import { checkFields } from './check-fields.js'
 import { Jeongbon } from './jeongbon.js'
+import { OPEN_FIELDS } from './known-fields.js'
 import type { OpenOptions as PublicOptions } from './types.js'
 
 const DEFAULT_DATA_FOLDER = '.jeongbon'
@@ -19,7 +21,8 @@ export interface OpenOptions extends PublicOptions {
 }
 
 export async function openJeongbon(options: OpenOptions = {}): Promise<Jeongbon> {
-  return new Jeongbon(await openWorkspace(checkOptions(options)))
+  checkFields('openJeongbon', checkOptions(options), OPEN_FIELDS)
+  return new Jeongbon(await openWorkspace(options))
 }
 
 export async function openWorkspace(options: OpenOptions): Promise<Workspace> {

@@ -1,9 +1,12 @@
 import { isUtf8 } from 'node:buffer'
 import type { IncomingMessage } from 'node:http'
 import type { z } from 'zod'
+import { isOneSlipFrom, lettersOf } from '../support/spelling.js'
+import { PRINCIPALS_HEADER } from './callers.js'
 import type { Context } from './exchange.js'
 import { HttpError } from './problems.js'
 import { hasBody, type Route } from './route.js'
+import { scopeFields } from './schemas/values.js'
 
 const DETAIL_CHARACTERS_MAX = 300
 
@@ -26,10 +29,34 @@ export async function readInput(
   if (typeof given !== 'object' || given === null || Array.isArray(given)) {
     throw invalid('The body is not a JSON object.')
   }
+  if (route.isOpenAi && hasBody(route))
+    refuseLostScope(Object.keys(given), Object.keys(c.req.queries()))
   const result = route.input.safeParse({ ...given, ...c.req.param() })
   if (result.success) return result.data
   const [{ path, message }] = result.error.issues as [z.core.$ZodIssue]
   throw invalid(`${path.length > 0 ? `${path.join('.')}: ` : ''}${message}.`)
+}
+
+/**
+ * OpenAI's clients send many fields that mean nothing here, and those are ignored. One that was
+ * meant to narrow the answer is not: the caller would get more than it asked for.
+ */
+function refuseLostScope(inBody: readonly string[], inQuery: readonly string[]): void {
+  const unread = [...inBody.filter((name) => !Object.hasOwn(scopeFields, name)), ...inQuery]
+  for (const name of unread) {
+    const letters = lettersOf(name)
+    const isFilter = ['filter', 'filters', 'metadatafilter'].some((known) =>
+      isOneSlipFrom(letters, known),
+    )
+    if (isFilter || /^asof(?:date)?$/.test(letters)) {
+      throw invalid(
+        `"${name}" is not read here. Send "${isFilter ? 'filters' : 'asOf'}" in the body.`,
+      )
+    }
+    if (/^(?:readers?|principals?)$/.test(letters)) {
+      throw invalid(`"${name}" is not read here. The key, or ${PRINCIPALS_HEADER}, says who reads.`)
+    }
+  }
 }
 
 export async function readJson(c: Context, bytesMax: number): Promise<unknown> {

@@ -45,10 +45,13 @@ export function addDocumentCommands(program: Command, cli: Invocation): void {
     .addOption(new Option('--release', "serve the source's content again").conflicts('to'))
   withExamples(rollback, ['rollback 취업규칙.md', 'rollback 취업규칙.md --to 3fa1c2'])
   rollback.action(
-    async (id: string, flags: ConnectorFlags & { to?: string; release?: boolean }) => {
+    async (
+      id: string,
+      { release, ...flags }: ConnectorFlags & { to?: string; release?: boolean },
+    ) => {
       const { documents } = await cli.open()
       const options = { ...cli.operator, ...flags }
-      const report = await documents[flags.release ? 'releaseRollback' : 'rollback'](id, options)
+      const report = await documents[release ? 'releaseRollback' : 'rollback'](id, options)
       cli.hasProblems = report.state === 'failed'
       await cli.print(report, () => describeRollback(report))
     },

@@ -14,7 +14,7 @@ export function addErasingCommands(program: Command, cli: Invocation): void {
   hold.action(
     async (id: string, flags: ConnectorFlags & { reason?: string; release?: boolean }) => {
       const { documents } = await cli.open()
-      const options = { ...cli.operator, ...flags }
+      const options = { ...cli.operator, connector: flags.connector }
       const summary = await (flags.release
         ? documents.releaseHold(id, options)
         : documents.hold(id, flags.reason ?? '', options))

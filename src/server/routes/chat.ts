@@ -64,7 +64,7 @@ export const CHAT_ROUTES = [
     id: 'chat',
     method: 'POST',
     path: '/v1/chat/completions',
-    summary: "Answer the last user message, in OpenAI's format. Other fields are ignored",
+    summary: "Answer the last user message, in OpenAI's format. OpenAI's other fields are ignored",
     access: 'reader',
     isOpenAi: true,
     input: z.object({ messages: z.array(message), stream: z.boolean().nullish(), ...scopeFields }),
