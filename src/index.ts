@@ -3,7 +3,7 @@
 import { openJeongbon as open } from './library/open.js'
 import type { Jeongbon, OpenOptions } from './library/types.js'
 
-export type { Answer, AskOptions, Citation } from './answers/types.js'
+export type { Answer, AskOptions, Citation, Fact, Suggestion } from './answers/types.js'
 export type { Settings } from './config/schema.js'
 export type { Metadata } from './identity/types.js'
 export type { SyncOptions } from './library/sync.js'

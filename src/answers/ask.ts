@@ -16,7 +16,7 @@ import type { Answer, AskOptions } from './types.js'
 const ASKER_CHARACTERS_MAX = 256
 const ATTEMPTS_MAX = 3
 
-type Verdict = Omit<Answer, 'id' | 'answer' | 'answered' | 'citations'>
+type Verdict = Omit<Answer, 'id' | 'answer' | 'answered' | 'citations' | 'facts' | 'suggestions'>
 
 export async function ask(
   workspace: Workspace,
@@ -153,9 +153,11 @@ async function stopped(
   return outcomeOf(draft, { kind: 'none', reason: 'changed', path: 'gate_rag', ...nothing })
 }
 
-function outcomeOf({ text, citations, cited, seen }: PendingAnswer, verdict: Verdict): Outcome {
+function outcomeOf(draft: PendingAnswer, verdict: Verdict): Outcome {
+  const { text, citations, facts, suggestions, cited, seen } = draft
+  const answered = verdict.kind !== 'none'
   return {
-    answer: { answer: text, answered: verdict.kind !== 'none', ...verdict, citations },
+    answer: { answer: text, answered, ...verdict, citations, facts, suggestions },
     provenance: {
       citations: cited.map((chunk) => ({
         revision_id: chunk.revisionId,

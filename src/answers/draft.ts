@@ -1,7 +1,7 @@
 import { openReadContext, type ReadContext } from '../documents/read-context.js'
 import { judgeDocuments, type ServedChunk, type ServedDocument } from '../documents/visibility.js'
 import { sourceOf } from '../search/source.js'
-import type { AskOptions, Citation } from './types.js'
+import type { AskOptions, Citation, Fact, Suggestion } from './types.js'
 
 /** Something that an answer rests on was amended, deleted or withdrawn from its reader. */
 export class EvidenceChanged extends Error {}
@@ -10,6 +10,8 @@ export class EvidenceChanged extends Error {}
 export class PendingAnswer {
   text = ''
   readonly citations: Citation[] = []
+  readonly facts: Fact[] = []
+  readonly suggestions: Suggestion[] = []
   readonly cited: ServedChunk[] = []
   /** Every document that went into the answer, cited or not, by source key. */
   readonly seen = new Map<string, ServedDocument>()
@@ -55,9 +57,19 @@ export class PendingAnswer {
     return `[${at + 1}]`
   }
 
-  async say(piece: string): Promise<void> {
+  /** A suggestion is checked like a citation, so make it before the last piece is said. */
+  suggest(chunk: ServedChunk, text: string): void {
+    this.dependOn([chunk])
+    this.suggestions.push({ ...sourceOf(chunk), text })
+  }
+
+  /** The offsets of `facts` count from the start of the piece. */
+  async say(piece: string, facts: readonly Fact[] = []): Promise<void> {
     const { onSentence } = this.options
     if (onSentence) await this.check()
+    const { length } = this.text
+    for (const { start, end } of facts)
+      this.facts.push({ start: length + start, end: length + end })
     this.text += piece
     await onSentence?.(piece, [...this.citations])
   }
@@ -67,6 +79,7 @@ export class PendingAnswer {
     this.text = ''
     this.citations.length = 0
     this.cited.length = 0
+    this.facts.length = 0
   }
 
   /** Rejects with `EvidenceChanged` unless all that was seen is still served to this reader. */

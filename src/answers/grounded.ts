@@ -1,3 +1,4 @@
+import { joinedText } from '../search/arrange.js'
 import { retrieve } from '../search/retrieve.js'
 import type { Candidate } from '../search/types.js'
 import { faultOf, JeongbonError } from '../support/errors.js'
@@ -15,6 +16,7 @@ import type { Answer } from './types.js'
 import { QuestionWords } from './words.js'
 
 const CANDIDATES_MIN = 10
+const SUGGESTIONS_MAX = 3
 const QUOTED_PASSAGES_MAX = 2
 /** A second passage is quoted only where search could hardly tell it from the first. */
 const NEAR_BEST = 0.93
@@ -36,7 +38,7 @@ export async function answerFromDocuments(
   const found = await retrieve(context, question.query, ranking, guidance)
   const degraded = [...found.degraded]
   const declined = async (reason: Answer['reason'], evidence: Answer['evidence']) => {
-    const owner = await decline(draft, question, found.candidates[0])
+    const owner = await decline(draft, question, found.candidates)
     return { kind: 'none', reason, evidence, owner, degraded } as const
   }
   if (!generation) return declined('weak_evidence', null)
@@ -122,10 +124,13 @@ async function quote(
 async function decline(
   draft: PendingAnswer,
   question: Question,
-  nearest: Candidate | undefined,
+  candidates: readonly Candidate[],
 ): Promise<string | null> {
+  const [nearest] = candidates
+  for (const { chunk, parts } of candidates.slice(0, SUGGESTIONS_MAX)) {
+    draft.suggest(chunk, joinedText(parts))
+  }
   const stated = nearest && fieldOf(nearest.chunk.metadata, 'owner')
-  if (nearest && stated) draft.dependOn([nearest.chunk])
   const owner = stated || draft.context.workspace.config.answers.owner || null
   const phrases = phrasesFor(question.text)
   await draft.say(owner ? `${phrases.noAnswer}\n${phrases.contact(owner)}` : phrases.noAnswer)

@@ -8,7 +8,7 @@ const KOREAN = {
 
 const ENGLISH: typeof KOREAN = {
   noAnswer:
-    'The documents do not say. Try asking again more specifically, in the words that the rules use.',
+    'No answer was found in the documents. Try asking again more specifically, in the words that the rules use.',
   contact: (owner) => `Whom to ask: ${owner}`,
   changed: 'The documents changed while this was being answered, so it was stopped. Ask again.',
   quotedInstead: 'An answer could not be written, so this is quoted from the documents.',

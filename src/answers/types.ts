@@ -12,6 +12,17 @@ export interface Citation extends Source {
   readonly text: string
 }
 
+/** A passage that may help, where no answer was found. Its `chunkId` opens like a citation's. */
+export interface Suggestion extends Source {
+  readonly text: string
+}
+
+/** Where something that was asked for lies in `answer`. Offsets count UTF-16 code units. */
+export interface Fact {
+  readonly start: number
+  readonly end: number
+}
+
 /** What decided whether the documents say enough: they do where `score` reaches `threshold`. */
 export interface EvidenceScore {
   readonly signal: 'combined' | 'cosine' | 'coverage'
@@ -38,6 +49,10 @@ export interface Answer {
   /** Whom to ask, where there is no answer and an owner is set. */
   readonly owner: string | null
   readonly citations: readonly Citation[]
+  /** The facts that were asked for, in order and apart. Empty where none stands out. */
+  readonly facts: readonly Fact[]
+  /** Up to three, best first. Empty where `answered` is true. */
+  readonly suggestions: readonly Suggestion[]
   readonly degraded: readonly Degradation[]
 }
 

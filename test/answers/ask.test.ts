@@ -24,7 +24,7 @@ test('quotes the annex that a clause refers to', async () => {
   expect(citations.map(({ clause }) => clause)).toEqual(['제9조', '별표 1'])
 })
 
-test('says that the documents do not say, and whom to ask', async () => {
+test('says that no answer was found, and whom to ask', async () => {
   const site = await answeringSite()
   const answer = await site.ask('주차장 등록은 어디서 하나요?')
   expect(answer).toMatchObject({ answered: false, reason: 'weak_evidence', citations: [] })
@@ -72,6 +72,22 @@ test('a cached answer reaches no other reader or filter, and no revoked reader',
   expect(await site.ask(LEAVE.q, { ...hr, filters: { owner: 'x' } })).toMatchObject(nothing)
   await site.amend(restricted(RULES, 'board'))
   expect(await site.ask(LEAVE.q, hr)).toMatchObject(nothing)
+})
+
+test('suggestions are current and permitted, from the cache too', async () => {
+  const strict = { answers: { abstain: { coverage: 1 } } }
+  const site = await answeringSite({ 'rules.md': restricted(RULES) }, strict)
+  const suggested = async (group) =>
+    (await site.ask('연차휴가 담보 대출 금리', { reader: as(group) })).suggestions
+  expect((await suggested('hr'))[0]).toMatchObject({
+    document: 'rules.md',
+    text: expect.stringContaining('15일'),
+  })
+  expect(await suggested('kim')).toEqual([])
+  await site.amend(restricted(AMENDED))
+  expect(JSON.stringify(await suggested('hr'))).toMatch(/^(?!.*15일).*18일/)
+  await site.amend(restricted(AMENDED, 'board'))
+  expect(await suggested('hr')).toEqual([])
 })
 
 test('a degraded answer is not cached', async () => {

@@ -78,6 +78,12 @@ export const answerSchema = z
       .nullable(),
     owner: z.string().nullable().describe('Whom to ask, where there is no answer.'),
     citations: z.array(citation),
+    facts: z
+      .array(z.object({ start: z.int(), end: z.int() }))
+      .describe('Where the facts that were asked for lie in `answer`, in UTF-16 units.'),
+    suggestions: z
+      .array(sourceSchema.extend({ text: z.string() }).meta({ id: 'Suggestion' }))
+      .describe('Up to three passages that may help, where there is no answer.'),
     degraded,
   })
   .meta({ id: 'Answer' })
