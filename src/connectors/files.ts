@@ -19,7 +19,7 @@ export async function listFiles(
   draft: ListingDraft,
   signal: AbortSignal | undefined,
 ): Promise<void> {
-  for (const gap of gaps) draft.gap(gap)
+  for (const { within = '', ...failure } of gaps) draft.gap(failure, { within })
   for (const file of files) {
     if (!single && !selection.selects(file.path)) continue
     if (holdsRecords(file.path)) {
@@ -72,12 +72,11 @@ async function addByOwnId(
     draft.add({ ...entry, id }, entry.path)
   } catch (error) {
     signal?.throwIfAborted()
-    // Its id is unknown, so any document that seems to be gone could be this one.
-    draft.gap({
-      document: entry.path,
-      ...faultOf(error),
-      claims: [{ readers: [] }],
-      paths: [entry.path],
-    })
+    // Its id is unknown, so it is taken for the document that was last at this path.
+    const { path } = entry
+    draft.gap(
+      { document: path, ...faultOf(error), claims: [{ readers: [] }], paths: [path] },
+      { within: path },
+    )
   }
 }

@@ -4,7 +4,7 @@ import type { Metadata } from '../identity/types.js'
 import { foldKey } from '../policy/fields.js'
 import { groupBy } from '../support/collections.js'
 import { type Fault, JeongbonError } from '../support/errors.js'
-import type { Entry, Listing, ListingFailure } from './types.js'
+import type { Entry, Gap, Listing, ListingFailure, SalvagedRecord } from './types.js'
 
 const ID_BYTES_MAX = 2_048
 const PLACES_SHOWN = 3
@@ -22,7 +22,7 @@ export class ListingDraft {
   readonly #claims: ListedItem[] = []
   readonly #gaps: ListingFailure[] = []
   #gapsLeftOut = 0
-  #complete = true
+  readonly #salvagedByPlace = new Map<string, SalvagedRecord[]>()
   readonly #unsupported = new Map<string, number>()
 
   add(entry: Entry, place: string): void {
@@ -34,15 +34,17 @@ export class ListingDraft {
     this.#claims.push({ ...about, place, fault })
   }
 
-  /** A place where unknown documents may be. */
-  gap(failure: ListingFailure): void {
+  /** A place where unknown documents may be: by default, anywhere in the source. */
+  gap(failure: ListingFailure, gap?: Gap): void {
     if (this.#gaps.length < GAPS_MAX || failure.claims) this.#gaps.push(failure)
     else this.#gapsLeftOut++
-    this.markIncomplete()
+    this.markIncomplete(gap)
   }
 
-  markIncomplete(): void {
-    this.#complete = false
+  markIncomplete({ within, salvaged = [] }: Gap = { within: '' }): void {
+    const all = this.#salvagedByPlace.get(within) ?? []
+    for (const record of salvaged) all.push(record)
+    this.#salvagedByPlace.set(within, all)
   }
 
   passOver(path: string): void {
@@ -64,7 +66,8 @@ export class ListingDraft {
       else entries.push(first.entry)
     }
     const unsupported = Object.fromEntries(this.#unsupported)
-    return { entries, failures, complete: this.#complete, unsupported }
+    const gaps = Array.from(this.#salvagedByPlace, ([within, salvaged]) => ({ within, salvaged }))
+    return { entries, failures, complete: gaps.length === 0, gaps, unsupported }
   }
 }
 

@@ -55,18 +55,18 @@ export async function openConnector(
       return listFiles(inventory, { settings, selection }, draft, signal)
     }
     const { listManifest } = await import('./manifest/manifest.js')
-    const { readManifest } = await import('./manifest/rows.js')
+    const { readManifest, salvageManifest } = await import('./manifest/rows.js')
     const name = basename(manifest)
+    let bytes: Uint8Array | undefined
     try {
-      const rows = readManifest(
-        await readLocation(manifest, context, { s3: settings.s3, signal }),
-        name,
-      )
+      bytes = await readLocation(manifest, context, { s3: settings.s3, signal })
+      const rows = readManifest(bytes, name)
       if (settled && (await manifestChanged(settled, manifest))) return draft.markIncomplete()
       listManifest({ name, rows }, inventory, { settings, selection }, draft)
     } catch (error) {
       signal?.throwIfAborted()
-      draft.gap({ document: name, ...faultOf(error) })
+      const salvaged = bytes && salvageManifest(bytes, name)
+      draft.gap({ document: name, ...faultOf(error) }, { within: '', salvaged })
     }
   }
 

@@ -14,10 +14,15 @@ export interface StoredFile {
   stream(signal?: AbortSignal): AsyncIterable<Uint8Array>
 }
 
+export interface UnlistedPlace extends ListingFailure {
+  /** The file or the folder, relative to the root. Absent where it is the root itself. */
+  readonly within?: string
+}
+
 export interface Inventory {
   readonly files: readonly StoredFile[]
   /** The places that could not be listed, where more files may be. */
-  readonly gaps: readonly ListingFailure[]
+  readonly gaps: readonly UnlistedPlace[]
   /** The root is itself the one file. */
   readonly single: boolean
 }

@@ -29,13 +29,32 @@ export interface ListingFailure extends Fault {
   readonly paths?: readonly string[]
 }
 
+/** A file or a folder that could not be read whole, so that its documents may only seem gone. */
+export interface Gap {
+  /** Its path, as in an entry. Empty for the whole source. */
+  readonly within: string
+  /** What its broken records still say of their readers. */
+  readonly salvaged?: readonly SalvagedRecord[] | undefined
+}
+
+export interface SalvagedRecord {
+  /** The id or the path that it gives. Without one, it may be any document that the gap hides. */
+  readonly name?: string | undefined
+  readonly fields: Metadata
+}
+
 export interface Listing {
   /** No two have the same id: an id listed twice is a failure instead. */
   readonly entries: readonly Entry[]
   /** A document named here is present but unusable, so it is neither changed nor deleted. */
   readonly failures: readonly ListingFailure[]
-  /** Only a complete listing is evidence that a document is gone. */
+  /** Whether every place could be read. */
   readonly complete: boolean
+  /**
+   * The places that could not. Outside them, a document that is not listed is gone. An incomplete
+   * listing without gaps is evidence of nothing.
+   */
+  readonly gaps?: readonly Gap[]
   /** Files passed over because no format reads them, counted by lower-case extension. */
   readonly unsupported: Readonly<Record<string, number>>
 }

@@ -11,7 +11,13 @@ const NESTING_MAX = 32
 const PIECE_BYTES = 2 ** 16
 
 export type JsonLine =
-  { line: number; value: Record<string, unknown> } | { line: number; fault: Fault }
+  | { line: number; value: Record<string, unknown> }
+  | {
+      line: number
+      fault: Fault
+      /** With `keepsBadText`, the line as far as it could be decoded. It may be restricted text. */
+      text?: string
+    }
 
 type Bytes = AsyncIterable<Uint8Array>
 
@@ -19,13 +25,17 @@ type Bytes = AsyncIterable<Uint8Array>
  * One result for each line that is not blank, from a path or from bytes, gzipped or not.
  * A bad line costs the others nothing. Rejects only when the source itself cannot be read.
  */
-export async function* readJsonLines(source: string | Uint8Array | Bytes): AsyncIterable<JsonLine> {
+export async function* readJsonLines(
+  source: string | Uint8Array | Bytes,
+  { keepsBadText = false } = {},
+): AsyncIterable<JsonLine> {
   let line = 0
   try {
     for await (const bytes of splitLines(fromUtf16(unpacked(piecesOf(source))))) {
       line++
       const result = parseLine(bytes, line)
-      if (result) yield result
+      if (!result) continue
+      yield 'fault' in result && !keepsBadText ? { line, fault: result.fault } : result
     }
   } catch (error) {
     if (error instanceof JeongbonError) throw error
@@ -40,7 +50,7 @@ function parseLine(bytes: Buffer | undefined, line: number): JsonLine | undefine
     return faultAt(line, 'LINE_TOO_LONG', `Line ${line} is over ${limit}. Split the record.`)
   }
   const unreadable = (cause: string): JsonLine =>
-    faultAt(line, 'LINE_UNREADABLE', `Line ${line} ${cause}. Write one JSON object a line.`)
+    faultAt(line, 'LINE_UNREADABLE', `Line ${line} ${cause}. Write one JSON object a line.`, text)
 
   const text = decodeText(bytes).trim()
   if (text === '') return undefined
@@ -61,13 +71,14 @@ function parseLine(bytes: Buffer | undefined, line: number): JsonLine | undefine
       line,
       'LINE_TOO_DEEP',
       `Line ${line} nests over ${NESTING_MAX} deep. Flatten it.`,
+      text,
     )
   }
   return { line, value: value as Record<string, unknown> }
 }
 
-function faultAt(line: number, code: Fault['code'], message: string): JsonLine {
-  return { line, fault: { code, message } }
+function faultAt(line: number, code: Fault['code'], message: string, text?: string): JsonLine {
+  return { line, fault: { code, message }, text }
 }
 
 function nestsDeeperThan(value: unknown, levels: number): boolean {

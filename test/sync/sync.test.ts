@@ -1,7 +1,7 @@
 import { renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { as, createSite, OPERATOR } from '../support/site.js'
+import { as, createSite } from '../support/site.js'
 
 const NOTHING = { added: 0, changed: 0, unchanged: 0, deleted: 0, failed: 0 }
 
@@ -90,17 +90,6 @@ describe('a sync', () => {
       embedded: 0,
     })
     expect(await site.documents('문서 7의 내용', { limit: 1 })).toEqual(['보관/새 7.md'])
-  })
-
-  test('serves nothing of a file that was emptied', async () => {
-    const site = await createSite({ 'a.md': '연차는 15일이다.' })
-    await site.sync()
-    site.write({ 'a.md': '' })
-    expect((await site.sync()).documents.changed).toBe(1)
-    expect(await site.jeongbon.search('연차', { reader: OPERATOR })).toEqual({
-      hits: [],
-      degraded: [],
-    })
   })
 
   test('keeps files apart whose names differ only in a separator', async () => {

@@ -6,7 +6,7 @@ import { tidyPath } from '../../policy/globs.js'
 import { decodeText } from '../../support/decode.js'
 import { faultOf, JeongbonError, messageOf } from '../../support/errors.js'
 import { realLocation } from '../location.js'
-import type { Inventory, Store, StoredFile } from '../store.js'
+import type { Inventory, Store, StoredFile, UnlistedPlace } from '../store.js'
 import type { ListingFailure } from '../types.js'
 
 /** FAT and some network shares keep times to two seconds. */
@@ -59,7 +59,7 @@ async function walk(
 ): Promise<Inventory> {
   const skipped = new Set(skip.map((path) => tidyPath(relative(root, realLocation(path)))))
   const files: StoredFile[] = []
-  const gaps: ListingFailure[] = []
+  const gaps: UnlistedPlace[] = []
   const folders = [{ raw: rawOf(root), prefix: '' }]
   let visited = 0
   for (const folder of folders) {
@@ -67,7 +67,7 @@ async function walk(
     try {
       rawNames = readdirSync(bytesOf(folder.raw), 'latin1')
     } catch (cause) {
-      gaps.push(gapAt(folder.prefix || root, cause))
+      gaps.push({ ...gapAt(folder.prefix || root, cause), within: folder.prefix.slice(0, -1) })
     }
     for (const rawName of rawNames) {
       if (visited++ % NAMES_PER_TURN === 0) await nextTurn(undefined, { signal })
@@ -81,7 +81,7 @@ async function walk(
         else if (stats.isSymbolicLink()) onLink?.(path)
       } catch (cause) {
         // A name that has just vanished may be an editor's rename, so it proves no deletion.
-        gaps.push(gapAt(path, cause))
+        gaps.push({ ...gapAt(path, cause), within: path })
       }
     }
   }
@@ -162,7 +162,7 @@ function gapAt(place: string, cause: unknown): ListingFailure {
     'SOURCE_UNREADABLE',
     `Cannot list ${place}: ${reasonOf(cause)}.`,
     {
-      hint: 'Check the path, its mount and its permissions; until then nothing is deleted.',
+      hint: 'Check the path, its mount and its permissions; until then nothing in it is deleted.',
     },
   )
   return { document: place, ...faultOf(error) }

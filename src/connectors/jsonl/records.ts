@@ -1,11 +1,14 @@
 import { sha256 } from '../../identity/hash.js'
 import type { Metadata, MetadataValue } from '../../identity/types.js'
 import { isReadersKey } from '../../policy/readers.js'
-import { faultOf } from '../../support/errors.js'
+import { type Fault, faultOf } from '../../support/errors.js'
 import { readJsonLines } from '../../support/lines.js'
 import { documentId, keyAmong, type ListingDraft } from '../listing.js'
 import type { StoredFile } from '../store.js'
+import type { SalvagedRecord } from '../types.js'
+import { salvageRecord } from './salvage.js'
 
+const ID_KEYS = ['id', '_id']
 const UTF8 = new TextEncoder()
 
 interface RecordFile {
@@ -21,24 +24,44 @@ export async function listRecords(
   draft: ListingDraft,
   signal: AbortSignal | undefined,
 ): Promise<void> {
+  // Whatever is wrong with this file says nothing about the documents of any other.
+  const within = scope.prefix.slice(0, -1)
+  let isEmpty = true
   try {
-    for await (const result of readJsonLines(file.stream(signal))) {
+    for await (const result of readJsonLines(file.stream(signal), { keepsBadText: true })) {
+      isEmpty = false
       const place = `${file.path}:${result.line}`
+      if ('fault' in result) {
+        draft.gap({ document: place, ...result.fault }, { within, salvaged: salvageLine(result) })
+        continue
+      }
+      const record = result.value as Metadata
       try {
-        if ('fault' in result) draft.gap({ document: place, ...result.fault })
-        else addRecord(result.value as Metadata, scope, place, draft)
+        addRecord(record, scope, place, draft)
       } catch (error) {
-        draft.gap({ document: place, ...faultOf(error) })
+        const salvaged = salvageRecord(JSON.stringify(record), [])
+        draft.gap({ document: place, ...faultOf(error) }, { within, salvaged })
       }
     }
+    // Where the file is the whole source, the guard against mass deletion covers this.
+    if (isEmpty && within) {
+      const message = `${file.path} holds no records. If it is being saved, sync again. To delete its documents, remove the file.`
+      draft.gap({ document: file.path, code: 'FILE_EMPTY', message }, { within })
+    }
   } catch (error) {
-    draft.gap({ document: file.path, ...faultOf(error) })
+    draft.gap({ document: file.path, ...faultOf(error) }, { within })
   }
   signal?.throwIfAborted()
 }
 
+function salvageLine({ fault, text = '' }: { fault: Fault; text?: string }): SalvagedRecord[] {
+  // Such a line is not even kept in memory, so it may have said anything.
+  if (fault.code === 'LINE_TOO_LONG') return [{ fields: { readers: [] } }]
+  return salvageRecord(text, ID_KEYS)
+}
+
 function addRecord(record: Metadata, scope: RecordFile, place: string, draft: ListingDraft): void {
-  const idKey = keyAmong(record, ['id', '_id']) ?? 'id'
+  const idKey = keyAmong(record, ID_KEYS) ?? 'id'
   const textKey = keyAmong(record, ['text']) ?? 'text'
   const { [idKey]: writtenId, [textKey]: text, ...rest } = record
   const id = documentId(writtenId, place)

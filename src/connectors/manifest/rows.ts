@@ -1,9 +1,12 @@
 import type { Metadata } from '../../identity/types.js'
+import { tidyPath } from '../../policy/globs.js'
 import { isReadersKey } from '../../policy/readers.js'
 import { decodeText } from '../../support/decode.js'
 import { JeongbonError } from '../../support/errors.js'
 import { readTable } from '../../support/table.js'
+import { salvageRecord } from '../jsonl/salvage.js'
 import { keyAmong } from '../listing.js'
+import type { SalvagedRecord } from '../types.js'
 
 export const PATH_KEYS = [
   ...['path', 'filepath', 'file', 'filename'],
@@ -21,6 +24,15 @@ export interface ManifestRow {
 
 export function readManifest(bytes: Uint8Array, name: string): ManifestRow[] {
   return /\.json$/i.test(name) ? jsonRows(bytes, name) : tableRows(bytes, name)
+}
+
+/** What the rows of a JSON manifest that cannot be parsed still say of their readers. */
+export function salvageManifest(bytes: Uint8Array, name: string): SalvagedRecord[] {
+  if (!/\.json$/i.test(name)) return []
+  return decodeText(bytes)
+    .split(/\}[\s,]*\{/)
+    .flatMap((row) => salvageRecord(`{${row}}`, PATH_KEYS))
+    .map(({ name: path, fields }) => ({ name: path && tidyPath(path), fields }))
 }
 
 function jsonRows(bytes: Uint8Array, name: string): ManifestRow[] {

@@ -1,8 +1,10 @@
 import type { Database } from '../../catalog/types.js'
 import { headingTitle, toContent } from '../../formats/content.js'
+import { noText } from '../../formats/faults.js'
 import { sha256 } from '../../identity/hash.js'
 import { canonicalHashOf, revisionIdOf } from '../../identity/ids.js'
 import type { Content } from '../../identity/types.js'
+import { JeongbonError } from '../../support/errors.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import type { ParseJob } from '../scan/fetch-document.js'
 
@@ -19,6 +21,8 @@ export interface NewRevision extends Parsed {
 }
 
 const TITLE_LENGTH_MAX = 1_000
+/** Separators and rules are all that is left of an emptied table, and a Hangul filler is blank. */
+const VISIBLE_CHARACTER = /(?!\p{Default_Ignorable_Code_Point})[\p{L}\p{N}\p{So}]/u
 
 export async function parse(
   { parsers }: Workspace,
@@ -66,6 +70,12 @@ export function contentOf({ text, spans }: { text: string; spans: string }): Con
 }
 
 export function draftRevision(sourceKey: string, parsed: Parsed, job: ParseJob): NewRevision {
+  // A save that was cut short leaves an empty file, which must not replace the text, the readers
+  // and the `supersedes` that the document had.
+  if (!VISIBLE_CHARACTER.test(parsed.content.text)) {
+    const { code, message, hint } = noText()
+    throw new JeongbonError(code, `${job.fileName} ${message}`, { hint })
+  }
   const found = job.title ?? headingTitle(parsed.content) ?? parsed.statedTitle
   const title = found?.replaceAll('\0', '').slice(0, TITLE_LENGTH_MAX).toWellFormed() ?? null
   const canonicalHash = canonicalHashOf(parsed.content, title, job.metadata)

@@ -4,12 +4,19 @@ import type { Database } from '../../catalog/types.js'
 import type { Listing, ListingFailure } from '../../connectors/types.js'
 import { sha256 } from '../../identity/hash.js'
 import type { SyncAttempt } from './attempt.js'
+import { gapsAround } from './gaps.js'
 
 const MASS_DELETE_COUNT_MIN = 10
 
 export type Listed = Pick<
   DocumentRow,
-  'source_key' | 'document_id' | 'byte_hash' | 'seen_sequence' | 'published_revision' | 'deleted_at'
+  | 'source_key'
+  | 'document_id'
+  | 'path'
+  | 'byte_hash'
+  | 'seen_sequence'
+  | 'published_revision'
+  | 'deleted_at'
 >
 
 export interface DeletionPlan {
@@ -30,6 +37,7 @@ export function readListed(
     .select([
       'source_key',
       'document_id',
+      'path',
       'byte_hash',
       'seen_sequence',
       'published_revision',
@@ -42,8 +50,15 @@ export function readListed(
     .execute()
 }
 
-export function presentIn({ entries, failures }: Listing): Set<string> {
-  return new Set([...entries.map(({ id }) => id), ...failures.map(({ document }) => document)])
+export function unlistedIn({ entries, failures }: Listing, known: readonly Listed[]): Listed[] {
+  const ids = new Set([...entries.map(({ id }) => id), ...failures.map(({ document }) => document)])
+  return known.filter((row) => !ids.has(row.document_id))
+}
+
+/** An unreadable folder looks like an empty one, so only what is missing elsewhere is gone. */
+export function goneFrom(listing: Listing, known: readonly Listed[]): Listed[] {
+  const around = gapsAround(listing)
+  return unlistedIn(listing, known).filter(({ path }) => around(path).length === 0)
 }
 
 export async function planDeletions(
@@ -52,10 +67,7 @@ export async function planDeletions(
   listing: Listing,
   allowMassDelete: boolean,
 ): Promise<DeletionPlan> {
-  // An unreadable folder looks like an empty one.
-  if (!listing.complete) return { gone: [] }
-  const present = presentIn(listing)
-  const gone = known.filter((row) => !present.has(row.document_id) && row.seen_sequence < sequence)
+  const gone = goneFrom(listing, known).filter((row) => row.seen_sequence < sequence)
 
   const total = known.filter(isLive).length
   const isMass = (count: number): boolean =>

@@ -9,6 +9,7 @@ import { settleMetadata } from '../../policy/metadata.js'
 import { allOf, NOBODY, ownReaders, ruleReaders } from '../../policy/readers.js'
 import type { ReaderLists } from '../../policy/types.js'
 import { JeongbonError } from '../../support/errors.js'
+import { salvageReaders } from './salvage-readers.js'
 
 /** All that turns a document's bytes into a revision, so that any worker can. */
 export interface ParseJob {
@@ -59,11 +60,14 @@ export async function fetchDocument(
   frontMatters ??= import('../../formats/front-matter.js')
   const { readFrontMatter } = await frontMatters
   let readers = ruleReaders(settings, entry.path)
+  let bytes: Uint8Array | undefined
+  let isFrontMatterRead = false
   try {
     readers = allOf(readers, ownReaders(entry.fields))
-    const bytes = await entry.read(signal)
+    bytes = await entry.read(signal)
     const frontMatter = readFrontMatter(bytes, entry.fileName)
     readers = allOf(readers, ownReaders(frontMatter))
+    isFrontMatterRead = true
 
     const job = jobOf(entry, frontMatter, settings)
     const byteHash = sha256(bytes)
@@ -73,7 +77,9 @@ export async function fetchDocument(
     signal?.throwIfAborted()
     const hidesReaders =
       error instanceof JeongbonError && /^(?:READERS|FRONT_MATTER)_UNREADABLE$/.test(error.code)
-    return { entry, readers: hidesReaders ? NOBODY : readers, error }
+    if (hidesReaders) return { entry, readers: NOBODY, error }
+    if (!isFrontMatterRead) readers = allOf(readers, await salvageReaders(entry, bytes, error))
+    return { entry, readers, error }
   }
 }
 

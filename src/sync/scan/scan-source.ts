@@ -4,8 +4,9 @@ import type { Workspace } from '../../workspace/workspace.js'
 import { crashPoint } from '../crash-points.js'
 import type { SyncFailure } from '../report.js'
 import { areRulesStored, beginAttempt, isOvertaken, type SyncAttempt } from './attempt.js'
-import { planDeletions, presentIn, readListed } from './deletions.js'
+import { goneFrom, planDeletions, readListed, unlistedIn } from './deletions.js'
 import { detectChanges } from './detect-changes.js'
+import { gapsAround, salvagedClaims } from './gaps.js'
 import type { NamedConnector } from './resolve-connectors.js'
 import { tombstone } from './tombstones.js'
 
@@ -70,7 +71,8 @@ async function applyListing(
     })
     await crashPoint(workspace, 'sync:tombstoned')
   }
-  await detectChanges(attempt, listing)
+  const salvaged = listing.complete ? [] : salvagedClaims(unlistedIn(listing, known), listing)
+  await detectChanges(attempt, { ...listing, failures: [...listing.failures, ...salvaged] })
 
   const failures = failuresOf(name, [...listing.failures, refusal])
   await catalog.write(tenant, async (db) => {
@@ -79,12 +81,11 @@ async function applyListing(
       attempt.isContested = await areRulesStored(db, attempt)
       return
     }
-    const isWhole = listing.complete && !refusal
+    const isWhole = gapsAround(listing)('').length === 0 && !refusal
     if (isWhole) {
       // Another turn may have added, meanwhile, what this listing does not have.
-      const present = presentIn(listing)
       const marked = await readListed(db, tenant, name, sequence)
-      attempt.isContested ||= marked.some((row) => !present.has(row.document_id))
+      attempt.isContested ||= goneFrom(listing, marked).length > 0
     }
     // A new number, because a turn that began later may still have read the source earlier.
     const floor = isWhole && !attempt.isContested && (await takeSequence(db, tenant))

@@ -1,0 +1,35 @@
+import type { DocumentRow } from '../../catalog/tables.js'
+import type { Gap, Listing, ListingFailure } from '../../connectors/types.js'
+import { groupBy, keyBy } from '../../support/collections.js'
+
+type Named = Pick<DocumentRow, 'document_id' | 'path'>
+
+/** The listing's gaps around a path. A document in one may exist though it is not listed. */
+export function gapsAround({ complete, gaps = [] }: Listing): (path: string) => Gap[] {
+  const byPlace = keyBy(complete || gaps.length > 0 ? gaps : [{ within: '' }], (gap) => gap.within)
+  return (path) => {
+    if (byPlace.size === 0) return []
+    const parts = path.split('/')
+    const places = ['', ...parts.map((_, at) => parts.slice(0, at + 1).join('/'))]
+    return places.flatMap((place) => byPlace.get(place) ?? [])
+  }
+}
+
+/** The readers that broken records claim, as a failure of each unlisted document that they may be. */
+export function salvagedClaims(unlisted: readonly Named[], listing: Listing): ListingFailure[] {
+  const around = gapsAround(listing)
+  const byName = new Map(
+    listing.gaps?.map((gap) => [
+      gap,
+      groupBy(gap.salvaged ?? [], ({ name }) => name?.toLowerCase()),
+    ]),
+  )
+  return unlisted.flatMap(({ document_id, path }) => {
+    const names = [undefined, document_id.toLowerCase(), path.toLowerCase()]
+    const claims = around(path)
+      .flatMap((gap) => names.flatMap((name) => byName.get(gap)?.get(name) ?? []))
+      .map(({ fields }) => fields)
+    if (claims.length === 0) return []
+    return { document: document_id, code: 'RECORD_UNREADABLE', message: '', claims }
+  })
+}
