@@ -1,4 +1,5 @@
 import { foldTyping } from './normalise.js'
+import { koreanNumbersInDigits, NUMERAL, valueOfNumeral } from './numerals.js'
 
 export interface Quantity {
   /** As it was written. */
@@ -9,8 +10,6 @@ export interface Quantity {
   readonly bound: string | undefined
 }
 
-const SCALES: Readonly<Record<string, number>> = { 십: 10, 백: 100, 천: 1e3, 만: 1e4, 억: 1e8 }
-const ENGLISH_SCALES: Readonly<Record<string, number>> = { thousand: 1e3, million: 1e6 }
 const DAYS = ['하루', '이틀', '사흘', '나흘', '닷새', '엿새']
 const NATIVE = ['한', '두', '세', '네', '다섯', '여섯', '일곱', '여덟', '아홉', '열']
 const ONES =
@@ -27,6 +26,7 @@ const UNITS = Object.entries({
   minute: '분(?!의|기)|minutes?',
   won: '원|won|krw',
   dollar: '달러|dollars?|usd',
+  euro: '유로|euros?|eur\\b',
   percent: '%|퍼센트|프로|per ?cent',
   times: '회|번|차례|times',
   people: '명|인|people|persons?',
@@ -43,26 +43,43 @@ const BOUNDS = [
   ['>', /^\S{0,3} ?초과(?!할 수 없|하지)/, /(?<!(?:no|not) )more than $/],
 ] as const
 
-const AMOUNT =
-  /\d{1,15}(?:\.\d{1,6})?(?:(?:[십백천]?[만억]|[십백천])(?: ?\d{1,4}(?:[십백천]?만|[십백천]|(?= ?원))){0,4}| (?:thousand|million))?/g
+/** Currencies that are written before the number. */
+const SIGNS = [
+  ['won', /(?:₩|￦|\bkrw) ?$/],
+  ['dollar', /(?:(?:\bus)?\$|\busd) ?$/],
+  ['euro', /(?:€|\beur) ?$/],
+] as const
 
-/** The numbers in a text, by value: 5만 원 is 50,000원, 사흘 is 3일, and 100분의 50 is 50%. */
+const CURRENCIES: ReadonlySet<string | undefined> = new Set(SIGNS.map(([unit]) => unit))
+
+export const isMoney = ({ unit }: Quantity): boolean => CURRENCIES.has(unit)
+
+/**
+ * The numbers in a text, by value: 5만 원, 오만 원 and KRW 50,000 are 50,000원, $1.5k is 1,500
+ * dollars, 사흘 is 3일, and 100분의 50 is 50%.
+ */
 export function quantitiesIn(text: string): Quantity[] {
   const plain = inDigits(foldTyping(text).toLowerCase())
-  return Array.from(plain.matchAll(AMOUNT), ({ 0: amount, index }) => {
-    const after = plain.slice(index + amount.length, index + amount.length + 40)
-    const before = plain.slice(Math.max(0, index - 20), index)
+  return Array.from(plain.matchAll(NUMERAL), ({ 0: numeral, index }) => {
+    const after = plain.slice(index + numeral.length, index + numeral.length + 40)
+    const leading = plain.slice(Math.max(0, index - 24), index)
+    const [currency, signPattern] = SIGNS.find(([, sign]) => sign.test(leading)) ?? []
+    const sign = signPattern?.exec(leading)?.[0] ?? ''
+    const before = leading.slice(0, leading.length - sign.length)
     const [unit, pattern] = UNITS.find(([, spelling]) => spelling.test(after)) ?? []
     const written = pattern?.exec(after)?.[0] ?? ''
     const rest = after.slice(written.length)
     const [bound] = BOUNDS.find(([, next, prior]) => next.test(rest) || prior.test(before)) ?? []
-    return { text: amount + written, value: amountOf(amount), unit, bound }
+    const value = valueOfNumeral(numeral)
+    return { text: sign + numeral + written, value, unit: currency ?? unit, bound }
   })
 }
 
 function inDigits(text: string): string {
-  return text
+  return koreanNumbersInDigits(text)
     .replace(/(?<=\d),(?=\d{3}(?!\d))/g, '')
+    .replace(/(?<=\d억 ?\d천)(?! ?(?:[만원\d]))/g, '만') // As people say it: 1억 5천.
+    .replace(/\ba (?=hundred|thousand|million|billion)/g, '1 ')
     .replace(
       /\b(?:no|any|the|which|each) one\b(?![ -]\w*(?:day|week|month|year|hour))|\bone of\b/g,
       '',
@@ -88,23 +105,4 @@ function inDigits(text: string): string {
       (_, tens, ones, alone) =>
         `${(tens ? (TENS.indexOf(tens) + 2) * 10 : 0) + ONES.indexOf(ones ?? alone) + 1}`,
     )
-}
-
-function amountOf(amount: string): number {
-  let total = 0
-  let group = 0
-  let digits = 0
-  for (const [piece] of amount.matchAll(/[\d.]+|[a-z]+|\S/g)) {
-    const scale = SCALES[piece] ?? ENGLISH_SCALES[piece]
-    if (scale === undefined) digits = Number(piece)
-    else {
-      if (scale < 1e4) group += digits * scale
-      else {
-        total += (group + digits) * scale
-        group = 0
-      }
-      digits = 0
-    }
-  }
-  return Number((total + group + digits).toPrecision(15))
 }
