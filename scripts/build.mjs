@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process'
 import { chmodSync, readdirSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
+import './assemble-kernel.mjs'
 
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'))
 const compiled = spawnSync(process.execPath, [join(typescript, 'bin/tsc')], { stdio: 'inherit' })
