@@ -1,4 +1,4 @@
-import { decodeText } from '../support/decode.js'
+import { unicodeDecoder } from '../support/decode.js'
 import { drmProtected, legacyFormat, picture } from './faults.js'
 
 export type Signature = 'pdf' | 'zip' | 'compound' | 'hwpml' | 'html'
@@ -32,7 +32,7 @@ export function signatureOf(bytes: Buffer): Signature | undefined {
   if (PICTURES.some((start) => head.startsWith(start))) throw picture()
   if (/(?:^.{0,8}|[\r\n])%PDF-\d/.test(head)) return 'pdf'
 
-  const text = decodeText(bytes.subarray(0, HEAD_BYTES))
+  const text = unicodeDecoder(bytes).decode(bytes.subarray(0, HEAD_BYTES))
   if (/^\s*</.test(text) && /<(?:!DOCTYPE )?HWPML\b/.test(text)) return 'hwpml'
   return /^\s*<(?:\?xml|!--|!doctype html|(?:html|head|body|meta|title|link|script|style|div|center|form|table)[\s>])/i.test(
     text,

@@ -1,8 +1,7 @@
-import { isUtf8 } from 'node:buffer'
 import { createReadStream } from 'node:fs'
 import { pipeline } from 'node:stream'
 import { createGunzip } from 'node:zlib'
-import { decodeText } from './decode.js'
+import { decodeText, hasUndecodable, unicodeDecoder } from './decode.js'
 import { type Fault, JeongbonError, messageOf, UsageError } from './errors.js'
 
 const LINE_BYTES_MAX = 16 * 2 ** 20
@@ -31,7 +30,7 @@ export async function* readJsonLines(
 ): AsyncIterable<JsonLine> {
   let line = 0
   try {
-    for await (const bytes of splitLines(fromUtf16(unpacked(piecesOf(source))))) {
+    for await (const bytes of splitLines(recoded(unpacked(piecesOf(source))))) {
       line++
       const result = parseLine(bytes, line)
       if (!result) continue
@@ -54,7 +53,7 @@ function parseLine(bytes: Buffer | undefined, line: number): JsonLine | undefine
 
   const text = decodeText(bytes).trim()
   if (text === '') return undefined
-  if (text.includes('\uFFFD') && !isUtf8(bytes)) return unreadable('is neither UTF-8 nor CP949')
+  if (hasUndecodable(text, bytes)) return unreadable('is not UTF-8, CP949 or Windows-1252')
   let value: unknown
   try {
     value = JSON.parse(text)
@@ -105,8 +104,8 @@ async function* piecesOf(source: string | Uint8Array | Bytes): Bytes {
   }
 }
 
-/** The first two bytes, and the whole stream with them put back. */
-async function peek(bytes: Bytes): Promise<{ magic: string; all: Bytes }> {
+/** At least the first two bytes, and the whole stream with them put back. */
+async function peek(bytes: Bytes): Promise<{ head: Buffer; all: Bytes }> {
   const iterator = bytes[Symbol.asyncIterator]()
   let head = Buffer.alloc(0)
   while (head.length < 2) {
@@ -122,13 +121,14 @@ async function peek(bytes: Bytes): Promise<{ magic: string; all: Bytes }> {
       await iterator.return?.()
     }
   }
-  return { magic: head.toString('hex', 0, 2), all: all() }
+  return { head, all: all() }
 }
 
 async function* unpacked(bytes: Bytes): Bytes {
-  const { magic, all } = await peek(bytes)
+  const { head, all } = await peek(bytes)
   // A failure of either stream surfaces in the loop, so the callback has nothing to do.
-  const pieces: Bytes = magic === '1f8b' ? pipeline(all, createGunzip(), () => {}) : all
+  const pieces: Bytes =
+    head.toString('hex', 0, 2) === '1f8b' ? pipeline(all, createGunzip(), () => {}) : all
   let total = 0
   for await (const piece of pieces) {
     total += piece.length
@@ -138,10 +138,10 @@ async function* unpacked(bytes: Bytes): Bytes {
 }
 
 /** In UTF-16 a line end is not a byte of its own, so it is recoded before the split. */
-async function* fromUtf16(bytes: Bytes): Bytes {
-  const { magic, all } = await peek(bytes)
-  if (magic !== 'fffe' && magic !== 'feff') return yield* all
-  const decoder = new TextDecoder(magic === 'fffe' ? 'utf-16le' : 'utf-16be')
+async function* recoded(bytes: Bytes): Bytes {
+  const { head, all } = await peek(bytes)
+  const decoder = unicodeDecoder(head)
+  if (decoder.encoding === 'utf-8') return yield* all
   for await (const piece of all) yield Buffer.from(decoder.decode(piece, { stream: true }))
 }
 

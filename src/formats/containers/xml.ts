@@ -1,5 +1,5 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding.js'
 import { Parser } from 'htmlparser2'
+import { unicodeDecoder } from '../../support/decode.js'
 import { damaged, tooComplex } from '../faults.js'
 import { NESTING_MAX } from '../limits.js'
 
@@ -17,7 +17,7 @@ type Consume = (element: Element, parent: Element) => boolean
 
 /** With `consume`, a large part is read in the memory that one of its rows or paragraphs takes. */
 export function parseXml(bytes: Uint8Array, consume?: Consume): Element {
-  const decoder = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8')
+  const decoder = unicodeDecoder(bytes)
   const { parser, open } = treeBuilder(true, consume)
   for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
     parser.write(decoder.decode(bytes.subarray(at, at + SLICE_BYTES), { stream: true }))

@@ -1,7 +1,5 @@
-import { isUtf8 } from 'node:buffer'
 import { extname } from 'node:path'
-import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js'
-import { decodeText } from '../../support/decode.js'
+import { decodeText, unicodeDecoder } from '../../support/decode.js'
 import { Archive, pathsOf } from '../containers/archive.js'
 import { streamsOf } from '../containers/compound.js'
 import {
@@ -77,15 +75,15 @@ export async function readConverted(bytes: Buffer, limits: OfficeLimits): Promis
 
 /** Converters' Markdown often opens with a comment or a table, such as `<!-- image -->`. */
 function isWholePage(bytes: Buffer): boolean {
-  const head = decodeText(bytes.subarray(0, 4096)).replace(/<!--.*?-->/gs, '')
+  const head = unicodeDecoder(bytes)
+    .decode(bytes.subarray(0, 4096))
+    .replace(/<!--.*?-->/gs, '')
   return /^\s*<(?:\?xml|!doctype html|html|head|body|meta|title)[\s>]/i.test(head)
 }
 
 function readPage(bytes: Buffer): ParsedDocument {
   const declared = /<meta[^<>]+charset=["']?([\w-]+)/i.exec(bytes.toString('latin1', 0, 2048))?.[1]
-  const encoding = normalizeEncoding(declared ?? '')
-  const isOther = encoding && !encoding.startsWith('utf') && !isUtf8(bytes)
-  return finish(readHtml(isOther ? legacyHookDecode(bytes, encoding) : readText(bytes, 'It')))
+  return finish(readHtml(readText(bytes, 'It', declared)))
 }
 
 async function read(

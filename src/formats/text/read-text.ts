@@ -1,6 +1,5 @@
-import { isUtf8 } from 'node:buffer'
 import { canonicalText } from '../../identity/canonical-text.js'
-import { decodeText } from '../../support/decode.js'
+import { decodeText, hasUndecodable } from '../../support/decode.js'
 import { JeongbonError } from '../../support/errors.js'
 import { checkBytes, checkLines } from './limits.js'
 
@@ -10,19 +9,19 @@ const CONTROL_SHARE_MAX = 0.04
 const CONTROL_COUNT_TOLERATED = 4
 
 /** The canonical text of a text file. Refuses bytes that would be indexed as garbage. */
-export function readText(bytes: Uint8Array, fileName: string): string {
+export function readText(bytes: Uint8Array, fileName: string, declared?: string): string {
   checkBytes(bytes, fileName)
-  const text = decodeText(bytes)
+  const text = decodeText(bytes, declared)
   checkLines(text, fileName)
   if (isBinary(text)) {
     throw new JeongbonError('FILE_NOT_TEXT', `${fileName} holds binary data, not text.`, {
       hint: 'Give it the extension of its real format, or save it as UTF-8 text.',
     })
   }
-  if (text.includes('\uFFFD') && !isUtf8(bytes)) {
+  if (hasUndecodable(text, bytes)) {
     throw new JeongbonError(
       'FILE_NOT_TEXT',
-      `${fileName} has bytes that are not UTF-8, UTF-16 or CP949 text.`,
+      `${fileName} has bytes that are not UTF-8, UTF-16, CP949 or Windows-1252 text.`,
       { hint: 'Check that the file is whole, and save it as UTF-8.' },
     )
   }
