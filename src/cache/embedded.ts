@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { JeongbonError, messageOf } from '../support/errors.js'
+import { createPrivateFile } from '../support/private-files.js'
 import { withRetries } from '../support/retry.js'
 import type { AnswerCache } from './types.js'
 
@@ -27,7 +28,7 @@ export function openEmbeddedCache(folder: string, now: () => number): EmbeddedCa
 
   function use<T>(work: (cache: ReturnType<typeof connect>) => T): T {
     try {
-      if (!opened) mkdirSync(folder, { recursive: true, mode: 0o700 })
+      if (!opened) createPrivateFile(file)
       opened ??= connect(file)
       return work(opened)
     } catch (cause) {

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Context } from '../support/context.js'
 import { messageOf, UsageError } from '../support/errors.js'
+import { createPrivateFile, restrictDataFolder } from '../support/private-files.js'
 import { migrate } from './migrations.js'
 import { IN_MEMORY, openSqlite } from './sqlite.js'
 import type { Catalog, Store } from './types.js'
@@ -19,13 +20,14 @@ export function catalogFile(folder: string): string {
 }
 
 async function openStore(place: CatalogPlace, context: Context): Promise<Store> {
+  restrictDataFolder(place.folder)
   if (place.url) return (await import('./postgres.js')).openPostgres(place.url, context)
 
   const file = catalogFile(place.folder)
   if (place.create === false && !existsSync(file)) return openSqlite(IN_MEMORY)
   try {
     // It holds every document's text, whoever may read it.
-    mkdirSync(place.folder, { recursive: true, mode: 0o700 })
+    createPrivateFile(file)
   } catch (cause) {
     throw new UsageError(
       'DATA_FOLDER_UNUSABLE',

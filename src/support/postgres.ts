@@ -1,6 +1,7 @@
 import type pg from 'pg'
 import type { Context } from './context.js'
 import { type ErrorCode, JeongbonError, messageOf, UsageError } from './errors.js'
+import { completeTls, TlsChoice } from './postgres-tls.js'
 
 export interface PoolOptions {
   /** 10 by default. */
@@ -20,10 +21,9 @@ export async function openPool(
   context: Context,
   { connectionsMax = 10, timeoutMs = 120_000 }: PoolOptions = {},
 ): Promise<pg.Pool> {
-  const connectionString = completeUrl(url, context)
-  const { Pool } = await import('pg')
+  const tls = new TlsChoice(completeUrl(url, context))
+  const Pool = await poolWith(tls)
   const pool = new Pool({
-    connectionString,
     max: connectionsMax,
     fallback_application_name: 'jeongbon',
     allowExitOnIdle: true,
@@ -31,7 +31,7 @@ export async function openPool(
     keepAliveInitialDelayMillis: 10_000,
     // The pool also applies this limit to the wait for a free connection.
     connectionTimeoutMillis: timeoutMs,
-    Client: await clientWithin(Math.min(timeoutMs || Infinity, CONNECT_TIMEOUT_MS)),
+    Client: await clientWithin(Math.min(timeoutMs || Infinity, CONNECT_TIMEOUT_MS), tls),
     statement_timeout: timeoutMs,
     // For a server that has gone silent, and so cannot enforce its own limit.
     query_timeout: timeoutMs && timeoutMs + 1000,
@@ -42,14 +42,44 @@ export async function openPool(
   pool.on('release', (_, client) => {
     if ('readyForQuery' in client && !client.readyForQuery) client.end().catch(() => {})
   })
+  pool.on('remove', () => pool.totalCount === 0 && tls.reset())
   return pool
 }
 
-async function clientWithin(connectTimeoutMs: number): Promise<typeof pg.Client> {
+type OnConnect = (
+  error: Error | undefined,
+  client: pg.PoolClient | undefined,
+  done: () => void,
+) => void
+
+async function poolWith(tls: TlsChoice): Promise<typeof pg.Pool> {
+  const { Pool } = await import('pg')
+  return class extends Pool {
+    override connect(): Promise<pg.PoolClient>
+    override connect(callback: OnConnect): void
+    override connect(callback?: OnConnect): Promise<pg.PoolClient> | undefined {
+      const connected = tls.connect(() => super.connect())
+      if (!callback) return connected
+      connected.then(
+        (client) => callback(undefined, client, client.release),
+        (error: Error) => callback(error, undefined, () => {}),
+      )
+      return undefined
+    }
+  }
+}
+
+async function clientWithin(connectTimeoutMs: number, tls: TlsChoice): Promise<typeof pg.Client> {
   const { Client } = await import('pg')
   return class extends Client {
+    readonly #url = tls.url
+
     constructor(config?: string | pg.ClientConfig) {
-      super({ ...(config as pg.ClientConfig), connectionTimeoutMillis: connectTimeoutMs })
+      super({
+        ...(config as pg.ClientConfig),
+        connectionString: tls.url,
+        connectionTimeoutMillis: connectTimeoutMs,
+      })
       // Raised between the statements of a transaction; the next statement rejects instead.
       this.on('error', () => {})
     }
@@ -60,7 +90,10 @@ async function clientWithin(connectTimeoutMs: number): Promise<typeof pg.Client>
     override connect(callback?: (error: Error) => void): Promise<pg.Client> | undefined {
       if (!callback) return super.connect()
       super.connect((error: Error) => {
-        if (error) this.connection.stream.destroy()
+        if (error) {
+          this.connection.stream.destroy()
+          tls.noteFailure(this.#url, error)
+        }
         callback(error)
       })
       return undefined
@@ -68,7 +101,7 @@ async function clientWithin(connectTimeoutMs: number): Promise<typeof pg.Client>
   }
 }
 
-function completeUrl(text: string, { env }: Context): string {
+function completeUrl(text: string, { env }: Context): URL {
   const url = URL.parse(text)
   if (!url || !/^postgres(ql)?:$/.test(url.protocol)) {
     throw new UsageError('POSTGRES_URL_INVALID', 'The PostgreSQL URL cannot be read.', {
@@ -80,11 +113,8 @@ function completeUrl(text: string, { env }: Context): string {
   }
   if (!url.username) fill('user', env.PGUSER)
   if (!url.password) fill('password', env.PGPASSWORD)
-  fill('sslrootcert', env.PGSSLROOTCERT)
-  fill('sslmode', env.PGSSLMODE)
-  if (url.searchParams.has('sslrootcert')) fill('sslmode', 'verify-full')
-  fill('uselibpqcompat', 'true')
-  return url.href
+  completeTls(url.searchParams, env)
+  return url
 }
 
 interface Diagnosis {

@@ -143,7 +143,9 @@ describe.runIf(isControlled('postgres'))('logging in', () => {
     const { name, url, ca, administer } = await newAccount()
     const login = { url, ca, env: { PGPASSWORD: SECRET } }
     const faultWith = (settings) => faultFrom(server.probe({ ...login, ...settings }))
-    expect(await faultWith({ ca: undefined })).toMatchObject({ code: 'INDEX_UNAUTHORISED' })
+    expect(await faultWith({ ca: undefined, url: `${url}?sslmode=disable` })).toMatchObject({
+      code: 'INDEX_UNAUTHORISED',
+    })
     expect(await faultWith({ ca: undefined, url: `${url}?sslmode=verify-full` })).toMatchObject({
       code: 'INDEX_UNTRUSTED',
     })

@@ -1,7 +1,7 @@
-import { mkdirSync, rmSync, statSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { rmSync, statSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
+import { createPrivateFile } from '../../support/private-files.js'
 import { Busy, Damage, indexFault, isBusy } from './faults.js'
 import { SCHEMA, Store } from './store.js'
 
@@ -152,7 +152,7 @@ export class IndexFile {
   }
 
   #create(): void {
-    mkdirSync(dirname(this.#path), { recursive: true })
+    createPrivateFile(this.#path)
     const database = new DatabaseSync(this.#path)
     try {
       database.exec('PRAGMA page_size = 8192; BEGIN EXCLUSIVE')
