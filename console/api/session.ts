@@ -1,10 +1,15 @@
 import { Store } from './store.js'
 
 const NAME = 'jeongbon.token'
+const signOuts = new BroadcastChannel(NAME)
+
+function storedToken(): string | null {
+  return sessionStorage.getItem(NAME) ?? localStorage.getItem(NAME)
+}
 
 /** Without a token, nothing that was read stays on the page. */
 export const session = new Store({
-  token: sessionStorage.getItem(NAME) ?? localStorage.getItem(NAME),
+  token: storedToken(),
   hasEnded: false,
 })
 
@@ -15,11 +20,23 @@ export function signIn(token: string, isRemembered = false): void {
 }
 
 export function signOut(hasEnded = false): void {
-  sessionStorage.removeItem(NAME)
   localStorage.removeItem(NAME)
+  signOuts.postMessage({ token: session.value.token, hasEnded })
+  signOutHere(hasEnded)
+}
+
+function signOutHere(hasEnded: boolean): void {
+  sessionStorage.removeItem(NAME)
   session.set({ token: null, hasEnded })
 }
 
-addEventListener('storage', ({ key, newValue, oldValue }) => {
-  if (key === NAME && newValue === null && oldValue === session.value.token) signOut()
+// Every tab with the same token signs out, whether or not it was remembered.
+signOuts.onmessage = ({ data }) => {
+  if (data.token && data.token === session.value.token) signOutHere(data.hasEnded)
+}
+
+// Back can bring a page out of the browser's cache as it was left, from before a sign-out.
+addEventListener('pageshow', ({ persisted }) => {
+  const token = storedToken()
+  if (persisted && token !== session.value.token) session.set({ token, hasEnded: false })
 })

@@ -29,6 +29,7 @@ export type Generation = Reply<Jeongbon['generations']['list']>[number]
 export type Key = Reply<Jeongbon['keys']['list']>[number]
 
 export interface Me {
+  readonly id: string
   readonly name: string | null
   readonly tenant: string
   readonly principals: readonly string[]

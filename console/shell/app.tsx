@@ -10,7 +10,7 @@ import { currentCursor } from '../parts/lists.js'
 import { Empty, Loaded } from '../parts/states.js'
 import { Header } from './header.js'
 import { language, theme } from './preferences.js'
-import { param, route } from './route.js'
+import { param, route, setOwner } from './route.js'
 import { screens } from './screens.js'
 import { SignIn } from './sign-in.js'
 import { t } from './words.js'
@@ -31,7 +31,11 @@ export function App({ signInError }: { signInError: unknown }): VNode {
 }
 
 function SignedIn(): VNode {
-  const me = useLoad((signal) => get<Me>('me', undefined, signal), null)
+  const me = useLoad(async (signal) => {
+    const found = await get<Me>('me', undefined, signal)
+    if (!signal.aborted) setOwner(found.id)
+    return found
+  }, null)
   const screen = screens().find(({ name }) => name === route.value.screen)
   const main = useRef<HTMLElement>(null)
   document.title = [screen?.label, t('정본', 'Jeongbon')].filter(Boolean).join(' · ')

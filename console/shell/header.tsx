@@ -7,16 +7,12 @@ import { useStore } from '../api/store.js'
 import type { Me, QaPage } from '../api/types.js'
 import { IconButton } from '../parts/icon.js'
 import { language, theme } from './preferences.js'
-import { go, linkTo, route } from './route.js'
+import { linkTo, route } from './route.js'
 import { screens } from './screens.js'
 import { count, t } from './words.js'
 
 export function Header({ me }: { me?: Me }): VNode {
   const isDark = theme.store.value === 'dark'
-  function leave(): void {
-    signOut()
-    go(linkTo(''))
-  }
   return (
     <header class="top">
       <a class="brand" href="#/">
@@ -34,7 +30,9 @@ export function Header({ me }: { me?: Me }): VNode {
           label={isDark ? t('밝은 화면', 'Light theme') : t('어두운 화면', 'Dark theme')}
           onClick={theme.toggle}
         />
-        {me && <IconButton icon="exit" label={t('로그아웃', 'Sign out')} onClick={leave} />}
+        {me && (
+          <IconButton icon="exit" label={t('로그아웃', 'Sign out')} onClick={() => signOut()} />
+        )}
       </div>
     </header>
   )
