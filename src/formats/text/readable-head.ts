@@ -1,4 +1,4 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding.js'
+import { decodeText, unicodeDecoder } from '../../support/decode.js'
 
 /** Front matter has at most 65,536 characters, of up to four bytes each. */
 const HEAD_BYTES = 2 ** 18
@@ -12,8 +12,8 @@ const FRONT_MATTER = /^---\r?\n.*?\n(?:---|\.\.\.)\r?$/ms
 export function readableHead(bytes: Uint8Array): Uint8Array | undefined {
   const head = bytes.subarray(0, HEAD_BYTES)
   // Without its zero bytes, UTF-16 that lacks a byte order mark shows its Latin letters.
-  const readings = ['utf-8', 'euc-kr'].map((encoding) =>
-    legacyHookDecode(head, encoding).replaceAll('\0', ''),
+  const readings = [unicodeDecoder(head).decode(head), decodeText(head)].map((text) =>
+    text.replaceAll('\0', ''),
   )
   const frontMatterOf = (text: string): string => {
     const found = FRONT_MATTER.exec(text)

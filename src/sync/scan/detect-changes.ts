@@ -4,6 +4,7 @@ import { markSeen } from '../../documents/commit.js'
 import { canonicalJson, sha256 } from '../../identity/hash.js'
 import { sourceKeyOf } from '../../identity/ids.js'
 import { allOf, NOBODY, ownReaders, ruleReaders } from '../../policy/readers.js'
+import { findRestriction } from '../../policy/restrictions.js'
 import type { ReaderLists } from '../../policy/types.js'
 import { batches, groupBy } from '../../support/collections.js'
 import { crashPoint } from '../crash-points.js'
@@ -11,6 +12,8 @@ import { changeSequence, isOvertaken, narrow, type SyncAttempt } from './attempt
 import { changeTokenOf, type FetchedDocument, fetchDocument } from './fetch-document.js'
 import { recordFetched } from './record-fetched.js'
 
+/** Raise it when a release reads unchanged files differently, so that each is read once more. */
+const READING_RULES = 2
 const TOKENS_PER_COMMIT = 5_000
 const READS_AT_ONCE = 8
 const FETCHED_PER_COMMIT = 500
@@ -19,7 +22,7 @@ const BYTES_PER_COMMIT = 32 * 2 ** 20
 export function changeTokensUnder({
   settings,
 }: Pick<SyncAttempt, 'settings'>): (entry: Entry) => string | null {
-  const rules = sha256(canonicalJson(settings))
+  const rules = sha256(canonicalJson([READING_RULES, settings]))
   return (entry) => changeTokenOf(entry, settings, rules)
 }
 
@@ -138,7 +141,10 @@ function claimedReaders(
 ): ReaderLists {
   try {
     return allOf(
-      claims.flatMap((claim) => ownReaders(claim)),
+      claims.flatMap((claim) => {
+        const own = ownReaders(claim)
+        return findRestriction(claim, settings, own) ? NOBODY : own
+      }),
       paths.flatMap((path) => ruleReaders(settings, path)),
     )
   } catch {

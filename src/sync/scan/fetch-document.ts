@@ -7,6 +7,7 @@ import type { Metadata } from '../../identity/types.js'
 import { parseDay } from '../../policy/dates.js'
 import { settleMetadata } from '../../policy/metadata.js'
 import { allOf, NOBODY, ownReaders, ruleReaders } from '../../policy/readers.js'
+import { findRestriction } from '../../policy/restrictions.js'
 import type { ReaderLists } from '../../policy/types.js'
 import { JeongbonError } from '../../support/errors.js'
 import { salvageReaders } from './salvage-readers.js'
@@ -35,7 +36,14 @@ export interface FetchedContent {
 /** What the source says of one document. Its readers hold even if the rest is unusable. */
 export type FetchedDocument = { readonly entry: Entry; readonly readers: ReaderLists } & (
   | FetchedContent
-  | { readonly error: unknown }
+  | {
+      readonly error: unknown
+      /**
+       * Whom its row names under a wrong key, such as a misspelt column. If it is served to nobody
+       * else already, it stays at those readers instead of closing.
+       */
+      readonly restated?: ReaderLists | undefined
+    }
 )
 
 /** Covers all that a sighting depends on, without reading the bytes. */
@@ -51,6 +59,7 @@ export function changeTokenOf(
 
 /** Loads on first use, since a sync with no change reads no file. */
 let frontMatters: Promise<typeof import('../../formats/front-matter.js')> | undefined
+let restrictions: Promise<typeof import('./check-restrictions.js')> | undefined
 
 export async function fetchDocument(
   entry: Entry,
@@ -58,7 +67,11 @@ export async function fetchDocument(
   signal: AbortSignal | undefined,
 ): Promise<FetchedDocument> {
   frontMatters ??= import('../../formats/front-matter.js')
-  const { readFrontMatter } = await frontMatters
+  restrictions ??= import('./check-restrictions.js')
+  const [{ readFrontMatter }, { checkRestrictions }] = await Promise.all([
+    frontMatters,
+    restrictions,
+  ])
   let readers = ruleReaders(settings, entry.path)
   let bytes: Uint8Array | undefined
   let isFrontMatterRead = false
@@ -68,6 +81,8 @@ export async function fetchDocument(
     const frontMatter = readFrontMatter(bytes, entry.fileName)
     readers = allOf(readers, ownReaders(frontMatter))
     isFrontMatterRead = true
+    const closed = checkRestrictions(entry, { bytes, frontMatter }, settings)
+    if (closed) return { entry, ...closed }
 
     const job = jobOf(entry, frontMatter, settings)
     const byteHash = sha256(bytes)
@@ -77,8 +92,10 @@ export async function fetchDocument(
     signal?.throwIfAborted()
     const hidesReaders =
       error instanceof JeongbonError && /^(?:READERS|FRONT_MATTER)_UNREADABLE$/.test(error.code)
-    if (hidesReaders) return { entry, readers: NOBODY, error }
-    if (!isFrontMatterRead) readers = allOf(readers, await salvageReaders(entry, bytes, error))
+    if (hidesReaders || findRestriction(entry.fields, settings, readers))
+      return { entry, readers: NOBODY, error }
+    if (!isFrontMatterRead)
+      readers = allOf(readers, await salvageReaders(entry, bytes, error, settings))
     return { entry, readers, error }
   }
 }

@@ -51,6 +51,8 @@ export async function recordFetched(
     }
 
     changedAt ??= await changeSequence(db, attempt)
+    const restated = 'restated' in fetched && fetched.restated
+    const isKept = restated && storedReaders(before.readers, restated) === before.readers
     const after: DocumentRow = {
       ...seen,
       seen_sequence: changedAt,
@@ -58,7 +60,7 @@ export async function recordFetched(
       file_name: fetched.entry.fileName,
       fingerprint: content?.fingerprint ?? null,
       byte_hash: content?.byteHash ?? before.byte_hash,
-      readers: storedReaders(before.readers, fetched.readers),
+      readers: isKept ? before.readers : storedReaders(before.readers, fetched.readers),
       desired_readers: storedReaders(fetched.readers),
       desired_supersedes: content ? (content.job.supersedes ?? null) : before.supersedes,
       // The desired revision is out of date until these bytes are parsed.

@@ -1,7 +1,7 @@
 import type { Entry } from '../../connectors/types.js'
 import { textFormatOf } from '../../formats/text/text-format.js'
 import { NOBODY, ownReaders } from '../../policy/readers.js'
-import type { ReaderLists } from '../../policy/types.js'
+import type { PolicyRules, ReaderLists } from '../../policy/types.js'
 import { faultOf } from '../../support/errors.js'
 
 /**
@@ -9,18 +9,24 @@ import { faultOf } from '../../support/errors.js'
  * file may also have restricted it, and its last good text goes on being served.
  */
 export async function salvageReaders(
-  { fileName }: Entry,
+  entry: Entry,
   bytes: Uint8Array | undefined,
   error: unknown,
+  settings: PolicyRules,
 ): Promise<ReaderLists> {
+  const { fileName } = entry
   if (!textFormatOf(fileName)) return []
   // A file over the size limit is never opened, so it may say anything.
   if (!bytes) return faultOf(error).code === 'FILE_TOO_LARGE' ? NOBODY : []
   const { readFrontMatter } = await import('../../formats/front-matter.js')
   const { readableHead } = await import('../../formats/text/readable-head.js')
+  const { checkRestrictions } = await import('./check-restrictions.js')
   try {
     const head = readableHead(bytes)
-    return head ? ownReaders(readFrontMatter(head, fileName)) : NOBODY
+    if (!head) return NOBODY
+    const frontMatter = readFrontMatter(head, fileName)
+    const closed = checkRestrictions(entry, { bytes: head, frontMatter }, settings)
+    return closed ? NOBODY : ownReaders(frontMatter)
   } catch {
     return NOBODY
   }
