@@ -12,7 +12,7 @@ export type { SearchOptions } from './search/search.js'
 export type { Hit, SearchResult } from './search/types.js'
 export type { Progress } from './support/context.js'
 export { JeongbonError } from './support/errors.js'
-export type { PushedDocument } from './sync/push.js'
+export type { PushedDocument, PushedReaders } from './sync/push.js'
 export type { SyncReport } from './sync/report.js'
 export type { Jeongbon, OpenOptions }
 

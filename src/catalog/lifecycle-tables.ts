@@ -24,6 +24,16 @@ export interface PurgeRow {
   recheck_at: number | null
 }
 
+/** A document whose rows are gone. It is kept so that a restore does not bring the document back. */
+export interface RemovalRow {
+  tenant: string
+  id: string
+  /** A hash of its source key, so that the row gives away neither its name nor its text. */
+  name_hash: string
+  cause: 'purge' | 'deletion'
+  removed_at: number
+}
+
 /** Exists from the commit that retires a generation until its index is gone for good. */
 export interface RetirementRow {
   tenant: string
@@ -46,6 +56,7 @@ export interface LifecycleTables {
   history_horizons: { tenant: string; complete_from: number }
   quarantine: QuarantineRow
   purges: PurgeRow
+  removals: RemovalRow
   retirements: RetirementRow
   comparisons: ComparisonRow
 }
@@ -77,4 +88,21 @@ create table comparisons (
   foreign key (tenant, generation) references generations on delete cascade
 );
 create index runs_by_title on runs (tenant, title_hash) where title_hash is not null;
+`
+
+/** A catalog of format 1 kept no record of its clock, so its first request checks every date. */
+export const WITHDRAWAL_SCHEMA = `
+alter table tenants add column clock_ms bigint;
+alter table tenants add column is_index_behind integer not null default 0;
+update tenants set clock_ms = 253402300799000;
+alter table connectors add column dated_by text;
+alter table documents add column history_id text;
+alter table documents add column first_ordinal integer not null default 1;
+alter table documents add column carried text;
+create index documents_gone on documents (tenant, connector, seen_sequence) where listed = 0;
+create table removals (
+  tenant text not null, id text not null, name_hash text not null, cause text not null,
+  removed_at bigint not null,
+  primary key (tenant, id)
+);
 `

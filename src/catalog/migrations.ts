@@ -3,13 +3,13 @@ import { sql } from 'kysely'
 import { JeongbonError } from '../support/errors.js'
 import { ANSWER_SCHEMA } from './answer-tables.js'
 import { KEY_SCHEMA } from './key-tables.js'
-import { LIFECYCLE_SCHEMA } from './lifecycle-tables.js'
+import { LIFECYCLE_SCHEMA, WITHDRAWAL_SCHEMA } from './lifecycle-tables.js'
 import { DOCUMENT_SCHEMA } from './schema.js'
 import type { Tables } from './tables.js'
 import type { Database, Dialect, Store } from './types.js'
 
 /** What format 2 adds, one script for each subject. */
-const FORMAT_2: readonly string[] = []
+const FORMAT_2: readonly string[] = [WITHDRAWAL_SCHEMA]
 
 /** Entry N brings format N to N + 1. A released entry never changes. */
 const MIGRATIONS: readonly string[] = [

@@ -16,6 +16,10 @@ export interface TenantRow {
   time_zone: string | null
   /** No announced revision takes over before this day. */
   next_change_day: string | null
+  /** The latest time by which it was decided what is in force. A clock before it has gone back. */
+  clock_ms: number | null
+  /** Revisions came back into force without a sync, so the next search must index them first. */
+  is_index_behind: Flag
 }
 
 export interface ConnectorRow {
@@ -29,6 +33,8 @@ export interface ConnectorRow {
   synced_at: number | null
   /** The failures of the last listing, which belong to no document's row. */
   failures: string
+  /** The `effective` setting by which its activations are dated; empty for the default fields. */
+  dated_by: string | null
 }
 
 export interface GenerationRow {
@@ -85,6 +91,14 @@ export interface DocumentRow {
   /** The document that it was moved from, and the first of that chain. */
   predecessor: string | null
   lineage: string
+  /**
+   * A name that was deleted may be taken by an unrelated document. That one gets a new history id,
+   * and the activations below its first ordinal are not its own. A move hands the id on.
+   */
+  history_id: string | null
+  first_ordinal: number
+  /** From a move until its activation: the revisions in force before the announced one, as JSON. */
+  carried: string | null
   /** The reason for a legal hold. */
   legal_hold: string | null
   /** The ids of its earlier editions, as the source last said and, with their links, as published. */

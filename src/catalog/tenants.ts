@@ -25,7 +25,9 @@ export function readTenant(db: Database, tenant: string): Promise<TenantRow | un
 }
 
 export async function ensureTenant(db: Database, tenant: string): Promise<void> {
-  await insertMissing(db, 'tenants', [{ tenant, epoch: randomUUID(), sequence: 0 }])
+  await insertMissing(db, 'tenants', [
+    { tenant, epoch: randomUUID(), sequence: 0, is_index_behind: 0 },
+  ])
 }
 
 /**

@@ -52,6 +52,7 @@ const STAGED: readonly Column[] = [
   'desired_readers',
   'desired_day',
   'pinned_revision',
+  'carried',
 ]
 
 /**

@@ -1,5 +1,5 @@
 import { findDocument } from '../catalog/documents.js'
-import type { DocumentRow } from '../catalog/tables.js'
+import type { ActivationRow, DocumentRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 
 /** A document as a person names it. */
@@ -31,4 +31,17 @@ export function readLineages(
 export async function findLineage(db: Database, name: DocumentName): Promise<Lineage> {
   const document = await findDocument(db, name.tenant, name.id, name.connector)
   return { document, names: await readLineages(db, name.tenant, [document.lineage]) }
+}
+
+/** Equal for the names of one document, but not for an unrelated one that took one of them later. */
+export function historyKeyOf(name: Pick<DocumentRow, 'lineage' | 'history_id'>): string {
+  return name.lineage + (name.history_id ?? '')
+}
+
+/** Leaves out what a deleted document published under the same name. */
+export function ownActivations(
+  { source_key, first_ordinal }: DocumentRow,
+  activations: readonly ActivationRow[],
+): ActivationRow[] {
+  return activations.filter((row) => row.source_key === source_key && row.ordinal >= first_ordinal)
 }

@@ -8,7 +8,8 @@ import type { Filters, Reader } from '../policy/types.js'
 import type { OpenGeneration } from '../workspace/open-generation.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { checkDay, refuseBeforeRetention } from './in-force/as-of.js'
-import { isChangeDue, promoteDue, timeZoneOf, todayOf } from './in-force/promote.js'
+import { followClock, isOutOfDate } from './in-force/catch-up.js'
+import { timeZoneOf, todayOf } from './in-force/promote.js'
 
 export interface ReadOptions {
   readonly reader: Reader
@@ -32,6 +33,8 @@ export interface ReadContext {
   readonly asOf: string | null
   /** Undefined for a tenant that has never synced, which is simply empty. */
   readonly generation: OpenGeneration | undefined
+  /** Revisions are back in force whose passages may have left the index. */
+  readonly isIndexBehind: boolean
   readonly trial?: Trial
 }
 
@@ -53,9 +56,9 @@ export async function openReadContext(
   const asOf = options.asOf === undefined ? null : checkDay(options.asOf)
 
   let { row, generation } = await workspace.catalog.read((db) => readState(db, tenant))
-  if (isChangeDue(workspace, row)) {
+  if (isOutOfDate(workspace, row)) {
     ;({ row, generation } = await workspace.catalog.write(tenant, async (db) => {
-      await promoteDue(workspace, db, tenant)
+      await followClock(workspace, db, tenant)
       return readState(db, tenant)
     }))
   }
@@ -71,6 +74,7 @@ export async function openReadContext(
     today: todayOf(workspace, row),
     timeZone,
     asOf,
+    isIndexBehind: row?.is_index_behind === 1,
     generation: generation && workspace.openGeneration(generation),
   }
 }
@@ -81,12 +85,23 @@ async function readState(
   tenant: string,
 ): Promise<{ row?: TenantRow; generation?: GenerationRow }> {
   const { rows } = await sql<TenantRow & GenerationRow>`
-    select generations.*, epoch, sequence, serving_generation, time_zone, next_change_day
+    select generations.*, epoch, sequence, serving_generation, time_zone, next_change_day,
+      clock_ms, is_index_behind
     from tenants left join generations
       on generations.tenant = tenants.tenant and generations.id = serving_generation
     where tenants.tenant = ${tenant}`.execute(db)
   if (!rows[0]) return {}
-  const { epoch, sequence, serving_generation, time_zone, next_change_day, ...generation } = rows[0]
-  const row = { tenant, epoch, sequence, serving_generation, time_zone, next_change_day }
+  const { epoch, sequence, serving_generation, time_zone, ...rest } = rows[0]
+  const { next_change_day, clock_ms, is_index_behind, ...generation } = rest
+  const row = {
+    tenant,
+    epoch,
+    sequence,
+    serving_generation,
+    time_zone,
+    next_change_day,
+    clock_ms,
+    is_index_behind,
+  }
   return generation.id ? { row, generation } : { row }
 }

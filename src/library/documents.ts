@@ -6,11 +6,11 @@ import type { PurgeReport } from '../admin/erase/purge.js'
 import { type TenantOptions, tenantOf } from '../config/call-options.js'
 import type { DocumentName } from '../documents/lineage.js'
 import { UsageError } from '../support/errors.js'
-import type { PushedDocument, PushOptions } from '../sync/push.js'
+import type { PushedDocument, PushedReaders, PushOptions } from '../sync/push.js'
 import type { SyncReport } from '../sync/report.js'
 import type { Workspace } from '../workspace/workspace.js'
 
-export type { PushedDocument }
+export type { PushedDocument, PushedReaders }
 
 export interface DocumentOptions extends TenantOptions {
   /** Needed only where two connectors have a document of the same id. */
@@ -27,8 +27,14 @@ export interface Documents {
   /** One page of documents, in the order of their ids. */
   list(options?: ListOptions & TenantOptions): Promise<DocumentPage>
 
-  /** Adds or replaces a document that no synced source holds. Search reflects it on return. */
-  put(document: PushedDocument, options?: PushOptions & TenantOptions): Promise<SyncReport>
+  /**
+   * Adds or replaces a document that no synced source holds. Search reflects it on return. With
+   * only an id and readers, it sets the readers and keeps the content.
+   */
+  put(
+    document: PushedDocument | PushedReaders,
+    options?: PushOptions & TenantOptions,
+  ): Promise<SyncReport>
 
   /** Deletes a document that was put. Its history stays until retention or a purge removes it. */
   delete(id: string, options?: PushOptions & TenantOptions): Promise<SyncReport>

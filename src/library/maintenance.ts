@@ -29,7 +29,7 @@ export interface Maintenance {
   /** Writes one snapshot of the catalog to a new file, while syncs and searches go on. */
   backup(file: string, options?: Pick<TenantOptions, 'signal'>): Promise<BackupReport>
 
-  /** Fills this catalog and its indexes from a backup. Readers are those of the backup's time. */
+  /** Fills this catalog and its indexes from a backup. What this catalog has withdrawn stays so. */
   restore(file: string, options?: RestoreOptions): Promise<RestoreReport>
 
   /** Fills the configured PostgreSQL catalog and its indexes from the data folder's own. */
@@ -70,15 +70,19 @@ export function maintenanceOf(workspace: Workspace): Maintenance {
     },
 
     async restore(file, options = {}) {
-      const { restoreFrom } = await import('../admin/backup/restore.js')
+      const { finishRestore, restoreFrom } = await import('../admin/backup/restore.js')
       const { usingBackup } = await import('../admin/backup/sources.js')
-      return usingBackup(workspace, resolve(file), (from) => restoreFrom(workspace, from, options))
+      const report = await usingBackup(workspace, resolve(file), (from) =>
+        restoreFrom(workspace, from, options),
+      )
+      return finishRestore(workspace, report, options.signal)
     },
 
     async copyCatalog(options = {}) {
-      const { restoreFrom } = await import('../admin/backup/restore.js')
+      const { finishRestore, restoreFrom } = await import('../admin/backup/restore.js')
       const { usingEmbedded } = await import('../admin/backup/sources.js')
-      return usingEmbedded(workspace, (from) => restoreFrom(workspace, from, options))
+      const report = await usingEmbedded(workspace, (from) => restoreFrom(workspace, from, options))
+      return finishRestore(workspace, report, options.signal)
     },
   }
 }

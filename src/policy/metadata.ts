@@ -2,6 +2,7 @@ import { canonicalText } from '../identity/canonical-text.js'
 import type { Metadata, MetadataValue } from '../identity/types.js'
 import { JeongbonError } from '../support/errors.js'
 import { parseDay } from './dates.js'
+import { effectiveField } from './effective.js'
 import { foldKey, namesADay, parseNumber, splitList, standardField } from './fields.js'
 import { matchingRules } from './globs.js'
 import { isReadersKey } from './readers.js'
@@ -31,7 +32,7 @@ export function settleMetadata(
     name: name.normalize('NFC'),
     ...(typeof field === 'string' ? { type: field, required: false } : field),
   }))
-  const effective = settings.effective?.normalize('NFC')
+  const effective = effectiveField(settings)
   const ownNames = [...declared.map(({ name }) => name), ...(effective ? [effective] : [])]
   const ownByFolded = new Map(ownNames.map((name) => [foldKey(name), name]))
   const spelled = (key: string): string => ownByFolded.get(foldKey(key)) ?? key

@@ -116,3 +116,9 @@ function readerList(key: string, value: unknown): string[] {
   if (names.length > LIST_PRINCIPALS_MAX) return refuse(`has over ${LIST_PRINCIPALS_MAX} names`)
   return Array.from(names, (name) => principalOf(name) ?? refuse(BAD_PRINCIPAL))
 }
+
+/** For people: `hr or kim; and seoul` needs one of the first two, and the third. */
+export function describeReaders(lists: ReaderLists): string {
+  if (lists.some((list) => list.length === 0)) return 'nobody'
+  return lists.map((list) => list.join(' or ')).join('; and ') || 'everyone'
+}

@@ -14,6 +14,10 @@ export async function searchedIndex(
   generation: OpenGeneration,
 ): Promise<SearchedIndex | undefined> {
   const { asOf, workspace } = context
+  if (context.isIndexBehind) {
+    const { indexReturned } = await import('../sync/index/returned.js')
+    await indexReturned(workspace, context.tenant, context.signal)
+  }
   if (asOf === null) return generation.index()
   const index = await generation.historyIndex()
   if (!index) return undefined

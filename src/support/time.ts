@@ -7,3 +7,6 @@ export function isoTime(timeMs: number | null): string | null
 export function isoTime(timeMs: number | null): string | null {
   return timeMs === null ? null : new Date(timeMs).toISOString()
 }
+
+/** Machines that share a catalog may differ by this much before one's clock counts as wrong. */
+export const CLOCK_SKEW_MS = 5 * 60_000

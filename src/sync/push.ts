@@ -4,6 +4,7 @@ import { documentId } from '../connectors/listing.js'
 import type { Entry } from '../connectors/types.js'
 import { sourceKeyOf } from '../identity/ids.js'
 import type { Metadata } from '../identity/types.js'
+import { ownReaders } from '../policy/readers.js'
 import { UsageError } from '../support/errors.js'
 import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
@@ -14,6 +15,7 @@ import { beginAttempt, type SyncAttempt } from './scan/attempt.js'
 import { fetchDocument } from './scan/fetch-document.js'
 import { recordFetched } from './scan/record-fetched.js'
 import { tombstone } from './scan/tombstones.js'
+import { replaceReaders, withNarrowing } from './set-readers.js'
 
 const DEFAULT_CONNECTOR = 'api'
 
@@ -35,17 +37,44 @@ export interface PushedDocument {
   readonly metadata?: Metadata | undefined
 }
 
+/** New readers for a document that was put, whose content stays as it is. */
+export interface PushedReaders {
+  readonly id: string
+  /** Empty, nobody may read it. */
+  readonly readers: readonly string[] | 'everyone'
+}
+
 export function putDocument(
   workspace: Workspace,
   tenant: string,
-  document: PushedDocument,
+  document: PushedDocument | PushedReaders,
   options: PushOptions,
 ): Promise<SyncReport> {
+  if (isReadersAlone(document)) return putReaders(workspace, tenant, document, options)
   const entry = entryOf(document)
   return push(workspace, tenant, entry.id, options, async (attempt) => {
     const fetched = await fetchDocument(entry, attempt.settings, attempt.signal)
     await workspace.catalog.write(tenant, (db) => recordFetched(db, attempt, [fetched], () => null))
   })
+}
+
+/** A `content` that is there but undefined is a caller's mistake, and is refused as one. */
+function isReadersAlone(document: PushedDocument | PushedReaders): document is PushedReaders {
+  const { id: _, readers, ...rest } = document
+  return readers !== undefined && Object.keys(rest).length === 0
+}
+
+function putReaders(
+  workspace: Workspace,
+  tenant: string,
+  { id, readers }: PushedReaders,
+  options: PushOptions,
+): Promise<SyncReport> {
+  const checkedId = documentId(id, 'The document')
+  const lists = readers === 'everyone' ? [] : ownReaders({ readers })
+  return push(workspace, tenant, checkedId, options, (attempt) =>
+    workspace.catalog.write(tenant, (db) => replaceReaders(db, attempt, checkedId, lists)),
+  )
 }
 
 /** Deleting what is not there changes nothing. */
@@ -68,7 +97,7 @@ function entryOf({ id, content, fileName, title, readers, metadata }: PushedDocu
   const isText = typeof content === 'string'
   if (!isText && !(content instanceof Uint8Array)) {
     throw new UsageError('DOCUMENT_INVALID', `The document "${checkedId}" has no content.`, {
-      hint: 'Pass its text or its bytes as `content`.',
+      hint: 'Pass its text or its bytes as `content`. To set its readers alone, pass only `id` and `readers`.',
     })
   }
   const bytes = isText ? Buffer.from(content) : content
@@ -111,7 +140,8 @@ async function push(
 
   await change(await beginAttempt(workspace, tenant, { name, settings: { path: '' } }, signal))
   return drainAndReport(workspace, scope, name, signal, async (db, tally) => {
-    const failures = await readFailures(db, scope)
+    const failed = await readFailures(db, scope)
+    const failures = await Promise.all(failed.map((one) => withNarrowing(db, tenant, one)))
     const counts = compare([id], before, await readPublished(db, scope), failures)
     const durationMs = performance.now() - started
     workspace.dependencies.record({ kind: 'sync', documents: { ...counts.documents }, durationMs })

@@ -1,5 +1,7 @@
+import { readTenant } from '../catalog/tenants.js'
 import { openConnector } from '../connectors/open.js'
-import { promoteDue } from '../documents/in-force/promote.js'
+import { followClock } from '../documents/in-force/catch-up.js'
+import { markIndexBehind } from '../documents/in-force/promote.js'
 import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { drainAndReport } from './drain-and-report.js'
@@ -52,7 +54,7 @@ export async function syncConnector(
   const scope = { tenant, connector: connector.name }
   const { refilling } = await prepareGenerations(workspace, tenant)
   const before = await catalog.write(tenant, async (db) => {
-    await promoteDue(workspace, db, tenant)
+    await followClock(workspace, db, tenant)
     await wake(db, scope, unattended ? workspace.now() : 'all')
     return readPublished(db, scope)
   })
@@ -67,7 +69,9 @@ export async function syncConnector(
       signal,
     },
   )
-  const awaited = refilling ? { tenant } : scope
+  // Revisions of other connectors may have come back into force, and need indexing too.
+  const isBehind = (await catalog.read((db) => readTenant(db, tenant)))?.is_index_behind
+  const awaited = refilling || isBehind ? { tenant } : scope
   const report = await drainAndReport(
     workspace,
     awaited,
@@ -94,6 +98,7 @@ export async function syncConnector(
       }
     },
   )
+  if (isBehind) await catalog.write(tenant, (db) => markIndexBehind(db, tenant, false))
   if (refilling || report.documents.added > 0) {
     // Only tools outside use the alias, so a fault here is no failure of the sync.
     await publishServing(workspace, tenant, signal).catch(() => signal?.throwIfAborted())

@@ -103,7 +103,7 @@ function stepTo(revisionId: string, all: readonly ActivationRow[], calendar: Cal
   const activation = all.findLast(
     (row) => row.revision_id === revisionId && row.cause !== 'deletion',
   )
-  const from = activation ? firstDayOf(activation, calendar.timeZone) : calendar.today
+  const from = activation ? firstDayOf(activation, calendar) : calendar.today
   return { revisionId, from, until: null }
 }
 
@@ -119,7 +119,7 @@ async function readSteps(
     (await readDocumentTimelines(db, tenant, [source_key])).get(source_key)?.document ?? named
   const later = (await readLaterEditions(db, tenant, [document]))(document)
   const keys = unique([...names, ...later].map((row) => row.source_key))
-  const periods = (await readValidityPeriods(db, tenant, keys, timeZone)).filter(
+  const periods = (await readValidityPeriods(db, tenant, keys, { today, timeZone })).filter(
     ({ from }) => from <= today,
   )
   periods.sort((left, right) => left.from.localeCompare(right.from))

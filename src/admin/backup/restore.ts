@@ -10,10 +10,16 @@ import { drain } from '../../sync/queue/drain.js'
 import { readFailures, type SyncFailure } from '../../sync/report.js'
 import { readGenerations } from '../../workspace/generations.js'
 import type { Workspace } from '../../workspace/workspace.js'
+import { finishPurges } from '../erase/finish.js'
+import { type Kept, keepWithdrawals } from './keep-withdrawals.js'
 import { copyTables, countRows } from './tables.js'
+import { readWithdrawals, type Withdrawals } from './withdrawals.js'
 
 export interface RestoreOptions {
-  /** Discards all that the catalog holds now. Without it, only an empty one is filled. */
+  /**
+   * Replaces what the catalog holds now, but for what it has withdrawn: see `kept` in the report.
+   * Without it, only an empty catalog is filled.
+   */
   readonly replace?: boolean | undefined
   readonly signal?: AbortSignal | undefined
 }
@@ -23,6 +29,7 @@ export interface RestoreReport {
   readonly documents: number
   /** Texts sent to the model: none, unless the source had work that was unfinished. */
   readonly embedded: number
+  readonly kept: Readonly<Kept>
   readonly failures: readonly SyncFailure[]
 }
 
@@ -36,12 +43,13 @@ export async function restoreFrom(
   { replace = false, signal }: RestoreOptions,
 ): Promise<RestoreReport> {
   const { catalog } = workspace
-  const { discarded, tenants, documents } = await source.read((from) =>
+  const { discarded, tenants, documents, kept } = await source.read((from) =>
     catalog.write(null, async (db) => {
-      const discarded = await makeRoom(workspace, db, replace)
+      const { discarded, withdrawals } = await makeRoom(workspace, db, replace)
       await copyTables(workspace, { db: from, dialect: source.dialect }, db, signal)
+      const kept = await keepWithdrawals(workspace, db, withdrawals)
       const tenants = await takeOwnership(workspace, db)
-      return { discarded, tenants, documents: await countRows(db, 'documents') }
+      return { discarded, tenants, kept, documents: await countRows(db, 'documents') }
     }),
   )
   await workspace.dependencies.crashPoint('restore:copied')
@@ -58,28 +66,48 @@ export async function restoreFrom(
     failures = failures.concat(await catalog.read((db) => readFailures(db, { tenant })))
     await publishServing(workspace, tenant, signal)
   }
-  return { tenants, documents, embedded, failures }
+  return { tenants, documents, embedded, kept, failures }
 }
 
-/** Returns the generations that were discarded. */
+/**
+ * Clears the bytes of what the restore has purged again. It must follow the closing of the source,
+ * since a backup is read from a copy inside the data folder.
+ */
+export async function finishRestore(
+  workspace: Workspace,
+  report: RestoreReport,
+  signal: AbortSignal | undefined,
+): Promise<RestoreReport> {
+  if (report.kept.purged === 0) return report
+  const failures = [...report.failures]
+  for (const tenant of report.tenants) {
+    for (const { store, failure } of await finishPurges(workspace, tenant, signal)) {
+      if (failure) failures.push({ connector: '', document: `purge: ${store}`, ...failure })
+    }
+  }
+  return { ...report, failures }
+}
+
+/** Empties the catalog. Returns its generations, whose indexes must go, and what it had withdrawn. */
 async function makeRoom(
   { catalog }: Workspace,
   db: Database,
   replace: boolean,
-): Promise<GenerationRow[]> {
+): Promise<{ discarded: GenerationRow[]; withdrawals: Map<string, Withdrawals> }> {
   const tables = (await readTableNames()).map(sql.table)
   const isPostgres = catalog.dialect === 'postgres'
   if (isPostgres) await sql`lock table ${sql.join(tables)} in exclusive mode`.execute(db)
-  if ((await countRows(db, 'tenants')) === 0) return []
+  if ((await countRows(db, 'tenants')) === 0) return { discarded: [], withdrawals: new Map() }
   if (!replace) {
     throw new UsageError('CATALOG_NOT_EMPTY', 'The catalog to be filled is not empty.', {
-      hint: 'Use a new data folder or database, or discard all that it holds with --replace.',
+      hint: 'Use a new data folder or database, or replace what it holds with --replace.',
     })
   }
-  const generations = await db.selectFrom('generations').selectAll().execute()
+  const discarded = await db.selectFrom('generations').selectAll().execute()
+  const withdrawals = await readWithdrawals(db)
   if (isPostgres) await sql`truncate ${sql.join(tables)}`.execute(db)
   else for (const table of tables.reverse()) await sql`delete from ${table}`.execute(db)
-  return generations
+  return { discarded, withdrawals }
 }
 
 /** No process holds the copy's leases, and no cached answer may be taken for one of its own. */

@@ -2,6 +2,7 @@ import { readDocuments } from '../../catalog/documents.js'
 import type { DocumentRow, PassageRow, RevisionRow, Tables } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import { embeddedInput } from '../../chunking/types.js'
+import { carriedBy } from '../../documents/history/adopt.js'
 import { sha256 } from '../../identity/hash.js'
 import { canonicalHashOf } from '../../identity/ids.js'
 import { groupBy } from '../../support/collections.js'
@@ -24,7 +25,7 @@ export function isIntactPassage(row: PassageRow): boolean {
 export function revisionsNamedBy(document: DocumentRow): string[] {
   const { active_revision, published_revision, desired_revision, pinned_revision } = document
   const ids = [active_revision, published_revision, desired_revision, pinned_revision]
-  return ids.filter((id) => id !== null)
+  return ids.filter((id) => id !== null).concat(carriedBy(document).map((one) => one.revision_id))
 }
 
 /** Whether these documents' revisions and passages are there, and still match their hashes. */

@@ -47,6 +47,10 @@ const KINDS = {
   RUN_STUCK: ['Runs in progress whose process has died or fallen silent', RESUME],
   RUN_UNFINISHED: ['Runs that no process is working on', RESUME],
   PURGE_UNFINISHED: ['Purges that are not verified yet', RESUME],
+  FUTURE_STAMP: [
+    'Documents and records stamped with a time that has not come',
+    "Stamp them with the present time. Make sure first that this machine's clock is right.",
+  ],
   RETIREMENT_UNFINISHED: ['Retired generations whose index may be left', 'Drop their indexes.'],
 } as const
 

@@ -12,6 +12,7 @@ import { inspectContent } from './content.js'
 import { compareEntries, findStrayEntries } from './entries.js'
 import { readExpected } from './expected.js'
 import { type Finding, found, type Problem } from './findings.js'
+import { inspectStamps } from './stamps.js'
 import { inspectWork } from './work.js'
 
 /** A sync holds no lease from one batch to the next. */
@@ -74,6 +75,7 @@ export class Inspection {
       found('ORPHANED_PASSAGES', orphans.passages),
       found('ORPHANED_VECTORS', orphans.vectors),
       inBoth(workBefore, await readWork()),
+      await catalog.read((db) => inspectStamps(workspace, db, tenant)),
     )
     return this
   }

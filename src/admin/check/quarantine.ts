@@ -114,6 +114,7 @@ export async function forgetLostRevisions(
           published_revision: kept(row.published_revision) ?? kept(row.active_revision),
           desired_revision: null,
           pinned_revision: null,
+          carried: null,
           staged: 0,
           hint: null,
           fingerprint: null,

@@ -13,6 +13,7 @@ import type { Workspace } from '../../workspace/workspace.js'
 import { finishPurges } from '../erase/finish.js'
 import type { Finding, FindingCode } from './findings.js'
 import { forgetLostRevisions, quarantinePassages, quarantineRevisions } from './quarantine.js'
+import { repairStamps } from './stamps.js'
 
 const FINDINGS_PER_COMMIT = 500
 
@@ -45,6 +46,11 @@ export async function repair(
   }
 
   if (has('RUN_STUCK')) await catalog.write(tenant, (db) => freeRuns(workspace, db, tenant))
+  const stamped = findings.filter(({ code }) => code === 'FUTURE_STAMP')
+  if (stamped.length > 0) {
+    const sourceKeys = stamped.flatMap(({ sourceKey }) => sourceKey ?? [])
+    await catalog.write(tenant, (db) => repairStamps(workspace, db, tenant, sourceKeys))
+  }
   const ofDocuments = findings.filter(({ sourceKey }) => sourceKey)
   for (const batch of batches(ofDocuments, FINDINGS_PER_COMMIT)) {
     await catalog.write(tenant, (db) => mend(workspace, db, tenant, batch))

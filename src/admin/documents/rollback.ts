@@ -1,18 +1,17 @@
-import { findDocument, isLive, storedReaders } from '../../catalog/documents.js'
-import { insertMissing } from '../../catalog/rows.js'
+import { findDocument, isLive } from '../../catalog/documents.js'
 import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import { commitChanges } from '../../documents/commit.js'
+import { adoptRevision } from '../../documents/history/adopt.js'
 import {
   type DocumentHistory,
   findRevision,
   readDocumentHistory,
-  readRevision,
   revisionBefore,
 } from '../../documents/history/revisions.js'
 import { catchUpWithToday } from '../../documents/in-force/catch-up.js'
-import type { DocumentName } from '../../documents/lineage.js'
-import { revisionIdOf, shortId } from '../../identity/ids.js'
+import { type DocumentName, historyKeyOf, ownActivations } from '../../documents/lineage.js'
+import { shortId } from '../../identity/ids.js'
 import { JeongbonError } from '../../support/errors.js'
 import { catchUpEditions } from '../../sync/editions.js'
 import { drain } from '../../sync/queue/drain.js'
@@ -34,9 +33,9 @@ export async function rollBack(
 ): Promise<RollbackReport> {
   await catchUpWithToday(workspace, name.tenant)
   const before = await workspace.catalog.write(name.tenant, async (db) => {
-    const history = await readDocumentHistory(db, name, 'own edition')
+    const history = withoutNamesakes(await readDocumentHistory(db, name, 'own edition'))
     const { document } = history
-    const revisionId = await adopt(db, history, chooseRevision(history, to))
+    const revisionId = await adoptRevision(db, document, history.names, chooseRevision(history, to))
     await stage(db, document, revisionId === document.desired_revision ? null : revisionId)
     return document
   })
@@ -68,25 +67,21 @@ function chooseRevision(history: DocumentHistory, to: string | undefined): strin
   const named = findRevision(history, to ?? (document.published_revision as string))
   const { id } = to === undefined ? revisionBefore(history, named) : named
   if (activations.some(({ revision_id }) => revision_id === id)) return id
-  throw new JeongbonError('REVISION_NEVER_SERVED', `Revision ${shortId(id)} was never served.`, {
-    hint: 'Choose one that `jeongbon history` shows as retired.',
-  })
+  throw new JeongbonError(
+    'REVISION_NEVER_SERVED',
+    `Revision ${shortId(id)} was never served as this document.`,
+    {
+      hint: 'Choose one that `jeongbon history` shows as retired.',
+    },
+  )
 }
 
-/** A revision from before a move is copied to the present name, guarded as it was under the old. */
-async function adopt(
-  db: Database,
-  { document, names }: DocumentHistory,
-  revisionId: string,
-): Promise<string> {
-  const { tenant, source_key } = document
-  const revision = await readRevision(db, tenant, revisionId)
-  if (revision.source_key === source_key) return revisionId
-  const id = revisionIdOf(source_key, revision.canonical_hash, revision.parser)
-  const owners = names.filter((row) => row.source_key === revision.source_key)
-  const readers = storedReaders(revision.readers, ...owners.map((row) => row.readers))
-  await insertMissing(db, 'revisions', [{ ...revision, id, source_key, readers }])
-  return id
+/** An unrelated document may have had one of its names, and that one's text was deleted. */
+function withoutNamesakes(history: DocumentHistory): DocumentHistory {
+  const own = historyKeyOf(history.document)
+  const names = history.names.filter((row) => historyKeyOf(row) === own)
+  const kept = new Set(names.flatMap((row) => ownActivations(row, history.activations)))
+  return { ...history, activations: history.activations.filter((row) => kept.has(row)) }
 }
 
 /**

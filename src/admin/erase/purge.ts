@@ -9,6 +9,7 @@ import { isoTime } from '../../support/time.js'
 import { catchUpEditions } from '../../sync/editions.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { finishPurges, type PurgedStore } from './finish.js'
+import { findOtherHolders, type OtherHolder, readErasedText } from './other-holders.js'
 import { beginPurge, isBeingPurged, readPurges } from './record.js'
 
 export interface PurgeReport {
@@ -16,6 +17,8 @@ export interface PurgeReport {
   readonly documents: readonly string[]
   /** Those that their source still listed: the next sync adds them again unless they go there too. */
   readonly stillInSource: readonly string[]
+  /** Other documents that have much of the text, or a paragraph of it. They were left alone. */
+  readonly alsoIn: readonly OtherHolder[]
   readonly stores: readonly PurgedStore[]
   /** Whether every store was verified. Nothing of the documents is served either way. */
   readonly isVerified: boolean
@@ -31,12 +34,13 @@ export async function purge(
 ): Promise<PurgeReport> {
   const { catalog } = workspace
   await flushLog(workspace)
-  const { documents, connectors } = await catalog.write(tenant, async (db) => {
+  const { documents, connectors, erased } = await catalog.write(tenant, async (db) => {
     const found: DocumentRow[] = []
     for (const name of names) found.push(...(await findErasable(db, name)))
     const documents = [...keyBy(found, (row) => row.source_key).values()]
+    const erased = await readErasedText(db, tenant, documents)
     await beginPurge(workspace, db, tenant, documents)
-    return { documents, connectors: await readConnectors(db, tenant) }
+    return { documents, erased, connectors: await readConnectors(db, tenant) }
   })
   await workspace.dependencies.crashPoint('purge:recorded')
 
@@ -49,6 +53,7 @@ export async function purge(
     stillInSource: documents
       .filter(({ listed, connector }) => listed && synced.includes(connector))
       .map((row) => row.document_id),
+    alsoIn: await findOtherHolders(workspace, tenant, erased, signal),
     stores,
     isVerified: stores.every(({ failure }) => !failure),
     recheckAt: isoTime(left.reduce((last, row) => Math.max(last, row.recheck_at ?? 0), 0) || null),

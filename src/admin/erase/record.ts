@@ -45,7 +45,7 @@ export async function beginPurge(
     await upsert(db, 'purges', ['tenant', 'source_key'], [row])
   }
   await purgeAnswers(db, tenant, sourceKeys)
-  await removeDocuments(workspace, db, tenant, documents)
+  await removeDocuments(workspace, db, tenant, documents, 'purge')
   await forgetListingFailures(db, tenant, documents)
 }
 

@@ -1,17 +1,22 @@
+import { randomUUID } from 'node:crypto'
+import type { RemovalRow } from '../../catalog/lifecycle-tables.js'
+import { insertMissing } from '../../catalog/rows.js'
 import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import { commitChanges } from '../../documents/commit.js'
 import { linksOf, readEditionTimelines, settleEditions } from '../../documents/editions/ranges.js'
 import { inheritedIn, reachedFrom, withInherited } from '../../documents/editions/supersedes.js'
+import { sha256 } from '../../identity/hash.js'
 import { keyBy, unique } from '../../support/collections.js'
 import type { Workspace } from '../../workspace/workspace.js'
 
-/** Deletes documents' rows, and with them all that refers to them. */
+/** Deletes documents' rows, and with them all that refers to them. A restore learns of it by a hash. */
 export async function removeDocuments(
   workspace: Workspace,
   db: Database,
   tenant: string,
   documents: readonly DocumentRow[],
+  cause: RemovalRow['cause'],
 ): Promise<void> {
   if (documents.length === 0) return
   const leaving = new Set(documents.map((row) => row.source_key))
@@ -20,7 +25,18 @@ export async function removeDocuments(
     db,
     documents.map((before) => ({ before, after: null })),
   )
+  const removals = documents.map((row) => removalOf(row, cause, row.deleted_at ?? workspace.now()))
+  await insertMissing(db, 'removals', removals)
   await settleEditions(workspace, db, tenant)
+}
+
+export function removalOf(
+  { tenant, source_key }: Pick<DocumentRow, 'tenant' | 'source_key'>,
+  cause: RemovalRow['cause'],
+  timeMs: number,
+): RemovalRow {
+  const removed_at = Math.round(timeMs)
+  return { tenant, id: randomUUID(), name_hash: sha256(source_key), cause, removed_at }
 }
 
 /**

@@ -58,7 +58,7 @@ export async function expire(
   const forgotten = keysOf(whole).filter((key) => ended.includes(key))
   if (forgotten.length > 0) await purgeAnswers(db, tenant, forgotten)
   const documents = whole.map(({ document }) => document)
-  await removeDocuments(workspace, db, tenant, documents)
+  await removeDocuments(workspace, db, tenant, documents, 'deletion')
 
   const shortened = expiries.filter(({ horizonMs }) => horizonMs > 0)
   for (const { document, firstOrdinal } of shortened) {

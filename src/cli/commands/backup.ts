@@ -4,7 +4,7 @@ import type { Invocation } from '../invocation.js'
 import { withExamples } from '../options.js'
 import { counted, describeFailures } from '../text.js'
 
-const REPLACE = 'discard all that the catalog holds now, of every tenant'
+const REPLACE = 'replace what the catalog holds, of every tenant; what it has withdrawn stays so'
 
 export function addBackupCommands(program: Command, cli: Invocation): void {
   const { signal } = cli
@@ -12,7 +12,9 @@ export function addBackupCommands(program: Command, cli: Invocation): void {
     const { documents, tenants, embedded, failures } = report
     cli.hasProblems = failures.length > 0
     const done = `Copied ${counted(documents, 'document')} of ${counted(tenants.length, 'tenant')}, filled the indexes, and embedded ${counted(embedded, 'text')}.`
-    return cli.print(report, () => [done, ...describeFailures(failures), advice].join('\n'))
+    return cli.print(report, () =>
+      [done, ...describeKept(report), ...describeFailures(failures), advice].join('\n'),
+    )
   }
 
   const backup = program
@@ -37,7 +39,9 @@ export function addBackupCommands(program: Command, cli: Invocation): void {
     const { maintenance } = await cli.open({ create: true })
     await show(
       await maintenance.restore(file, { replace, signal }),
-      'Text, readers and keys are as they were then. Before serving, sync, and repeat any purge or key revocation since.',
+      replace
+        ? 'The text is as it was then. Before serving, sync, and repeat any upload since.'
+        : 'Text, readers and keys are as they were then. Before serving, sync, and repeat any upload, deletion, purge or key revocation since.',
     )
   })
 
@@ -52,4 +56,17 @@ export function addBackupCommands(program: Command, cli: Invocation): void {
       'The embedded catalog is unchanged, and no longer used. Delete it once all is well.',
     )
   })
+}
+
+function describeKept({ kept }: RestoreReport): string[] {
+  const counts = [
+    [kept.narrowed, 'narrowed document'],
+    [kept.deleted, 'deletion'],
+    [kept.purged, 'purge'],
+    [kept.held, 'legal hold'],
+    [kept.revokedKeys, 'revoked key'],
+    [kept.retiredAnswers, 'retired answer'],
+  ] as const
+  const parts = counts.filter(([count]) => count > 0).map(([count, noun]) => counted(count, noun))
+  return parts.length > 0 ? [`Kept from the catalog that it replaced: ${parts.join(', ')}.`] : []
 }

@@ -3,6 +3,8 @@ import type { History } from '../../admin/documents/history.js'
 import type { DocumentPage, DocumentSummary, ListOptions } from '../../admin/documents/list.js'
 import type { RollbackReport } from '../../admin/documents/rollback.js'
 import { shortId } from '../../identity/ids.js'
+import { describeReaders } from '../../policy/readers.js'
+import { UsageError } from '../../support/errors.js'
 import type { Invocation } from '../invocation.js'
 import {
   type ConnectorFlags,
@@ -11,9 +13,11 @@ import {
   withExamples,
   withPages,
 } from '../options.js'
-import { coded, counted, minuteOf, oneLine, table } from '../text.js'
+import { coded, counted, describeFailures, minuteOf, oneLine, table } from '../text.js'
 
 const STATES = ['active', 'pending', 'failed', 'superseded', 'deleted', 'pinned', 'held', 'all']
+
+type ReadersFlags = ConnectorFlags & { everyone?: boolean; nobody?: boolean }
 
 export function addDocumentCommands(program: Command, cli: Invocation): void {
   const list = withPages(withConnector(program.command('documents')))
@@ -35,6 +39,31 @@ export function addDocumentCommands(program: Command, cli: Invocation): void {
       await cli.print(found, () => describeHistory(found))
     },
   )
+
+  const readers = documentCommand(program, 'readers', 'Set who may read an uploaded document.')
+    .argument('[principal...]', 'its new readers')
+    .addOption(new Option('--everyone', 'the whole tenant').conflicts('nobody'))
+    .option('--nobody', 'only the operator')
+  withExamples(readers, ['readers 급여.hwp hr kim', 'readers 급여.hwp --everyone'])
+  readers.action(async (id: string, principals: string[], flags: ReadersFlags) => {
+    if (principals.length > 0 === Boolean(flags.everyone || flags.nobody)) {
+      throw new UsageError('OPTION_INVALID', 'Say who may read it, in one way.', {
+        hint: 'Name the principals, or pass --everyone or --nobody.',
+      })
+    }
+    const { documents } = await cli.open()
+    const { connector } = await documents.history(id, {
+      ...cli.operator,
+      connector: flags.connector,
+    })
+    const report = await documents.put(
+      { id, readers: flags.everyone ? 'everyone' : principals },
+      { ...cli.operator, connector },
+    )
+    cli.hasProblems = report.failures.length > 0
+    const done = `Readers of ${id}: ${describeReaders(flags.everyone ? [] : [principals])}.`
+    await cli.print(report, () => [done, ...describeFailures(report.failures)].join('\n'))
+  })
 
   const rollback = documentCommand(
     program,
@@ -62,17 +91,16 @@ function stateOf({ state, isPinned, hold }: DocumentSummary): string {
   return [state, ...(isPinned ? ['pinned'] : []), ...(hold ? ['held'] : [])].join(', ')
 }
 
-function readersOf({ readers }: DocumentSummary): string {
-  if (readers.some((list) => list.length === 0)) return 'nobody'
-  return readers.map((list) => list.join(' or ')).join('; and ') || 'everyone'
-}
-
 function describePage({ documents, next }: DocumentPage): string {
   if (documents.length === 0) return 'No document matches.'
   const rows = documents.map((row) =>
-    [row.document, row.connector, stateOf(row), minuteOf(row.changedAt), readersOf(row)].map(
-      oneLine,
-    ),
+    [
+      row.document,
+      row.connector,
+      stateOf(row),
+      minuteOf(row.changedAt),
+      describeReaders(row.readers),
+    ].map(oneLine),
   )
   const listed = table([['Document', 'Connector', 'State', 'Changed', 'Readers'], ...rows])
   return next ? `${listed}\n\nFor more, add --cursor ${next}` : listed
@@ -81,7 +109,7 @@ function describePage({ documents, next }: DocumentPage): string {
 function describeHistory(history: History): string {
   const { document, hold, failure, revisions, events, tombstones, completeFrom } = history
   const notes = [
-    `${document}: ${stateOf(history)}. Readers: ${readersOf(history)}.`,
+    `${document}: ${stateOf(history)}. Readers: ${describeReaders(history.readers)}.`,
     ...(hold ? [`Legal hold: ${hold}`] : []),
     ...(failure ? [`Failed: ${coded(failure)}`] : []),
     ...(completeFrom

@@ -6,6 +6,8 @@ import type { Invocation } from '../invocation.js'
 import { type ConnectorFlags, documentCommand, withConnector, withExamples } from '../options.js'
 import { coded, counted, minuteOf, table } from '../text.js'
 
+const HOLDERS = { served: '', history: 'the history of ', deleted: 'the deleted ' } as const
+
 export function addErasingCommands(program: Command, cli: Invocation): void {
   const hold = documentCommand(program, 'hold', "Keep a document's history from purge and gc.")
     .option('--reason <text>', 'why, such as a case number')
@@ -49,7 +51,7 @@ export function addErasingCommands(program: Command, cli: Invocation): void {
 }
 
 function describePurge(report: PurgeReport): string {
-  const { documents, stillInSource, stores, isVerified, recheckAt } = report
+  const { documents, stillInSource, alsoIn, stores, isVerified, recheckAt } = report
   return [
     documents.length > 0 ? `Erased ${documents.join(', ')}.` : 'Went on with an earlier purge.',
     table(
@@ -64,6 +66,10 @@ function describePurge(report: PurgeReport): string {
     ...(recheckAt
       ? [`A worker may yet write to an index: run gc after ${minuteOf(recheckAt)}.`]
       : []),
+    ...alsoIn.map(
+      ({ document, connector, where }) =>
+        `Some of the text is still in ${HOLDERS[where]}${document} (${connector}). Purge that too if it must go.`,
+    ),
     ...stillInSource.map(
       (id) => `Remove ${id} from its source too, or the next sync adds it again.`,
     ),

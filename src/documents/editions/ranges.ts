@@ -8,8 +8,8 @@ import { groupBy, unique } from '../../support/collections.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { commitChanges, type DocumentChange } from '../commit.js'
 import { type DocumentTimeline, readDocumentTimelines } from '../history/timelines.js'
-import { earliest, periodsOf } from '../in-force/periods.js'
-import { inForce, timeZoneOf, todayOf } from '../in-force/promote.js'
+import { type Calendar, earliest, periodsOf } from '../in-force/periods.js'
+import { inForce, noteClock, timeZoneOf, todayOf } from '../in-force/promote.js'
 import {
   configuredPairs,
   idsIn,
@@ -74,10 +74,10 @@ export async function settleEditions(
   const editions = await readEditionTimelines(db, tenant)
   if (editions.size === 0) return
   const tenantRow = await readTenant(db, tenant)
-  const ranges = rangesOf(editions, timeZoneOf(workspace, tenantRow))
+  const today = todayOf(workspace, tenantRow)
+  const ranges = rangesOf(editions, { today, timeZone: timeZoneOf(workspace, tenantRow) })
   const configured = await readConfigured(db, tenant)
 
-  const today = todayOf(workspace, tenantRow)
   const changed = [...ranges].flatMap(([{ document, timeline }, range]): DocumentChange[] => {
     const isSame = Object.entries(range).every(
       ([key, day]) => document[key as 'serves_from'] === day,
@@ -88,12 +88,13 @@ export async function settleEditions(
     return [{ before: document, after: { ...document, ...range, ...inForce(own, today, range) } }]
   })
   await commitChanges(db, changed)
+  if (changed.length > 0) await noteClock(workspace, db, tenant)
 }
 
 /** A deleted edition retires nothing by itself, but hands on what a later one does. */
 function rangesOf(
   editions: ReadonlyMap<string, DocumentTimeline>,
-  timeZone: string | null,
+  calendar: Calendar,
 ): Map<DocumentTimeline, EditionRange> {
   const all = unique(editions.values())
   const links = all.flatMap((later) =>
@@ -110,7 +111,7 @@ function rangesOf(
   const anyLive = (some: Iterable<DocumentTimeline>) =>
     [...some].some(({ document }) => isLive(document))
   const starts = new Map(
-    all.map((edition) => [edition, periodsOf(edition.timeline, timeZone)[0]?.from]),
+    all.map((edition) => [edition, periodsOf(edition.timeline, calendar)[0]?.from]),
   )
   const retiring = new Set(
     [...byLater.keys()].filter(

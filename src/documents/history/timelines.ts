@@ -3,7 +3,7 @@ import type { ActivationRow, DocumentRow } from '../../catalog/tables.js'
 import { readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
 import { groupBy, keyBy, unique } from '../../support/collections.js'
-import { readLineages } from '../lineage.js'
+import { historyKeyOf, ownActivations, readLineages } from '../lineage.js'
 
 /** A document with all that it has published, under its present name and those that it left. */
 export interface DocumentTimeline {
@@ -22,10 +22,10 @@ export async function readDocumentTimelines(
   const rows = await readLineages(db, tenant, unique(asked.map(({ lineage }) => lineage)))
   const keys = rows.map(({ source_key }) => source_key)
   const timelines = await readTimelines(db, tenant, keys)
-  const timelineOf = ({ source_key }: DocumentRow) => timelines.get(source_key) ?? []
+  const timelineOf = (row: DocumentRow) => ownActivations(row, timelines.get(row.source_key) ?? [])
 
   const lives = new Map<string, DocumentTimeline>()
-  for (const lineage of groupBy(rows, (row) => row.lineage).values()) {
+  for (const lineage of groupBy(rows, historyKeyOf).values()) {
     // Where a moved file has also come back under its old name, neither is the only heir.
     const [heir, rival] = lineage.filter(isLive)
     for (const document of lineage) {

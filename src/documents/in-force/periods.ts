@@ -15,19 +15,28 @@ export interface Period extends Pick<InForce, 'from' | 'until'> {
   readonly activation: ActivationRow
 }
 
+/** The tenant's day, and the time zone of its days; null for the machine's. */
+export interface Calendar {
+  readonly today: string
+  readonly timeZone: string | null
+}
+
+/** What was activated under a clock that ran ahead is in force already, whatever its stamp says. */
 export function firstDayOf(
   { effective_day, activated_at }: Pick<ActivationRow, 'effective_day' | 'activated_at'>,
-  timeZone: string | null,
+  { today, timeZone }: Calendar,
 ): string {
-  return effective_day ?? dayOf(activated_at, timeZone)
+  if (effective_day !== null) return effective_day
+  const day = dayOf(activated_at, timeZone)
+  return day < today ? day : today
 }
 
 /** Oldest first. A day belongs to the activation published last among those whose day has come. */
-export function periodsOf(timeline: readonly ActivationRow[], timeZone: string | null): Period[] {
+export function periodsOf(timeline: readonly ActivationRow[], calendar: Calendar): Period[] {
   const periods: Period[] = []
   let until: string | null = null
   for (const activation of timeline.toReversed()) {
-    const from = firstDayOf(activation, timeZone)
+    const from = firstDayOf(activation, calendar)
     if (until !== null && from >= until) continue
     if (activation.cause !== 'deletion') periods.push({ activation, from, until })
     until = from

@@ -80,6 +80,30 @@ export async function promoteDue(
     after: { ...before, ...inForce(timelines.get(before.source_key) ?? [], today, before) },
   }))
   await commitChanges(db, changes, { indexed: 'all' })
+  await noteClock(workspace, db, tenant)
   // The first release left the tenant's day standing when the document that set it was deleted.
   if (due.length === 0) await noteNextChange(db, tenant)
+}
+
+/** Belongs in every transaction that decides by the clock what is in force. */
+export async function noteClock(workspace: Workspace, db: Database, tenant: string): Promise<void> {
+  const clock_ms = Math.round(workspace.now())
+  await db
+    .updateTable('tenants')
+    .set({ clock_ms })
+    .where('tenant', '=', tenant)
+    .where((row) => row.or([row('clock_ms', 'is', null), row('clock_ms', '<', clock_ms)]))
+    .execute()
+}
+
+export async function markIndexBehind(
+  db: Database,
+  tenant: string,
+  isBehind: boolean,
+): Promise<void> {
+  await db
+    .updateTable('tenants')
+    .set({ is_index_behind: isBehind ? 1 : 0 })
+    .where('tenant', '=', tenant)
+    .execute()
 }

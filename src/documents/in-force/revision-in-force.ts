@@ -40,7 +40,10 @@ export async function readRevisionsInForce(
     .execute()
   return rows.map((row) => {
     const { effective_day, activated_at, created_at, next_change_day } = row
-    const from = firstDayOf({ effective_day, activated_at: activated_at ?? created_at }, timeZone)
+    const from = firstDayOf(
+      { effective_day, activated_at: activated_at ?? created_at },
+      { today, timeZone },
+    )
     const inForce: InForce =
       effective_day !== null && effective_day > today
         ? { state: 'future', from, until: null }
@@ -55,7 +58,7 @@ export async function readRevisionsInForceOn(
   sourceKeys: readonly string[],
   day: string,
 ): Promise<RevisionInForce[]> {
-  const all = await readValidityPeriods(db, tenant, sourceKeys, timeZone)
+  const all = await readValidityPeriods(db, tenant, sourceKeys, { today, timeZone })
   const periods = all.filter((period) => covers(period, day))
   const ids = periods.map(({ revisionId }) => revisionId)
   const rows = await db

@@ -3,7 +3,7 @@ import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import { unique } from '../../support/collections.js'
 import { readDocumentTimelines } from '../history/timelines.js'
-import { earliest, periodsOf } from './periods.js'
+import { type Calendar, earliest, periodsOf } from './periods.js'
 
 /** Days on which one revision is in force, and all that guards it today. */
 export interface ValidityPeriod {
@@ -17,12 +17,12 @@ export interface ValidityPeriod {
   readonly readers: readonly string[]
 }
 
-/** The eras under these names, oldest first for each. A deleted document has none. */
+/** The periods under these names, oldest first for each. A deleted document has none. */
 export async function readValidityPeriods(
   db: Database,
   tenant: string,
   sourceKeys: readonly string[],
-  timeZone: string | null,
+  calendar: Calendar,
 ): Promise<ValidityPeriod[]> {
   const asked = new Set(sourceKeys)
   const lives = unique((await readDocumentTimelines(db, tenant, sourceKeys)).values()).filter(
@@ -36,7 +36,7 @@ export async function readValidityPeriods(
   return lives.flatMap(({ document, names, timeline }) => {
     // An edition that is still served keeps its own readers until it is retired.
     const guards = [document, ...(document.active_revision ? [] : laterEditionsOf(document))]
-    return periodsOf(timeline, timeZone).flatMap(({ activation, from, until: ownUntil }) => {
+    return periodsOf(timeline, calendar).flatMap(({ activation, from, until: ownUntil }) => {
       const name = names.get(activation.source_key)
       const until = earliest([ownUntil, document.serves_until])
       if (!name || !asked.has(name.source_key) || (until !== null && until <= from)) return []

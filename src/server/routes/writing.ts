@@ -33,6 +33,10 @@ async function put({ connector, metadata, ...document }: Pushed, call: Call): Pr
     { ...document, metadata: metadata as Metadata | undefined },
     { connector, ...call.asOperator },
   )
+  return unlessFailed(report)
+}
+
+function unlessFailed(report: SyncReport): SyncReport {
   const [failure] = report.failures
   if (!failure) return report
   throw new HttpError(422, failure.code, failure.message, {
@@ -45,19 +49,33 @@ export const WRITING_ROUTES = [
     id: 'putDocument',
     method: 'PUT',
     path: '/v1/documents',
-    summary: 'Add or replace a Markdown document, with its readers and metadata',
+    summary:
+      'Add or replace a Markdown document, with its readers and metadata, or set its readers alone',
     access: 'admin',
     lane: 'upload',
     input: z.strictObject({
       id: line,
-      text: z.string(),
+      text: z.string().optional().describe('Left out, only `readers` changes.'),
       title: line.optional(),
-      readers: readers.optional(),
+      readers: z.union([readers, z.literal('everyone')]).optional(),
       metadata: metadata.optional(),
       connector,
     }),
     reply: syncReportSchema,
-    handle: ({ text, ...document }, call) => put({ ...document, content: text }, call),
+    async handle({ text, readers, connector, ...document }, call) {
+      if (text !== undefined) {
+        const named = readers === 'everyone' ? undefined : readers
+        return put({ ...document, connector, readers: named, content: text }, call)
+      }
+      const { id, title, metadata } = document
+      if (readers === undefined || title !== undefined || metadata !== undefined) {
+        throw new UsageError('REQUEST_INVALID', 'The request has no "text".', {
+          hint: 'Send the text. To set the readers alone, send only "id" and "readers".',
+        })
+      }
+      const options = { connector, ...call.asOperator }
+      return unlessFailed(await call.jeongbon.documents.put({ id, readers }, options))
+    },
   }),
   route({
     id: 'uploadDocument',

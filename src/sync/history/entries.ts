@@ -1,5 +1,6 @@
 import { parseReaders } from '../../catalog/documents.js'
 import type { Database } from '../../catalog/types.js'
+import type { Calendar } from '../../documents/in-force/periods.js'
 import { readValidityPeriods, type ValidityPeriod } from '../../documents/in-force/validity.js'
 import { hashOf } from '../../identity/hash.js'
 import { allOf } from '../../policy/readers.js'
@@ -24,9 +25,9 @@ export async function readExpectedHistories(
   db: Database,
   tenant: string,
   sourceKeys: readonly string[],
-  timeZone: string | null,
+  calendar: Calendar,
 ): Promise<ExpectedHistory[]> {
-  const all = await readValidityPeriods(db, tenant, sourceKeys, timeZone)
+  const all = await readValidityPeriods(db, tenant, sourceKeys, calendar)
   const revisions = await readHeads(db, tenant, all).select(['id', 'readers']).execute()
   const ownReaders = new Map(revisions.map(({ id, readers }) => [id, readers]))
   const guarded = all.map((period) => ({

@@ -33,10 +33,10 @@ export async function fillHistory(
   generation: OpenGeneration,
   index: SearchIndex,
 ): Promise<string | null> {
-  const { workspace, tenant, timeZone, signal } = scope
+  const { workspace, tenant, today, timeZone, signal } = scope
   const { catalog, config } = workspace
   const stampAt = (epoch: string | undefined, entryCount: number): string =>
-    hashOf(epoch ?? '', timeZone ?? '', config.index.type, String(entryCount))
+    hashOf(epoch ?? '', today, timeZone ?? '', config.index.type, String(entryCount))
 
   for (let round = 0; ; round++) {
     const { state, epoch } = await catalog.read(async (db) => ({
@@ -61,7 +61,7 @@ async function catchUp(
   generation: OpenGeneration,
   index: SearchIndex,
 ): Promise<{ firstDay: string | null; entryCount: number }> {
-  const { workspace, tenant, timeZone, signal } = scope
+  const { workspace, tenant, signal } = scope
   const { catalog, context } = workspace
   const held = new Map<string, Held[]>()
   for await (const page of index.entries(undefined, signal)) {
@@ -76,7 +76,7 @@ async function catchUp(
   let firstDay: string | null = null
   let [done, entryCount] = [0, 0]
   for (const keys of batches(sourceKeys, DOCUMENTS_PER_READ)) {
-    const histories = await catalog.read((db) => readExpectedHistories(db, tenant, keys, timeZone))
+    const histories = await catalog.read((db) => readExpectedHistories(db, tenant, keys, scope))
     firstDay = earliest([firstDay, ...histories.map(({ periods }) => periods[0]?.from)])
     const stale = histories.filter((history) => {
       const entries = held.get(history.sourceKey) ?? []

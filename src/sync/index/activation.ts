@@ -7,7 +7,8 @@ import type { Database } from '../../catalog/types.js'
 import { commitChanges } from '../../documents/commit.js'
 import { settleEditions } from '../../documents/editions/ranges.js'
 import { claimToPublish } from '../../documents/editions/supersedes.js'
-import { inForce, todayOf } from '../../documents/in-force/promote.js'
+import { type CarriedRevision, carriedBy } from '../../documents/history/adopt.js'
+import { inForce, noteClock, todayOf } from '../../documents/in-force/promote.js'
 import { groupBy } from '../../support/collections.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { readUnparsed } from '../queue/queues.js'
@@ -29,6 +30,11 @@ export async function activate(
     const revisionId = stagedRevision(before)
     if (!revisionId) return []
     const timeline = timelines.get(before.source_key) ?? []
+    for (const carried of carriedBy(before)) {
+      const row = { ...placeOf(before, timeline, workspace.now()), ...carried }
+      timeline.push(row)
+      activations.push(row)
+    }
     const activation = activationOf(before, revisionId, timeline, workspace.now())
     if (activation) activations.push(activation)
     const keepsClaim = before.pinned_revision || unjudged.has(before.source_key)
@@ -39,6 +45,7 @@ export async function activate(
       published_revision: revisionId,
       readers: before.desired_readers,
       staged: 0,
+      carried: null,
       deleted_at: null,
       delete_cause: null,
     }
@@ -61,6 +68,7 @@ export async function activate(
     { indexed: 'staged' },
   )
   if (changes.length === 0) return
+  await noteClock(workspace, db, tenant)
   const mayRevive = changes.some(
     ({ before, after }) => before.supersedes && before.supersedes !== after.supersedes,
   )
@@ -84,11 +92,12 @@ async function readUnjudgedClaims(
 
 /** Undefined where the timeline ends with this revision and date already. */
 function activationOf(
-  { tenant, source_key, pinned_revision, desired_day }: DocumentRow,
+  document: DocumentRow,
   revisionId: string,
   timeline: readonly ActivationRow[],
   nowMs: number,
 ): ActivationRow | undefined {
+  const { pinned_revision, desired_day } = document
   const last = timeline.at(-1)
   const effective_day = pinned_revision ? null : desired_day
   const isRepeat =
@@ -97,14 +106,20 @@ function activationOf(
     last.effective_day === effective_day
   if (isRepeat) return undefined
   return {
-    tenant,
-    source_key,
-    ordinal: nextOrdinal(timeline),
+    ...placeOf(document, timeline, nowMs),
     revision_id: revisionId,
     cause: pinned_revision ? 'rollback' : 'sync',
-    activated_at: nowMs,
     effective_day,
   }
+}
+
+function placeOf(
+  { tenant, source_key, first_ordinal }: DocumentRow,
+  timeline: readonly ActivationRow[],
+  nowMs: number,
+): Omit<ActivationRow, keyof CarriedRevision> {
+  const ordinal = Math.max(nextOrdinal(timeline), first_ordinal)
+  return { tenant, source_key, ordinal, activated_at: nowMs }
 }
 
 /** A rolled-back revision keeps its own readers. Returns the documents whose revision's changed. */

@@ -4,7 +4,7 @@ import type { OutboxRow, Stage } from '../../catalog/tables.js'
 import { readTenant } from '../../catalog/tenants.js'
 import type { Database } from '../../catalog/types.js'
 import { ingestionKeyOf } from '../../identity/ids.js'
-import { groupBy, keyBy } from '../../support/collections.js'
+import { groupBy, keyBy, unique } from '../../support/collections.js'
 import { faultOf } from '../../support/errors.js'
 import { RECHECK_DELAY_MS } from '../queue/leases.js'
 import { type Failure, failedColumns } from '../queue/queues.js'
@@ -85,7 +85,7 @@ export async function commitBatch(
   const verified = expected
     .filter(({ isStaged, document }) => isServing && isStaged && !failures.has(document.source_key))
     .map(({ document }) => document.source_key)
-  await activate(workspace, db, tenant, verified)
+  await activate(workspace, db, tenant, unique(verified))
   await lease.release(db)
   return { activated: verified.length }
 }

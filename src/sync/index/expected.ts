@@ -2,6 +2,7 @@ import { parseReaders, readDocuments, stagedRevision, titleOf } from '../../cata
 import type { DocumentRow, RevisionRow } from '../../catalog/tables.js'
 import { fromDay, readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
+import { carriedBy } from '../../documents/history/adopt.js'
 import { facetsOf, mergeFacets } from '../../policy/facets.js'
 import { allOf } from '../../policy/readers.js'
 import type { Facets, ReaderLists } from '../../policy/types.js'
@@ -31,7 +32,7 @@ export interface ExpectedEntry {
   readonly facets: Facets
 }
 
-/** For each document: its active revision, then those announced, then the staged one. */
+/** For each document: its active revision, those announced, those that a move brings, and the staged one. */
 export async function readExpectedRevisions(
   db: Database,
   tenant: string,
@@ -46,7 +47,8 @@ export async function readExpectedRevisions(
     const coming = active_revision || document.next_change_day ? standing : []
     const served = unique([active_revision ?? [], coming.map((row) => row.revision_id)].flat())
     const staged = stagedRevision(document)
-    return { document, served, staged }
+    const carried = staged ? carriedBy(document).map((one) => one.revision_id) : []
+    return { document, served, staged, carried }
   })
   const rows = await db
     .selectFrom('revisions')
@@ -55,15 +57,15 @@ export async function readExpectedRevisions(
     .where(
       'id',
       'in',
-      expected.flatMap(({ served, staged }) => served.concat(staged ?? [])),
+      expected.flatMap(({ served, staged, carried }) => served.concat(staged ?? [], carried)),
     )
     .execute()
   const revisions = keyBy(rows, (row) => row.id)
 
-  return expected.flatMap(({ document, served, staged }) => {
+  return expected.flatMap(({ document, served, staged, carried }) => {
     const { readers, desired_readers, desired_day, pinned_revision } = document
-    const servedTo = (lists: string): ExpectedRevision[] =>
-      served.flatMap((id) => {
+    const servedTo = (lists: string, ids = served): ExpectedRevision[] =>
+      ids.flatMap((id) => {
         const revision = revisions.get(id)
         if (!revision) return []
         const both = allOf(parseReaders(revision.readers), parseReaders(lists))
@@ -73,7 +75,8 @@ export async function readExpectedRevisions(
     if (!revision) return servedTo(readers)
     const own = pinned_revision ? parseReaders(revision.readers) : []
     const widens = (desired_day ?? today) > today && desired_readers !== readers
-    return servedTo(readers).concat({
+    const brought = servedTo(desired_readers, carried).map((one) => ({ ...one, isStaged: true }))
+    return servedTo(readers).concat(brought, {
       document,
       revision,
       readers: allOf(own, parseReaders(desired_readers)),

@@ -1,62 +1,77 @@
-import type { DocumentRow, RevisionRow } from '../../catalog/tables.js'
+import { isLive } from '../../catalog/documents.js'
+import type { ActivationRow, DocumentRow } from '../../catalog/tables.js'
+import { readTenant } from '../../catalog/tenants.js'
+import { fromDay, nextOrdinal, readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
-import { groupBy } from '../../support/collections.js'
+import { adoptRevision, type CarriedRevision } from '../../documents/history/adopt.js'
+import { todayOf } from '../../documents/in-force/promote.js'
+import { historyKeyOf } from '../../documents/lineage.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import { type Arrival, findPredecessors, isOwnReturn, wentAsItCame } from './find-predecessors.js'
 
-/** Makes each new document the successor of a deleted one with the same text, if there is one. */
+/**
+ * Decides whose history each arriving document continues, and sets that in its row:
+ *
+ * - that of a deleted document under another name, after a move;
+ * - its own, if it comes back under its name with much the same text;
+ * - or none. Where a deleted document had its name, nothing of that one becomes its past.
+ */
 export async function linkMoves(
+  workspace: Workspace,
   db: Database,
   tenant: string,
-  staged: readonly { document: DocumentRow; revision: RevisionRow }[],
+  staged: readonly Arrival[],
 ): Promise<void> {
-  const newcomers = staged.filter(
-    ({ document, revision }) =>
-      !document.published_revision && !document.predecessor && revision.characters > 0,
+  const arrivals = staged.filter(
+    ({ document }) => !isLive(document) && (document.published_revision || !document.predecessor),
   )
-  if (newcomers.length === 0) return
-  const deleted = await db
-    .selectFrom('revisions')
-    .innerJoin('documents as gone', (join) =>
-      join
-        .onRef('gone.tenant', '=', 'revisions.tenant')
-        .onRef('gone.source_key', '=', 'revisions.source_key')
-        .onRef('gone.published_revision', '=', 'revisions.id'),
-    )
-    .select([
-      'revisions.text_hash',
-      'gone.source_key',
-      'gone.lineage',
-      'gone.file_name',
-      'gone.deleted_at',
-    ])
-    .where('revisions.tenant', '=', tenant)
-    .where(
-      'revisions.text_hash',
-      'in',
-      newcomers.map(({ revision }) => revision.text_hash),
-    )
-    .where('gone.listed', '=', 0)
-    .execute()
-  const continued = await db
-    .selectFrom('documents')
-    .select('lineage')
-    .where('tenant', '=', tenant)
-    .where(
-      'lineage',
-      'in',
-      deleted.map((row) => row.lineage),
-    )
-    .where('listed', '=', 1)
-    .execute()
+  if (arrivals.length === 0) return
+  const predecessors = await findPredecessors(db, tenant, arrivals)
+  const returning = arrivals.map(({ document }) => document).filter((row) => row.published_revision)
+  const sourceKeys = [...returning, ...predecessors.values()].map((row) => row.source_key)
+  if (sourceKeys.length === 0) return
+  const timelines = await readTimelines(db, tenant, sourceKeys)
+  const today = todayOf(workspace, await readTenant(db, tenant))
 
-  const taken = new Set(continued.map((row) => row.lineage))
-  deleted.sort((left, right) => (right.deleted_at ?? 0) - (left.deleted_at ?? 0))
-  const byText = groupBy(deleted, (row) => row.text_hash)
-  for (const { document, revision } of newcomers) {
-    const free = (byText.get(revision.text_hash) ?? []).filter((row) => !taken.has(row.lineage))
-    const predecessor = free.find((row) => row.file_name === document.file_name) ?? free[0]
-    if (!predecessor) continue
-    taken.add(predecessor.lineage)
-    document.predecessor = predecessor.source_key
-    document.lineage = predecessor.lineage
+  for (const arrival of arrivals) {
+    const { document, revision } = arrival
+    const historyBefore = historyKeyOf(document)
+    const predecessor = predecessors.get(arrival)
+    document.carried = null
+    if (predecessor) {
+      document.predecessor = predecessor.source_key
+      document.lineage = predecessor.lineage
+      document.history_id = predecessor.history_id
+    } else if (document.published_revision && !(await isOwnReturn(db, arrival))) {
+      document.predecessor = null
+      document.history_id = revision.id
+    }
+    if (historyKeyOf(document) !== historyBefore) {
+      document.first_ordinal = nextOrdinal(timelines.get(document.source_key) ?? [])
+    }
+    if (predecessor && wentAsItCame(predecessor, arrival)) {
+      const timeline = timelines.get(predecessor.source_key) ?? []
+      document.carried = await carryOver(db, document, predecessor, timeline, today)
+    }
   }
+}
+
+/** Where the moved text is only announced, what was in force under the old name must go on serving. */
+async function carryOver(
+  db: Database,
+  document: DocumentRow,
+  predecessor: DocumentRow,
+  timeline: readonly ActivationRow[],
+  today: string,
+): Promise<string | null> {
+  const announcedDay = document.desired_day ?? today
+  if (announcedDay <= today) return null
+  const carried: CarriedRevision[] = []
+  // The last activation is the deletion of the old name.
+  for (const { revision_id, cause, effective_day } of fromDay(timeline.slice(0, -1), today)) {
+    if ((effective_day ?? today) >= announcedDay) break
+    const id = await adoptRevision(db, document, [predecessor], revision_id)
+    carried.push({ revision_id: id, cause, effective_day })
+  }
+  return carried.length > 0 ? JSON.stringify(carried) : null
 }

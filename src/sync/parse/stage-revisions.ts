@@ -12,6 +12,7 @@ import { faultOf, JeongbonError } from '../../support/errors.js'
 import type { Lease } from '../queue/leases.js'
 import { failedColumns } from '../queue/queues.js'
 import type { ParseJob } from '../scan/fetch-document.js'
+import type { Arrival } from './find-predecessors.js'
 import { linkMoves } from './link-moves.js'
 import type { NewRevision } from './revision.js'
 
@@ -74,7 +75,7 @@ export async function stageRevisions(
   const storedById = keyBy(stored, (row) => row.id)
   const refusals = await refuseClaims(db, tenant, [...documents.values()])
 
-  const staged: { before: DocumentRow; document: DocumentRow; revision: RevisionRow }[] = []
+  const staged: (Arrival & { before: DocumentRow })[] = []
   for (const outcome of outcomes) {
     const { intake } = outcome
     const document = documents.get(intake.sourceKey)
@@ -93,12 +94,13 @@ export async function stageRevisions(
         before: document,
         document: desiring(document, revision.id, intake.job),
         revision,
+        goneAfter: intake.job.goneAfter ?? Number.MAX_SAFE_INTEGER,
       })
     }
   }
 
   const sourceKeys = staged.map(({ document }) => document.source_key)
-  await linkMoves(db, tenant, staged)
+  await linkMoves(workspace, db, tenant, staged)
   await upsert(
     db,
     'revisions',

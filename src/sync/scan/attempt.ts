@@ -5,6 +5,7 @@ import { takeSequence } from '../../catalog/tenants.js'
 import type { Database } from '../../catalog/types.js'
 import { commitChanges } from '../../documents/commit.js'
 import { storeTimeZone } from '../../documents/in-force/promote.js'
+import { redateRevisions } from '../../documents/in-force/redate.js'
 import { canonicalJson } from '../../identity/hash.js'
 import { ruleReaders } from '../../policy/readers.js'
 import type { ReaderLists } from '../../policy/types.js'
@@ -16,6 +17,8 @@ export interface SyncAttempt extends NamedConnector {
   readonly workspace: Workspace
   readonly tenant: string
   readonly sequence: number
+  /** What was deleted after this sequence number went as this attempt's new documents came. */
+  readonly goneAfter: number
   readonly signal?: AbortSignal | undefined
   /** A racing turn may have read the source later, and only another look can tell who is right. */
   isContested: boolean
@@ -50,23 +53,27 @@ export function beginAttempt(
       tenant,
       signal,
       sequence,
+      // For a push, that is what the request just before it deleted.
+      goneAfter: connector.settings.path === '' ? sequence - 2 : (before?.floor_sequence ?? 0),
       isContested: false,
     }
     await storeTimeZone(workspace, db, tenant)
 
     const settings = canonicalJson(attempt.settings)
-    if (before?.settings === settings) return attempt
-    const row = {
-      tenant,
-      name: connector.name,
-      location: connector.settings.path || null,
-      settings,
-      // A turn that began under other rules must not undo these.
-      floor_sequence: attempt.sequence,
-      failures: '[]',
+    if (before?.settings !== settings) {
+      const row = {
+        tenant,
+        name: connector.name,
+        location: connector.settings.path || null,
+        settings,
+        // A turn that began under other rules must not undo these.
+        floor_sequence: attempt.sequence,
+        failures: '[]',
+      }
+      await upsert(db, 'connectors', ['tenant', 'name'], [row])
+      if (before) await applyNewRules(db, attempt)
     }
-    await upsert(db, 'connectors', ['tenant', 'name'], [row])
-    if (before) await applyNewRules(db, attempt)
+    await redateRevisions(workspace, db, tenant, connector.name)
     return attempt
   })
 }

@@ -4,7 +4,7 @@ import { claimOf } from '../../documents/editions/supersedes.js'
 import { parserPolicy } from '../../formats/registry.js'
 import { canonicalJson, hashOf, sha256 } from '../../identity/hash.js'
 import type { Metadata } from '../../identity/types.js'
-import { parseDay } from '../../policy/dates.js'
+import { effectiveDayOf, effectiveField } from '../../policy/effective.js'
 import { settleMetadata } from '../../policy/metadata.js'
 import { allOf, NOBODY, ownReaders, ruleReaders } from '../../policy/readers.js'
 import { findRestriction } from '../../policy/restrictions.js'
@@ -23,6 +23,8 @@ export interface ParseJob {
   readonly day: string | null
   /** The ids of its earlier editions, as JSON. */
   readonly supersedes?: string | undefined
+  /** Documents deleted after this sequence number went as this one came, and may be its old name. */
+  readonly goneAfter?: number
 }
 
 export interface FetchedContent {
@@ -115,11 +117,12 @@ function jobOf(entry: Entry, frontMatter: Metadata, settings: ConnectorSettings)
   return { parser, fileName, converter, title, metadata, day, supersedes }
 }
 
-function effectiveDay(metadata: Metadata, { effective }: ConnectorSettings): string | null {
-  const written = effective && metadata[effective.normalize('NFC')]
-  if (written === undefined || written === null || written === '') return null
-  const day = parseDay(written)
-  if (day) return day
+/** Only a field that the connector names must hold a day: `시행일: 공포한 날` is plain metadata. */
+function effectiveDay(metadata: Metadata, settings: ConnectorSettings): string | null {
+  const day = effectiveDayOf(metadata, settings)
+  const effective = effectiveField(settings)
+  const written = effective && metadata[effective]
+  if (day || written === undefined || written === null || written === '') return day
   throw new JeongbonError(
     'EFFECTIVE_DATE_UNREADABLE',
     `"${effective}" is ${JSON.stringify(written).slice(0, 60)}, which is not one clear day.`,

@@ -11,7 +11,7 @@ import { keyBy } from '../../support/collections.js'
 import { faultOf } from '../../support/errors.js'
 import { failedColumns } from '../queue/queues.js'
 import { changeSequence, isOvertaken, type SyncAttempt } from './attempt.js'
-import type { FetchedDocument } from './fetch-document.js'
+import type { FetchedDocument, ParseJob } from './fetch-document.js'
 
 /**
  * Records what the source says. Readers that it takes away go in this commit; those that it adds
@@ -80,7 +80,8 @@ export async function recordFetched(
 function intakeRow(attempt: SyncAttempt, source_key: string, fetched: FetchedDocument): IntakeRow {
   const row = { tenant: attempt.tenant, source_key, connector: attempt.name, lease: null }
   if ('job' in fetched) {
-    const { job, bytes } = fetched
+    const { bytes } = fetched
+    const job: ParseJob = { ...fetched.job, goneAfter: attempt.goneAfter }
     return { ...row, ...UNTRIED, job: JSON.stringify(job), size_bytes: bytes.byteLength }
   }
   const run = { run: null, sourceKey: source_key, revision: null, generation: null }
@@ -122,6 +123,9 @@ function blankRow({ tenant, name }: SyncAttempt, source_key: string, entry: Entr
     delete_cause: null,
     predecessor: null,
     lineage: source_key,
+    history_id: null,
+    first_ordinal: 1,
+    carried: null,
     legal_hold: null,
     desired_supersedes: null,
     supersedes: null,

@@ -1,0 +1,27 @@
+import { markIndexBehind } from '../../documents/in-force/promote.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import { drain } from '../queue/drain.js'
+
+/**
+ * Indexes the revisions that came back into force when the clock went back or their dates changed.
+ * A search does this, since no sync may be coming for them. Each has a later revision
+ * waiting, which tells them from the rest of the queue.
+ */
+export async function indexReturned(
+  workspace: Workspace,
+  tenant: string,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  const { catalog } = workspace
+  const rows = await catalog.read((db) =>
+    db
+      .selectFrom('documents')
+      .select('source_key')
+      .where('tenant', '=', tenant)
+      .where('next_change_day', 'is not', null)
+      .execute(),
+  )
+  const sourceKeys = rows.map((row) => row.source_key)
+  await drain(workspace, { tenant, sourceKeys }, { wait: true, signal })
+  await catalog.write(tenant, (db) => markIndexBehind(db, tenant, false))
+}

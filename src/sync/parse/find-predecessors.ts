@@ -1,0 +1,208 @@
+import { sql } from 'kysely'
+import { containment, resemblance, type Shingles, shinglesOf } from '../../analysis/similarity.js'
+import type { DocumentRow, RevisionRow } from '../../catalog/tables.js'
+import type { Database } from '../../catalog/types.js'
+import { historyKeyOf, readLineages } from '../../documents/lineage.js'
+import { groupBy, unique } from '../../support/collections.js'
+
+/** How much of the shorter text, and of the longer, a rename with an edit must keep. */
+const KEPT_OF_SHORTER_MIN = 0.5
+const KEPT_OF_LONGER_MIN = 0.25
+/** No name going at the same time vouches for a document that comes back, so more must be kept. */
+const KEPT_ON_RETURN_MIN = 0.7
+/** In a text this short, one changed word spoils most shingles. */
+const SHORT_TEXT_LENGTH = 120
+const KEPT_OF_SHORT_TEXT_MIN = 0.75
+/** Where more went at once, only those with an arrival's file name or title are compared. */
+const COMPARED_BLINDLY_MAX = 500
+const SAMPLE_SHINGLES = 64
+
+/** A parsed document that is about to be staged. */
+export interface Arrival {
+  readonly document: DocumentRow
+  readonly revision: RevisionRow
+  /** Documents deleted after this sequence number went as it came. */
+  readonly goneAfter: number
+}
+
+interface Wording {
+  readonly text: string
+  readonly shingles: Shingles
+}
+
+export function wentAsItCame(gone: DocumentRow, { document, goneAfter }: Arrival): boolean {
+  return gone.connector === document.connector && gone.seen_sequence > goneAfter
+}
+
+/**
+ * The deleted document that each arrival was moved from: one with the same text, or else one with
+ * much the same text that went as it came. No document gets two successors.
+ */
+export async function findPredecessors(
+  db: Database,
+  tenant: string,
+  arrivals: readonly Arrival[],
+): Promise<Map<Arrival, DocumentRow>> {
+  const identical = await deletedDocuments(db, tenant)
+    .where(
+      'text_hash',
+      'in',
+      arrivals.map(({ revision }) => revision.text_hash),
+    )
+    .execute()
+  const justGone = await deletedDocuments(db, tenant)
+    .where('connector', 'in', unique(arrivals.map(({ document }) => document.connector)))
+    .where('seen_sequence', '>', Math.min(...arrivals.map(({ goneAfter }) => goneAfter)))
+    .execute()
+  const found = new Map<Arrival, DocumentRow>()
+  if (identical.length + justGone.length === 0) return found
+
+  const lineages = [...identical, ...justGone, ...arrivals.map(({ document }) => document)]
+  const names = await readLineages(db, tenant, unique(lineages.map((row) => row.lineage)))
+  const namesOf = groupBy(names, (row) => row.lineage)
+  const arriving = new Set(arrivals.map(({ document }) => document.source_key))
+  const continued = new Set(
+    names.filter((row) => row.listed && !arriving.has(row.source_key)).map(historyKeyOf),
+  )
+  const mayContinue = (arrival: Arrival, gone: DocumentRow): boolean => {
+    const { published_revision, lineage } = arrival.document
+    if (found.has(arrival) || continued.has(historyKeyOf(gone))) return false
+    if (!published_revision || lineage === gone.lineage) return true
+    // A name that was in use before may leave its lineage only if a purge or a hold loses no other.
+    return wentAsItCame(gone, arrival) && namesOf.get(lineage)?.length === 1
+  }
+  const link = (arrival: Arrival, gone: DocumentRow): void => {
+    found.set(arrival, gone)
+    continued.add(historyKeyOf(gone))
+  }
+
+  identical.sort((left, right) => right.seen_sequence - left.seen_sequence)
+  const byText = groupBy(identical, (row) => row.text_hash)
+  for (const arrival of arrivals) {
+    const free = (byText.get(arrival.revision.text_hash) ?? []).filter((row) =>
+      mayContinue(arrival, row),
+    )
+    const gone = free.find((row) => row.file_name === arrival.document.file_name) ?? free[0]
+    if (gone) link(arrival, gone)
+  }
+
+  const edited = arrivals.filter((arrival) => !found.has(arrival))
+  const unclaimed = justGone.filter((row) => !continued.has(historyKeyOf(row)))
+  for (const { arrival, gone } of await findSimilarPairs(db, tenant, edited, unclaimed)) {
+    if (mayContinue(arrival, gone)) link(arrival, gone)
+  }
+  return found
+}
+
+/** Whether a document that comes back under a deleted one's name has much the same text. */
+export async function isOwnReturn(db: Database, { document, revision }: Arrival): Promise<boolean> {
+  if (document.published_revision === revision.id) return true
+  const before = await readWording(db, document)
+  const after = wordingOf(revision.text)
+  const kept = Math.max(
+    resemblance(before.shingles, after.shingles),
+    keptOfShortText(before, after),
+  )
+  return kept >= KEPT_ON_RETURN_MIN
+}
+
+function deletedDocuments(db: Database, tenant: string) {
+  return db
+    .selectFrom('documents')
+    .innerJoin('revisions', (join) =>
+      join
+        .onRef('revisions.tenant', '=', 'documents.tenant')
+        .onRef('revisions.source_key', '=', 'documents.source_key')
+        .onRef('revisions.id', '=', 'documents.published_revision'),
+    )
+    .selectAll('documents')
+    .select(['text_hash', 'title'])
+    .where('documents.tenant', '=', tenant)
+    .where('listed', '=', sql.lit(0))
+}
+
+/** The most alike first. */
+async function findSimilarPairs(
+  db: Database,
+  tenant: string,
+  arrivals: readonly Arrival[],
+  justGone: readonly (DocumentRow & Pick<RevisionRow, 'title'>)[],
+): Promise<{ arrival: Arrival; gone: DocumentRow }[]> {
+  if (arrivals.length === 0 || justGone.length === 0) return []
+  const labels = new Set(
+    arrivals.flatMap(({ document, revision }) => [document.file_name, revision.title ?? []].flat()),
+  )
+  const likely = justGone.filter(
+    ({ file_name, title }) =>
+      justGone.length <= COMPARED_BLINDLY_MAX || labels.has(file_name) || labels.has(title ?? ''),
+  )
+  // A file that was moved unchanged may still wait to be parsed, and has the better claim.
+  const waiting = await db
+    .selectFrom('intake')
+    .innerJoin('documents', (join) =>
+      join
+        .onRef('documents.tenant', '=', 'intake.tenant')
+        .onRef('documents.source_key', '=', 'intake.source_key'),
+    )
+    .select('byte_hash')
+    .where('intake.tenant', '=', tenant)
+    .where(
+      'byte_hash',
+      'in',
+      likely.flatMap((row) => row.byte_hash ?? []),
+    )
+    .execute()
+  const reserved = new Set(waiting.map((row) => row.byte_hash))
+
+  const wordings = new Map(arrivals.map((one) => [one, wordingOf(one.revision.text)]))
+  const pairs = []
+  for (const gone of likely.filter((row) => !reserved.has(row.byte_hash))) {
+    const before = await readWording(db, gone)
+    for (const [arrival, after] of wordings) {
+      const kept = wentAsItCame(gone, arrival) ? keptInEdit(before, after) : 0
+      if (kept > 0) pairs.push({ arrival, gone, kept })
+    }
+  }
+  return pairs.sort((left, right) => right.kept - left.kept)
+}
+
+async function readWording(db: Database, document: DocumentRow): Promise<Wording> {
+  const row = await db
+    .selectFrom('revisions')
+    .select('text')
+    .where('tenant', '=', document.tenant)
+    .where('id', '=', document.published_revision)
+    .executeTakeFirst()
+  return wordingOf(row?.text ?? '')
+}
+
+function wordingOf(text: string): Wording {
+  return { text, shingles: shinglesOf(text) }
+}
+
+/** The share of the longer text that is kept, or 0 if one is not an edit of the other. */
+function keptInEdit(before: Wording, after: Wording): number {
+  const [shorter, longer] =
+    before.shingles.length < after.shingles.length ? [before, after] : [after, before]
+  // Shingles are spread evenly, so the first few are a fair sample that rules most pairs out.
+  const sampled = containment(shorter.shingles.subarray(0, SAMPLE_SHINGLES), longer.shingles)
+  const isEdit =
+    sampled >= KEPT_OF_SHORTER_MIN / 2 &&
+    containment(shorter.shingles, longer.shingles) >= KEPT_OF_SHORTER_MIN
+  const kept = isEdit ? containment(longer.shingles, shorter.shingles) : 0
+  return Math.max(kept >= KEPT_OF_LONGER_MIN ? kept : 0, keptOfShortText(before, after))
+}
+
+/** The share that stands unchanged around one edit, or 0 if that is too little. */
+function keptOfShortText({ text: left }: Wording, { text: right }: Wording): number {
+  const [shortest, longest] = [
+    Math.min(left.length, right.length),
+    Math.max(left.length, right.length),
+  ]
+  if (longest > SHORT_TEXT_LENGTH) return 0
+  let [head, tail] = [0, 0]
+  while (head < shortest && left[head] === right[head]) head++
+  while (head + tail < shortest && left.at(-1 - tail) === right.at(-1 - tail)) tail++
+  const kept = (head + tail) / longest
+  return kept >= KEPT_OF_SHORT_TEXT_MIN ? kept : 0
+}

@@ -1,0 +1,89 @@
+import { isLive, parseReaders, readDocuments, storedReaders } from '../catalog/documents.js'
+import type { DocumentRow } from '../catalog/tables.js'
+import { readTenant } from '../catalog/tenants.js'
+import { fromDay, readTimelines } from '../catalog/timeline.js'
+import type { Database } from '../catalog/types.js'
+import { commitChanges } from '../documents/commit.js'
+import { withInherited } from '../documents/editions/supersedes.js'
+import { todayOf } from '../documents/in-force/promote.js'
+import { sourceKeyOf } from '../identity/ids.js'
+import { describeReaders } from '../policy/readers.js'
+import type { ReaderLists } from '../policy/types.js'
+import { JeongbonError } from '../support/errors.js'
+import type { SyncFailure } from './report.js'
+import type { SyncAttempt } from './scan/attempt.js'
+
+/**
+ * Gives the served text of a pushed document these readers. An upload that has failed or still
+ * waits is dropped: it was sent for other readers, and must not reach these when it is retried.
+ */
+export async function replaceReaders(
+  db: Database,
+  { workspace, tenant, name, sequence }: SyncAttempt,
+  id: string,
+  lists: ReaderLists,
+): Promise<void> {
+  const sourceKey = sourceKeyOf(tenant, name, id)
+  const [before] = await readDocuments(db, tenant, [sourceKey])
+  if (!before || !isLive(before)) {
+    throw new JeongbonError('DOCUMENT_NOT_FOUND', `"${name}" serves no document "${id}".`, {
+      hint: 'Check the id and the connector. To add a document, put it with its content.',
+    })
+  }
+  // A push that began later has the last word.
+  if (before.seen_sequence > sequence) return
+
+  const readers = storedReaders(lists)
+  const timeline = (await readTimelines(db, tenant, [sourceKey])).get(sourceKey) ?? []
+  const today = todayOf(workspace, await readTenant(db, tenant))
+  const served = fromDay(timeline, today).map((row) => row.revision_id)
+  await db
+    .updateTable('revisions')
+    .set({ readers })
+    .where('tenant', '=', tenant)
+    .where('id', 'in', served)
+    .execute()
+  await db
+    .deleteFrom('intake')
+    .where('tenant', '=', tenant)
+    .where('source_key', '=', sourceKey)
+    .execute()
+  const dropped = !before.pinned_revision && {
+    staged: 0 as const,
+    desired_revision: before.published_revision,
+    desired_day: timeline.at(-1)?.effective_day ?? null,
+  }
+  const after: DocumentRow = {
+    ...before,
+    ...dropped,
+    desired_supersedes: withInherited(before.supersedes, []),
+    readers,
+    desired_readers: readers,
+    seen_sequence: sequence,
+    fingerprint: null,
+  }
+  await commitChanges(db, [{ before, after, isHistoryChanged: true }])
+}
+
+/** Says so where a push has failed and has still taken readers from the text that is served. */
+export async function withNarrowing(
+  db: Database,
+  tenant: string,
+  failure: SyncFailure,
+): Promise<SyncFailure> {
+  const row = await db
+    .selectFrom('documents')
+    .innerJoin('revisions', (join) =>
+      join
+        .onRef('revisions.tenant', '=', 'documents.tenant')
+        .onRef('revisions.id', '=', 'documents.active_revision'),
+    )
+    .select(['documents.readers', 'revisions.readers as published'])
+    .where('documents.tenant', '=', tenant)
+    .where('documents.source_key', '=', sourceKeyOf(tenant, failure.connector, failure.document))
+    .executeTakeFirst()
+  const readers = row && storedReaders(row.readers, row.published)
+  if (!readers || readers === row.published) return failure
+  const narrowing = `The earlier text stays, but its readers have been narrowed to those whom both versions allow: ${describeReaders(parseReaders(readers))}. To change that, put it again, or put its id and readers with no content.`
+  return { ...failure, message: `${failure.message} ${narrowing}` }
+}
