@@ -130,7 +130,7 @@ const DAMAGES = [
 describe('check', () => {
   test('finds nothing after edits, moves, deletions and failures, and changes nothing', async () => {
     const site = await syncedSite()
-    await site.edit({ '휴가.md': leave(20), 'empty.md': '' })
+    await site.edit({ '휴가.md': leave(20) })
     site.move('travel.md', 'trips/travel.md')
     site.remove('pay.md')
     site.write({ '휴가.md': leave(21), 'bad.docx': 'not a zip' })

@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import { containment, resemblance, type Shingles, shinglesOf } from '../../analysis/similarity.js'
 import type { DocumentRow, RevisionRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
+import { idsIn, meaningsOf } from '../../documents/editions/supersedes.js'
 import { historyKeyOf, readLineages } from '../../documents/lineage.js'
 import { groupBy, unique } from '../../support/collections.js'
 
@@ -89,9 +90,16 @@ export async function findPredecessors(
   const edited = arrivals.filter((arrival) => !found.has(arrival))
   const unclaimed = justGone.filter((row) => !continued.has(historyKeyOf(row)))
   for (const { arrival, gone } of await findSimilarPairs(db, tenant, edited, unclaimed)) {
-    if (mayContinue(arrival, gone)) link(arrival, gone)
+    if (mayContinue(arrival, gone) && !supersedes(arrival.document, gone)) link(arrival, gone)
   }
   return found
+}
+
+/** A later edition resembles the one that it names, but is a document of its own. */
+function supersedes(document: DocumentRow, { source_key }: DocumentRow): boolean {
+  return idsIn(document.desired_supersedes).some((id) =>
+    meaningsOf(document, id).includes(source_key),
+  )
 }
 
 /** Whether a document that comes back under a deleted one's name has much the same text. */
