@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { readFrontMatter } from '../../src/formats/front-matter.js'
-import { contentOf, withCode } from './read.js'
+import { contentOf, withCode } from './text/read.js'
 
 const metadataOf = (text: string) => readFrontMatter(Buffer.from(text), 'page.md')
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { contentOf, headingsOf } from './read.js'
+import { contentOf, headingsOf } from './text/read.js'
 
 const inPlainText = (text: string) => headingsOf(text, 'rules.txt')
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { linesOf, read } from './read.js'
+import { linesOf, read } from '../sandbox/read.js'
 
 const CONTENT = '<h1>휴가 안내</h1><p>연차는 <b>15</b>일&nbsp;이다.<del>10일</del></p>'
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { hwpOfRuns, hwpx, hangulParagraph as paragraph } from '../../support/office-files.js'
-import { linesOf, pagesOf } from './read.js'
+import { linesOf, pagesOf } from '../sandbox/read.js'
 
 const text = (words: string, options = {}) => paragraph(`<hp:t>${words}</hp:t>`, options)
 const nested = (name: string, words: string) =>

@@ -1,7 +1,7 @@
 import { readFileSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { runCli } from '../../support/cli.js'
+import { runCli } from '../support/cli.js'
 import {
   docx,
   hwp,
@@ -12,8 +12,8 @@ import {
   pptx,
   rulebook,
   xlsx,
-} from '../../support/office-files.js'
-import { createSite, scratchFolder, writeFiles } from '../../support/site.js'
+} from '../support/office-files.js'
+import { createSite, scratchFolder, writeFiles } from '../support/site.js'
 
 const WRITERS = {
   'a.docx': docx,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { pptx, xlsx, zip } from '../../support/office-files.js'
-import { linesOf, pagesOf, read } from './read.js'
+import { linesOf, pagesOf, read } from '../sandbox/read.js'
 
 const ROWS = [
   ['이름', '금액'],

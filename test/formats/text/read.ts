@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
-import { toContent } from '../../src/formats/content.js'
-import { parseTextFile } from '../../src/formats/text/text-file.js'
+import { toContent } from '../../../src/formats/content.js'
+import { parseTextFile } from '../../../src/formats/text/text-file.js'
 
 export const blocksOf = (file: string | Uint8Array, name = 'page.md') =>
   parseTextFile(typeof file === 'string' ? Buffer.from(file) : file, name).blocks

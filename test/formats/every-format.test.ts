@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { createChunker, DEFAULT_CHUNKING } from '../../../src/chunking/chunker.js'
-import { embeddedInput } from '../../../src/chunking/types.js'
+import { createChunker, DEFAULT_CHUNKING } from '../../src/chunking/chunker.js'
+import { embeddedInput } from '../../src/chunking/types.js'
 import {
   cellsOf,
   docx,
@@ -11,8 +11,8 @@ import {
   rulebook,
   type Table,
   xlsx,
-} from '../../support/office-files.js'
-import { contentOf, linesOf, read } from './read.js'
+} from '../support/office-files.js'
+import { contentOf, linesOf, read } from './sandbox/read.js'
 
 const DOCUMENTS = {
   'rules.docx': (body) => docx(body),

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { pdf, pdfOfPages, pdfText, rulebook, wrapped } from '../../support/office-files.js'
-import { contentOf, linesOf, read } from './read.js'
+import { contentOf, linesOf, read } from '../sandbox/read.js'
 
 const linesOfPage = (content: string) => linesOf(pdfOfPages([content]), 'a.pdf')
 const column = (lines: string[], x: number, y = 100) =>

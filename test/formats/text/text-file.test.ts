@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { readFrontMatter } from '../../src/formats/front-matter.js'
-import { canonicalText } from '../../src/identity/canonical-text.js'
-import { JeongbonError } from '../../src/support/errors.js'
+import { readFrontMatter } from '../../../src/formats/front-matter.js'
+import { canonicalText } from '../../../src/identity/canonical-text.js'
+import { JeongbonError } from '../../../src/support/errors.js'
 import { contentOf, withCode } from './read.js'
 
 const CLEAN = '---\nreaders: [똠방]\n---\n# 똠방\n\n제1조(햏) 똠방\n햏\n\n- 햏\n'

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { headingTitle } from '../../src/formats/content.js'
+import { headingTitle } from '../../../src/formats/content.js'
 import { blocksOf, contentOf, headingsOf } from './read.js'
 
 const textOf = (markdown: string) => contentOf(markdown).text

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { docx, wordParagraph as paragraph, wordRun as run } from '../../support/office-files.js'
-import { linesOf, pagesOf } from './read.js'
+import { linesOf, pagesOf } from '../sandbox/read.js'
 
 const level = (at: number, format: string, text: string, more = '') =>
   `<w:lvl w:ilvl="${at}"><w:start w:val="1"/><w:numFmt w:val="${format}"/><w:lvlText w:val="${text}"/>${more}</w:lvl>`
