@@ -6,7 +6,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { toContent } from '../src/formats/content.js'
-import { OfficeParsers } from '../src/formats/sandbox/index.js'
+import { OfficeParsers } from '../src/formats/sandbox/pool.js'
 import { faultOf } from '../src/support/errors.js'
 
 interface Sample {

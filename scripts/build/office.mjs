@@ -1,4 +1,4 @@
-// Copies the data that the PDF reader loads from beside its own code.
+// Copies the data that the PDF parser loads from beside its own code.
 import { cpSync } from 'node:fs'
 
 const WEIGHTS = 'formats/pdf/spacing-weights.txt'

@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { textFormatOf } from '../formats/text/text-format.js'
+import { textFormatOf } from '../formats/table.js'
 import type { Metadata } from '../identity/types.js'
 import { foldKey } from '../policy/fields.js'
 import { groupBy } from '../support/collections.js'

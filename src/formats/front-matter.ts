@@ -3,8 +3,8 @@ import { canonicalText } from '../identity/canonical-text.js'
 import type { Metadata, MetadataValue } from '../identity/types.js'
 import { isReadersKey } from '../policy/readers.js'
 import { JeongbonError, messageOf } from '../support/errors.js'
+import { textFormatOf } from './table.js'
 import { readText } from './text/read-text.js'
-import { textFormatOf } from './text/text-format.js'
 
 const LENGTH_MAX = 65_536
 const DEPTH_MAX = 16

@@ -1,6 +1,6 @@
 import type { Metadata } from '../identity/types.js'
 import { decodeText } from '../support/decode.js'
-import { textFormatOf } from './text/text-format.js'
+import { textFormatOf } from './table.js'
 
 const HEAD_BYTES = 65_536
 /** Past this many lines of prose, `key: value` is part of the text. */

@@ -1,9 +1,10 @@
+import { hashOf } from '../identity/hash.js'
 import type { Context } from '../support/context.js'
 import { JeongbonError } from '../support/errors.js'
 import { MEGABYTE } from './limits.js'
-import { OfficeParsers, officePolicy } from './sandbox/index.js'
+import { OfficeParsers } from './sandbox/pool.js'
 import type { ParserSettings } from './settings.js'
-import { textFormatOf } from './text/text-format.js'
+import { formatNamed, SANDBOXED_VERSION } from './table.js'
 import type { ParsedDocument } from './types.js'
 
 export const FILE_BYTES_MAX = 100 * MEGABYTE
@@ -14,8 +15,13 @@ interface ParseOptions {
 }
 
 /** The versioned policy under which a file is parsed, or undefined for an unsupported one. */
-export function parserPolicy(fileName: string, options: ParseOptions = {}): string | undefined {
-  return officePolicy(fileName, options) ?? textFormatOf(fileName)?.policy
+export function parserPolicy(
+  fileName: string,
+  { converter }: ParseOptions = {},
+): string | undefined {
+  if (converter) return `converter/${SANDBOXED_VERSION}/${hashOf(...converter).slice(0, 16)}`
+  const format = formatNamed(fileName)
+  return format && `${format.name}/${format.input === 'text' ? format.version : SANDBOXED_VERSION}`
 }
 
 /** Turns a file of any supported format into blocks. Each parser loads on first use. */
@@ -46,14 +52,16 @@ export class Parsers {
         { hint: 'Split it into smaller files.' },
       )
     }
-    if (officePolicy(fileName, options)) return this.#office.parse(bytes, fileName, options, signal)
-    if (!textFormatOf(fileName)) {
+    if (options.converter) return this.#office.parse(bytes, fileName, options, signal)
+    const format = formatNamed(fileName)
+    if (!format) {
       throw new JeongbonError('FORMAT_UNSUPPORTED', `${fileName} is not of a supported format.`, {
         hint: 'Save it as PDF, DOCX, HWPX or Markdown, or name a converter for it.',
       })
     }
-    const { parseTextFile } = await import('./text/text-file.js')
-    return parseTextFile(bytes, fileName)
+    if (format.input !== 'text') return this.#office.parse(bytes, fileName, options, signal)
+    const [{ bodyOf }, parse] = await Promise.all([import('./text/text-file.js'), format.load()])
+    return parse(bodyOf(bytes, fileName))
   }
 
   close(): Promise<void> {

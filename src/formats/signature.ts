@@ -1,7 +1,6 @@
 import { unicodeDecoder } from '../support/decode.js'
 import { drmProtected, legacyFormat, picture } from './faults.js'
-
-export type Signature = 'pdf' | 'zip' | 'compound' | 'hwpml' | 'html'
+import type { FileStart } from './format.js'
 
 const HEAD_BYTES = 1024
 const DRM_PRODUCTS = [
@@ -20,23 +19,21 @@ const LEGACY_FORMATS = [
 ] as const
 const PICTURES = ['\x89PNG', '\xFF\xD8\xFF', 'GIF87a', 'GIF89a', 'II*\0', 'MM\0*']
 
-/** What a file's first bytes say that it is. Throws for a format that is known but not read. */
-export function signatureOf(bytes: Buffer): Signature | undefined {
+export function startOf(bytes: Buffer, extension: string): FileStart {
   const head = bytes.toString('latin1', 0, HEAD_BYTES)
+  return { head, headText: unicodeDecoder(bytes).decode(bytes.subarray(0, HEAD_BYTES)), extension }
+}
+
+export function containerOf({ head }: FileStart): 'zip' | 'compound' | undefined {
   if (head.startsWith('PK\x03\x04') || head.startsWith('PK\x05\x06')) return 'zip'
-  if (head.startsWith('\xD0\xCF\x11\xE0')) return 'compound'
+  return head.startsWith('\xD0\xCF\x11\xE0') ? 'compound' : undefined
+}
+
+/** Throws for a file whose first bytes show a format that is known, but not read. */
+export function refuseUnreadable({ head }: FileStart): void {
   const drm = DRM_PRODUCTS.find(([pattern]) => pattern.test(head))
   if (drm) throw drmProtected(drm[1])
   const legacy = LEGACY_FORMATS.find(([pattern]) => pattern.test(head))
   if (legacy) throw legacyFormat(legacy[1], legacy[2])
   if (PICTURES.some((start) => head.startsWith(start))) throw picture()
-  if (/(?:^.{0,8}|[\r\n])%PDF-\d/.test(head)) return 'pdf'
-
-  const text = unicodeDecoder(bytes).decode(bytes.subarray(0, HEAD_BYTES))
-  if (/^\s*</.test(text) && /<(?:!DOCTYPE )?HWPML\b/.test(text)) return 'hwpml'
-  return /^\s*<(?:\?xml|!--|!doctype html|(?:html|head|body|meta|title|link|script|style|div|center|form|table)[\s>])/i.test(
-    text,
-  )
-    ? 'html'
-    : undefined
 }

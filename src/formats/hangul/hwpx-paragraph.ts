@@ -28,7 +28,7 @@ const NESTED_KINDS: Readonly<Record<string, 'box' | 'note' | 'margin'>> = {
 /** A field's start holds the text of a memo; `default` repeats a `case` for older programs. */
 const LEFT_OUT = new Set(['hiddenComment', 'fieldBegin', 'default'])
 
-export class ParagraphReader {
+export class ParagraphParser {
   /** A tracked deletion may run over several paragraphs. */
   #isDeleted = false
 

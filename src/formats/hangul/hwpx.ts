@@ -3,7 +3,7 @@ import { descendants, parseXml } from '../containers/xml.js'
 import { passwordProtected } from '../faults.js'
 import type { DraftDocument } from '../structure/draft.js'
 import { Body } from './body.js'
-import { ParagraphReader } from './hwpx-paragraph.js'
+import { ParagraphParser } from './hwpx-paragraph.js'
 import { definitionsOf } from './xml-definitions.js'
 
 const SECTION = /^contents\/section(\d+)\.xml$/
@@ -16,11 +16,11 @@ export async function readHwpx(archive: Archive): Promise<DraftDocument> {
   const sections = archive.paths.filter((path) => SECTION.test(path))
 
   const body = new Body(definitionsOf(header, 'hwpx'))
-  const reader = new ParagraphReader()
+  const parser = new ParagraphParser()
   for (const path of sections.sort((left, right) => numberOf(left) - numberOf(right))) {
     parseXml(await archive.read(path), (element, parent) => {
       const isMain = element.name === 'p' && parent.name === 'sec'
-      if (isMain) body.add(reader.read(element))
+      if (isMain) body.add(parser.read(element))
       return isMain
     })
   }

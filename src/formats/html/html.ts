@@ -38,13 +38,13 @@ export function readHtml(text: string): DraftDocument {
 }
 
 function draftsOf(container: Element, style: RunStyle): RawBlock[] {
-  const reader = new FlowReader()
-  reader.readAll(container, style)
-  reader.endParagraph()
-  return reader.drafts
+  const parser = new FlowParser()
+  parser.readAll(container, style)
+  parser.endParagraph()
+  return parser.drafts
 }
 
-class FlowReader {
+class FlowParser {
   readonly drafts: RawBlock[] = []
   #runs = new Runs()
   /** Of the list item whose first text has not come yet. */

@@ -33,7 +33,7 @@ export class OfficeParsers {
     } catch (error) {
       if (!(error instanceof JeongbonError) || error === signal?.reason) throw error
       const { code, message, hint, retryable } = error
-      // Readers shared with other formats write whole sentences.
+      // Parsers shared with other formats write whole sentences.
       const separator = /^[A-Z]/.test(message) ? ': ' : ' '
       throw new JeongbonError(code, fileName + separator + message, { hint, retryable })
     }

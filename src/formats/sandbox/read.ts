@@ -10,16 +10,13 @@ import {
   passwordProtected,
   unknownFormat,
 } from '../faults.js'
-import { readHwp } from '../hangul/hwp.js'
-import { readHwpml } from '../hangul/hwpml.js'
-import { readHwpx } from '../hangul/hwpx.js'
-import { readHtml } from '../html/html.js'
+import type { FileStart, Format } from '../format.js'
+import { looksLikeHtml } from '../html/detect.js'
 import type { OfficeLimits } from '../limits.js'
-import { readPptx } from '../ooxml/slides/pptx.js'
-import { readDocx } from '../ooxml/word/docx.js'
-import { type Signature, signatureOf } from '../signature.js'
+import { containerOf, refuseUnreadable, startOf } from '../signature.js'
 import type { DraftDocument } from '../structure/draft.js'
 import { finish } from '../structure/finish.js'
+import { FORMATS } from '../table.js'
 import { readText } from '../text/read-text.js'
 import type { ParsedDocument } from '../types.js'
 
@@ -36,19 +33,11 @@ export async function readOfficeFile(
   fileName: string,
   limits: OfficeLimits,
 ): Promise<ParsedDocument> {
-  const signature = signatureOf(bytes)
-  const extension = extname(fileName).toLowerCase()
-  // Business systems export web pages and tab-separated text under the names of Word and Excel.
-  if (signature === 'html' && /^\.(?:xls|doc|csv|tsv)$/.test(extension)) return readPage(bytes)
-  if (signature !== 'html' && signature) return finish(await read(signature, bytes, limits))
-  if (/^\.x?html?$/.test(extension)) return readPage(bytes)
-  if (/^\.(?:csv|tsv|xls)$/.test(extension)) {
-    readText(bytes, 'It')
-    const { readCsv } = await import('../csv/csv.js')
-    return finish(readCsv(bytes))
-  }
+  const start = startOf(bytes, extname(fileName).toLowerCase())
+  const draft = await readRecognised(bytes, start, limits)
+  if (draft) return finish(draft)
   if (bytes.length === 0) throw noText()
-  if (signature) throw unknownFormat('a web page')
+  if (looksLikeHtml(start.headText)) throw unknownFormat('a web page')
   throw unknownFormat(
     /[\0\uFFFD]/.test(decodeText(bytes.subarray(0, 4096)).slice(0, -2))
       ? 'unknown binary data'
@@ -56,11 +45,12 @@ export async function readOfficeFile(
   )
 }
 
-/** A converter may write any format that is read here, or Markdown. */
+/** A converter may write any format that its bytes identify, a whole web page, or Markdown. */
 export async function readConverted(bytes: Buffer, limits: OfficeLimits): Promise<ParsedDocument> {
-  const signature = signatureOf(bytes)
-  if (signature === 'html' && isWholePage(bytes)) return readPage(bytes)
-  if (signature !== 'html' && signature) return finish(await read(signature, bytes, limits))
+  const start = startOf(bytes, '')
+  const extension = looksLikeHtml(start.headText) && isWholePage(bytes) ? '.html' : ''
+  const draft = await readRecognised(bytes, { ...start, extension }, limits)
+  if (draft) return finish(draft)
   const { parseMarkdown } = await import('../text/markdown.js')
   // pdftotext and OCR programs end each page with a form feed.
   const pages = readText(bytes, "The converter's output").split('\f')
@@ -81,47 +71,54 @@ function isWholePage(bytes: Buffer): boolean {
   return /^\s*<(?:\?xml|!doctype html|html|head|body|meta|title)[\s>]/i.test(head)
 }
 
-function readPage(bytes: Buffer): ParsedDocument {
-  const declared = /<meta[^<>]+charset=["']?([\w-]+)/i.exec(bytes.toString('latin1', 0, 2048))?.[1]
-  return finish(readHtml(readText(bytes, 'It', declared)))
+function formatsOf<Input extends Format['input']>(
+  input: Input,
+): Extract<Format, { input: Input }>[] {
+  return FORMATS.filter(
+    (format): format is Extract<Format, { input: Input }> => format.input === input,
+  )
 }
 
-async function read(
-  signature: Exclude<Signature, 'html'>,
+/** Undefined for a file that is in no container, and that no row of the table recognises. */
+async function readRecognised(
   bytes: Buffer,
+  start: FileStart,
   { unpackedBytesMax }: OfficeLimits,
-): Promise<DraftDocument> {
-  switch (signature) {
-    case 'pdf':
-      return (await import('../pdf/pdf.js')).readPdf(bytes)
-    case 'zip':
-      return readArchive(await Archive.open(bytes, unpackedBytesMax))
-    case 'compound':
-      return readCompound(streamsOf(bytes), unpackedBytesMax)
-    case 'hwpml':
-      return readHwpml(bytes)
-  }
+): Promise<DraftDocument | undefined> {
+  const container = containerOf(start)
+  if (container === 'zip') return readArchive(await Archive.open(bytes, unpackedBytesMax))
+  if (container === 'compound') return readCompound(streamsOf(bytes), unpackedBytesMax)
+  refuseUnreadable(start)
+  const format = formatsOf('bytes').find(
+    ({ recognises, extensions }) => recognises?.(start) ?? extensions.includes(start.extension),
+  )
+  return format && (await format.load())(bytes)
 }
 
 async function readArchive(archive: Archive): Promise<DraftDocument> {
-  if (archive.has('Contents/section0.xml')) return readHwpx(archive)
+  const format = formatsOf('zip').find(({ recognises }) => recognises(archive))
+  if (format) return (await format.load())(archive)
+
   const usual = ['word/document.xml', 'xl/workbook.xml', 'ppt/presentation.xml']
   const [main = usual.find((path) => archive.has(path))] = pathsOf(
     await archive.relations(''),
     'officeDocument',
   )
-  if (!main)
+  const office = main && formatsOf('office').find(({ recognises }) => recognises(main))
+  if (!main || !office) {
     throw unknownFormat(archive.has('content.xml') ? 'an OpenDocument file' : 'a ZIP archive')
+  }
   if (!archive.has(main)) throw damaged(`its part ${main} is missing`)
   if (main.endsWith('.bin')) throw legacyFormat('Excel binary', 'XLSX')
-  if (main.startsWith('ppt/')) return readPptx(archive, main)
-  if (main.startsWith('xl/'))
-    return (await import('../ooxml/workbook/xlsx.js')).readXlsx(archive, main)
-  return readDocx(archive, main)
+  return (await office.load())(archive, main)
 }
 
-function readCompound(streams: Map<string, Buffer>, unpackedBytesMax: number): DraftDocument {
-  if (streams.has('FileHeader')) return readHwp(streams, unpackedBytesMax)
+async function readCompound(
+  streams: Map<string, Buffer>,
+  unpackedBytesMax: number,
+): Promise<DraftDocument> {
+  const format = formatsOf('compound').find(({ recognises }) => recognises(streams))
+  if (format) return (await format.load())(streams, unpackedBytesMax)
   if ([...streams.keys()].some((path) => /DRM(?:Encrypted|Content|Transform)/.test(path))) {
     throw drmProtected('Microsoft Rights Management')
   }

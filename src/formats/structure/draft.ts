@@ -8,7 +8,7 @@ export interface TextStyle {
   readonly bold: boolean
 }
 
-/** A block as a reader finds it, before unstyled headings and lists are told apart. */
+/** A block as a parser finds it, before unstyled headings and lists are told apart. */
 export type RawBlock = Block & { readonly look?: TextStyle | undefined }
 
 export interface DraftDocument {

@@ -8,7 +8,7 @@ import { withVisualHeadings } from './visual-headings.js'
 /** What is left of `- 3 -`, `Page 3 of 9` or `3쪽` once the number is gone. */
 const PAGE_NUMBER_FRAME = /^(?:[\P{L}]|page|of|p|쪽|페이지)*$/iu
 
-/** The last step of every reader, so that the same text gives the same blocks in any format. */
+/** The last step of every parser, so that the same text gives the same blocks in any format. */
 export function finish({ drafts, margins = [], title }: DraftDocument): ParsedDocument {
   const blocks = withVisualHeadings(drafts.flatMap(cleaned)).map(toBlock)
   const margin = marginText(margins, blocks)

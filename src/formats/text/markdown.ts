@@ -29,12 +29,12 @@ parser.validateLink = (target) => /^[!-~]*$|^[a-z]+:|^\.{0,2}\/|#|\.[a-z]{2,5}$/
 /** Reads Markdown, MDX or plain text, without front matter, into blocks of its readable text. */
 export function parseMarkdown(text: string): ParsedDocument {
   checkLines(text, 'The text')
-  const reader = new BlockReader()
-  reader.read(withoutMarkup(canonicalText(text)), 0)
-  return { blocks: reader.blocks }
+  const parser = new BlockParser()
+  parser.read(withoutMarkup(canonicalText(text)), 0)
+  return { blocks: parser.blocks }
 }
 
-class BlockReader {
+class BlockParser {
   readonly blocks: Block[] = []
   /** Collects the link references. */
   readonly #env: Env = {}

@@ -1,7 +1,7 @@
 import { CodeSpans } from './code-spans.js'
 import { pipeTableAt } from './html-table.js'
 import { BYTES_MAX } from './limits.js'
-import { matchAt, type Tag, TagReader } from './tags.js'
+import { matchAt, type Tag, TagScanner } from './tags.js'
 
 /** A line break that does not end a table row or a heading. */
 const BREAK = '&#10;'
@@ -35,7 +35,7 @@ export function withoutMarkup(source: string): string {
 class MarkupRemover {
   readonly #source: string
   readonly #isCell: boolean
-  readonly #tags: TagReader
+  readonly #tags: TagScanner
   readonly #codeSpans: CodeSpans
   /** Repeated cells may make a text no longer than a file could be. */
   #tableLengthLeft = BYTES_MAX
@@ -47,7 +47,7 @@ class MarkupRemover {
   constructor(source: string, isCell: boolean) {
     this.#source = source
     this.#isCell = isCell
-    this.#tags = new TagReader(source)
+    this.#tags = new TagScanner(source)
     this.#codeSpans = new CodeSpans(source)
     for (const [, name = ''] of source.matchAll(/<\/([\w.:-]{0,64})\s?>/g)) {
       this.#closedNames.add(name.toLowerCase())

@@ -17,7 +17,7 @@ export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecAr
 }
 
 /** Reads the HTML and JSX of one source. No failed search is repeated, which keeps it linear. */
-export class TagReader {
+export class TagScanner {
   readonly #source: string
   readonly #absentFrom = new Map<string, number>()
   #closingBraces: Map<number, number> | undefined

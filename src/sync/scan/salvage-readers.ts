@@ -1,5 +1,5 @@
 import type { Entry } from '../../connectors/types.js'
-import { textFormatOf } from '../../formats/text/text-format.js'
+import { textFormatOf } from '../../formats/table.js'
 import { NOBODY, ownReaders } from '../../policy/readers.js'
 import type { PolicyRules, ReaderLists } from '../../policy/types.js'
 import { faultOf } from '../../support/errors.js'

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { afterAll, expect, test } from 'vitest'
-import { OfficeParsers } from '../../../src/formats/sandbox/index.js'
+import { OfficeParsers } from '../../../src/formats/sandbox/pool.js'
 import {
   compound,
   docx,

@@ -2,11 +2,8 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import {
-  type OfficeLimits,
-  OfficeParsers,
-  officePolicy,
-} from '../../../src/formats/sandbox/index.js'
+import type { OfficeLimits } from '../../../src/formats/limits.js'
+import { OfficeParsers } from '../../../src/formats/sandbox/pool.js'
 import { docx } from '../../support/office-files.js'
 
 const FILE = docx(['본문'])
@@ -124,13 +121,4 @@ test('files are read side by side, in no more processes than allowed', async () 
   )
   const documents = await Promise.all([1, 2, 3, 4].map(() => parsers.parse(FILE, 'a.pdf', meet)))
   expect(new Set(documents.map((document) => JSON.stringify(document))).size).toBe(2)
-})
-
-test('the policy follows the format and the converter', () => {
-  expect(officePolicy('A.HWP', {})).toBe(officePolicy('b.hwp', {}))
-  expect(officePolicy('a.zip', {})).toBeUndefined()
-  const policies = [undefined, ['ocr'], ['ocr', '-l']].map((converter) =>
-    officePolicy('a.pdf', { converter }),
-  )
-  expect(new Set(policies).size).toBe(3)
 })

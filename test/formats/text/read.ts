@@ -1,9 +1,17 @@
 import { expect } from 'vitest'
 import { toContent } from '../../../src/formats/content.js'
-import { parseTextFile } from '../../../src/formats/text/text-file.js'
+import { textFormatOf } from '../../../src/formats/table.js'
+import { bodyOf } from '../../../src/formats/text/text-file.js'
+
+const PARSERS = {
+  markdown: await textFormatOf('.md').load(),
+  plain: await textFormatOf('.txt').load(),
+}
 
 export const blocksOf = (file: string | Uint8Array, name = 'page.md') =>
-  parseTextFile(typeof file === 'string' ? Buffer.from(file) : file, name).blocks
+  PARSERS[textFormatOf(name).name](
+    bodyOf(typeof file === 'string' ? Buffer.from(file) : file, name),
+  ).blocks
 
 export const contentOf = (file: string | Uint8Array, name?: string) =>
   toContent(blocksOf(file, name))

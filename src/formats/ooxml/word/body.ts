@@ -54,7 +54,7 @@ interface OpenParagraph {
 }
 
 /** Reads the paragraphs and tables of one part of a Word file, in order. */
-export class BodyReader {
+export class BodyParser {
   readonly pages = new Pages()
   hasTitle = false
   readonly #styles: Styles

@@ -7,7 +7,7 @@ import {
   textOfDrafts,
   withTrustedPages,
 } from '../../structure/draft.js'
-import { BodyReader } from './body.js'
+import { BodyParser } from './body.js'
 import { Lists } from './lists.js'
 import { Styles } from './styles.js'
 
@@ -32,21 +32,21 @@ export async function readDocx(archive: Archive, path: string): Promise<DraftDoc
     if (drawing) linked.set(`${referrer} ${relation.id}`, drawing)
   }
 
-  const reader = new BodyReader(styles, lists, linked)
+  const parser = new BodyParser(styles, lists, linked)
   const drafts: RawBlock[] = []
   parseXml(await archive.read(path), (element, parent) => {
-    if (parent.name === 'body') append(drafts, reader.readWithNotes(element))
+    if (parent.name === 'body') append(drafts, parser.readWithNotes(element))
     return parent.name === 'body'
   })
 
   const margins: string[] = []
   for (const marginPath of pathsOf(relations, 'header', 'footer').sort()) {
     const margin = await archive.xml(marginPath)
-    if (margin) margins.push(textOfDrafts(new BodyReader(styles, lists).read(margin)))
+    if (margin) margins.push(textOfDrafts(new BodyParser(styles, lists).read(margin)))
   }
   const settled = (draft: RawBlock): RawBlock => ({
     ...draft,
-    ...(draft.kind === 'heading' && !reader.hasTitle && { level: draft.level - 1 }),
+    ...(draft.kind === 'heading' && !parser.hasTitle && { level: draft.level - 1 }),
   })
-  return { drafts: withTrustedPages(drafts.map(settled), reader.pages.isKnown), margins }
+  return { drafts: withTrustedPages(drafts.map(settled), parser.pages.isKnown), margins }
 }
