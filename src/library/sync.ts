@@ -2,7 +2,11 @@ import { setTimeout } from 'node:timers/promises'
 import { type TenantOptions, tenantOf } from '../config/call-options.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
 import { addReports, emptyReport, type SyncReport } from '../sync/report.js'
-import { type NamedConnector, resolveConnectors } from '../sync/scan/resolve-connectors.js'
+import {
+  type NamedConnector,
+  replacementOf,
+  resolveConnectors,
+} from '../sync/scan/resolve-connectors.js'
 import type { Lister } from '../sync/scan/scan-source.js'
 import { listerOf, syncConnector } from '../sync/sync.js'
 import { readGateStamp } from '../verified/vectors.js'
@@ -82,7 +86,9 @@ async function watchOne(
 ): Promise<void> {
   const { signal, onReport, onError } = options
   const { watchConnector } = await import('../connectors/watch.js')
-  const changes = watchConnector(connector.settings, { signal, skip: [workspace.folder] })[
+  const replaced = new AbortController()
+  const until = AbortSignal.any([replaced.signal, ...(signal ? [signal] : [])])
+  const changes = watchConnector(connector.settings, { signal: until, skip: [workspace.folder] })[
     Symbol.asyncIterator
   ]()
   let change = await changes.next()
@@ -90,9 +96,18 @@ async function watchOne(
   for (let unattended = false; !change.done; unattended = true) {
     let isWorthRetrying = true
     try {
+      // Someone may have edited the configuration and synced. Going on with the rules that this
+      // watch began with would undo that, and reopen whatever they had restricted or excluded.
+      const newer = await replacementOf(workspace, tenantOf(options), connector)
+      if (newer) {
+        replaced.abort()
+        const { tenant, allowMassDelete } = options
+        return watchOne(workspace, newer, { tenant, allowMassDelete, signal, onReport, onError })
+      }
       const list = listerOf(workspace, connector, signal, change.value)
       const report = await syncOne(workspace, connector, { ...options, unattended }, list)
       onReport?.(report)
+      connector = { ...connector, isStored: true }
       isWorthRetrying = report.failures.length > 0
     } catch (error) {
       if (!(error instanceof JeongbonError) || error instanceof UsageError) throw error

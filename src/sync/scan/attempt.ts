@@ -43,7 +43,8 @@ export function beginAttempt(
     const sequence = await takeSequence(db, tenant)
     const before = await connectorOf(db, { tenant, name: connector.name })
     // Rules that came from the catalog may have been replaced there since.
-    const isStored = before && !Object.hasOwn(workspace.config.connectors, connector.name)
+    const isStored =
+      before && (connector.isStored || !Object.hasOwn(workspace.config.connectors, connector.name))
     const attempt: SyncAttempt = {
       name: connector.name,
       settings: isStored

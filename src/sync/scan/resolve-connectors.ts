@@ -4,6 +4,7 @@ import { readConnectors } from '../../catalog/connectors.js'
 import { checkName } from '../../catalog/tenants.js'
 import { isS3, resolveLocation } from '../../connectors/location.js'
 import type { ConnectorSettings } from '../../connectors/settings.js'
+import { canonicalJson } from '../../identity/hash.js'
 import { UsageError } from '../../support/errors.js'
 import type { Workspace } from '../../workspace/workspace.js'
 
@@ -11,6 +12,8 @@ import type { Workspace } from '../../workspace/workspace.js'
 export interface NamedConnector {
   readonly name: string
   readonly settings: ConnectorSettings
+  /** Its settings are in the catalog already, so others found there later are newer. */
+  readonly isStored?: boolean
 }
 
 export interface Target {
@@ -54,6 +57,19 @@ export async function resolveConnectors(
     if (before?.settings.path !== connector.settings.path) refuseMissing(connector.settings.path)
   }
   return chosen
+}
+
+/** The connector as the catalog has it now, if a sync elsewhere has given it other settings. */
+export async function replacementOf(
+  { catalog }: Workspace,
+  tenant: string,
+  { name, settings, isStored }: NamedConnector,
+): Promise<NamedConnector | undefined> {
+  if (!isStored) return undefined
+  const rows = await catalog.read((db) => readConnectors(db, tenant))
+  const stored = rows.find((row) => row.name === name)?.settings
+  if (stored === undefined || stored === canonicalJson(settings)) return undefined
+  return { name, settings: JSON.parse(stored), isStored }
 }
 
 function chooseKnown(known: readonly NamedConnector[], name: string | undefined): NamedConnector[] {
