@@ -2,11 +2,12 @@ import { foldTyping, normaliseQuestion } from '../../analysis/normalise.js'
 import { disagreement, type Setting } from './agreement.js'
 import { readEnglish } from './english.js'
 import { readKorean } from './korean.js'
+import { asksAnotherPart } from './korean-roles.js'
 import { rearrangement } from './order.js'
 import { type Match, type Question, type Reading, type Term, VERB_MARK } from './terms.js'
 
 /** Raise it whenever `objection` changes its verdicts. */
-export const GUARD_VERSION = 'guard/3'
+export const GUARD_VERSION = 'guard/4'
 
 const QUESTION_CHARACTERS_MAX = 300
 const HANGUL = /[가-힣]/
@@ -115,7 +116,8 @@ function askAlike(left: Question, right: Question, setting: Setting): boolean {
     terms.filter(({ asks }) => asks && !(setting.isChoice && asks === 'what')),
   )
   if (own.length > 0 && other.length > 0) {
-    return typeof align(own, other, setting) !== 'string'
+    const matches = align(own, other, setting)
+    return typeof matches !== 'string' && !matches.some(asksAnotherPart)
   }
   const [only, ...more] = [...own, ...other]
   if (setting.isChoice) return !only || /when|where|who/.test(only.asks ?? '')

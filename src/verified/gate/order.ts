@@ -1,3 +1,4 @@
+import { changesPart } from './korean-roles.js'
 import { type Match, type Placed, VERB_MARK } from './terms.js'
 
 const SIDES = [0, 1] as const
@@ -8,12 +9,20 @@ type Parts = ReadonlyMap<Match, string | undefined>
 export function rearrangement(matches: readonly Match[], isChoice: boolean): string | undefined {
   const pair = isChoice ? crossed(matches) : exchanged(matches)
   if (pair) return `${pair.map(({ text }) => `"${text}"`).join(' and ')} have changed places.`
-  if (isChoice) return undefined
-  const odd = matches.find((match) =>
-    [losesPreposition, endsEarly, mayBeLongerNoun].some((isOdd) => isOdd(match, matches)),
-  )
+  const checks = isChoice
+    ? [swapsActor]
+    : [losesPreposition, endsEarly, mayBeLongerNoun, changesPart]
+  const odd = matches.find((match) => checks.some((isOdd) => isOdd(match, matches)))
   if (odd) return `The questions differ in role at "${odd.text}".`
-  return listAlike(matches) ? undefined : 'Only one question joins its words with "and".'
+  return isChoice || listAlike(matches)
+    ? undefined
+    : 'Only one question joins its words with "and".'
+}
+
+/** Alternatives shed their particles when they are listed (팀장과 파트장 중), but keep their part. */
+function swapsActor(match: Match, matches: readonly Match[]): boolean {
+  const isMarked = ({ role = '' }: Placed) => /^(?:subject|topic|object)$/.test(role)
+  return match.sides.every(isMarked) && changesPart(match, matches)
 }
 
 /** Who pays for the contractor is not who pays the contractor. */
