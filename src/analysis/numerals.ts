@@ -71,6 +71,7 @@ const SPELLED = `(?=[${DIGITS}십백천만])(?:${SPELLED_GROUP}억 ?)?(?:${SPELL
 /** `(단위: 천원)` and `금액(백만원)` name the unit of a table, and are no amounts. */
 const STARTS_WORD =
   '(?<=^|[^가-힣\\d]|(?<![가-힣])일?금)(?<!\\d |단위 ?:? ?)(?!(?<=\\()(?:천|만|백만) ?원\\))'
+const ENDS_UNIT = '(?:[은는이을의에로으만도간씩입인까부]|(?![가-힣]))'
 
 /**
  * Many words are spelled like numbers (사원, 만일, 천만에요), so a number in Hangul counts only
@@ -79,6 +80,7 @@ const STARTS_WORD =
 const SPELLED_NUMBER = new RegExp(
   `${STARTS_WORD}(?:${SPELLED}(?<=[십백천만억]${D}?)(?= ?(?:${WON}|달러))` +
     `|(?:${D}?백)?(?:${D}십${D}??|십${D}|십(?= ))(?= ?(?:개월|퍼센트|프로|시간|[일년분명회])(?! ?(?:개월|[일년분명회])))` +
+    `|(?:${D} ?(?=개월|퍼센트)|(?!이)${D} (?=일|년|주)|[삼오육칠팔](?=일|년))(?=(?:개월|퍼센트|주일|.)${ENDS_UNIT})` +
     `|${D}[십백천]만(?![가-힣]))`,
   'g',
 )

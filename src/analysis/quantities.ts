@@ -11,7 +11,12 @@ export interface Quantity {
 }
 
 const DAYS = ['하루', '이틀', '사흘', '나흘', '닷새', '엿새']
-const NATIVE = ['한', '두', '세', '네', '다섯', '여섯', '일곱', '여덟', '아홉', '열']
+const NATIVE = ['한', '두', '세', '네', '다섯', '여섯', '일곱', '여덟', '아홉']
+const NATIVE_TENS = ['열', '스물', '서른', '마흔', '쉰']
+const NATIVE_COUNT = new RegExp(
+  `(?<![가-힣])(?=[가-힣])(${NATIVE_TENS.join('|')}|스무)?(${NATIVE.join('|')})? (?=달|번|시간|명|차례|(?<=[가-힣]{2} )일)`,
+  'g',
+)
 const ONES =
   `one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
   sixteen seventeen eighteen nineteen`.split(/\s+/)
@@ -59,7 +64,7 @@ export const isMoney = ({ unit }: Quantity): boolean => CURRENCIES.has(unit)
  * dollars, 사흘 is 3일, and 100분의 50 is 50%.
  */
 export function quantitiesIn(text: string): Quantity[] {
-  const plain = inDigits(foldTyping(text).toLowerCase())
+  const plain = withDigits(text)
   return Array.from(plain.matchAll(NUMERAL), ({ 0: numeral, index }) => {
     const after = plain.slice(index + numeral.length, index + numeral.length + 40)
     const leading = plain.slice(Math.max(0, index - 24), index)
@@ -75,8 +80,9 @@ export function quantitiesIn(text: string): Quantity[] {
   })
 }
 
-function inDigits(text: string): string {
-  return koreanNumbersInDigits(text)
+/** Folded, in lower case, and with its numbers in digits. */
+export function withDigits(text: string): string {
+  return koreanNumbersInDigits(foldTyping(text).toLowerCase())
     .replace(/(?<=\d),(?=\d{3}(?!\d))/g, '')
     .replace(/(?<=\d억 ?\d천)(?! ?(?:[만원\d]))/g, '만') // As people say it: 1억 5천.
     .replace(/\ba (?=hundred|thousand|million|billion)/g, '1 ')
@@ -92,11 +98,11 @@ function inDigits(text: string): string {
     .replace(/(?<![가-힣])일주일/g, '1주')
     .replace(/(?<![가-힣])보름/g, '15일')
     .replace(/(?<![가-힣])열흘/g, '10일')
-    .replace(new RegExp(DAYS.join('|'), 'g'), (word) => `${DAYS.indexOf(word) + 1}일`)
     .replace(
-      new RegExp(`(?<![가-힣])(${NATIVE.join('|')}) (?=달|번|시간|명|차례)`, 'g'),
-      (_, word) => `${NATIVE.indexOf(word) + 1}`,
+      new RegExp(`(열|스무)?(${DAYS.join('|')})`, 'g'),
+      (_, tens, day) => `${nativeTens(tens) + DAYS.indexOf(day) + 1}일`,
     )
+    .replace(NATIVE_COUNT, (_, tens, ones) => `${nativeTens(tens) + NATIVE.indexOf(ones) + 1}`)
     .replace(
       new RegExp(
         `\\b(?:(${TENS.join('|')})(?:[ -](${ONES.join('|')}))?|(${ONES.join('|')}))\\b`,
@@ -105,4 +111,8 @@ function inDigits(text: string): string {
       (_, tens, ones, alone) =>
         `${(tens ? (TENS.indexOf(tens) + 2) * 10 : 0) + ONES.indexOf(ones ?? alone) + 1}`,
     )
+}
+
+function nativeTens(word = ''): number {
+  return (NATIVE_TENS.indexOf(word.replace('스무', '스물')) + 1) * 10
 }

@@ -10,6 +10,7 @@ import { Judge } from './judge.js'
 import { Locator } from './locate.js'
 import { questionKeyOf } from './question-key.js'
 import { indexQuestions, saveVerified, type Verified, verifiedIdOf } from './store.js'
+import { readSwitchedOff, refuseStruck } from './struck/refuse.js'
 import type { QaImportReport } from './types.js'
 import { type CitedAnswer, readCitedAnswer, requireSupport } from './verify.js'
 
@@ -31,7 +32,9 @@ export async function importVerified(
   async function verify(record: Record<string, unknown>): Promise<Verified | undefined> {
     const claim = await workspace.catalog.read(async (db) => {
       const read = await readCitedAnswer(db, locator, statedIn(record))
-      return (await isKnown(db, tenant, read)) ? undefined : read
+      if (await isKnown(db, tenant, read)) return undefined
+      await refuseStruck(db, locator.texts, read, await readSwitchedOff(db, context, read.question))
+      return read
     })
     if (!claim) return undefined
     return { ...claim, groundedness: requireSupport(await judge.judge(claim)), origin: 'import' }

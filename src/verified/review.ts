@@ -5,6 +5,7 @@ import { readStored, type ServedArticle, type Stored, stateOf } from './evidence
 import { evidenceVersionOf, findVerified, getVerified } from './list.js'
 import { type Located, Locator } from './locate.js'
 import { indexQuestions, saveVerified, setStatus } from './store.js'
+import { readSwitchedOff, refuseStruck } from './struck/refuse.js'
 import { successorOf, type Texts } from './texts.js'
 import type { QaDraft, VerifiedAnswer } from './types.js'
 import { dropUnusedVectors } from './vectors.js'
@@ -22,9 +23,12 @@ const QUOTE_CHARACTERS_MAX = 200
 export type Changes = { readonly [Field in keyof QaDraft]?: QaDraft[Field] | undefined }
 
 export function addVerified(context: ReadContext, draft: QaDraft): Promise<VerifiedAnswer> {
-  return review(context, async (db) =>
-    approve(db, context, await readCitedAnswer(db, new Locator(context), { ...draft })),
-  )
+  return review(context, async (db) => {
+    const locator = new Locator(context)
+    const claim = await readCitedAnswer(db, locator, { ...draft })
+    await refuseStruck(db, locator.texts, claim, await readSwitchedOff(db, context, claim.question))
+    return approve(db, context, claim)
+  })
 }
 
 /** Verifies an answer anew, with any changes, against what its evidence says now. */
@@ -52,6 +56,7 @@ export function reviseVerified(
       ? await readCitedAnswer(db, locator, { question, answer, evidence: changes.evidence })
       : { question, answer, evidence: await carriedOver(db, locator.texts, stored, places) }
 
+    await refuseStruck(db, locator.texts, claim, [stored])
     const newId = await approve(db, context, claim)
     const state = stateOf(present, stored)
     if (newId !== stored.id && state !== 'retired') {

@@ -46,3 +46,14 @@ test('finds a bound on either side of the currency', () => {
   const bounds = quantitiesIn('up to KRW 300,000, 삼십만 원 초과').map(({ bound }) => bound)
   expect(bounds).toEqual(['<=', '>'])
 })
+
+test.each([
+  ['십오 일입니다', [15]],
+  ['삼 개월, 일 년, 이십일 일', [3, 1, 21]],
+  ['오십만 원과 일억 이천만원', [500_000, 120_000_000]],
+  ['열두 시간, 스무 명, 열다섯 일, 열하루', [12, 20, 15, 11]],
+  ['one hundred and twenty days', [120]],
+  ['만일 사원이 이 일을 구분하면 일일 이월', []],
+])('reads the numbers in words of %s', (text, values) => {
+  expect(quantitiesIn(text).map(({ value }) => value)).toEqual(values)
+})

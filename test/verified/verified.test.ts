@@ -155,7 +155,10 @@ test('a reader without access gets neither the answer nor the hint', async () =>
 test('an answer that rests on two documents needs both', async () => {
   const secret = restricted('---\n---\n# 내규\n\n임원의 연차휴가는 20일로 한다.')
   const site = await answeringSite({ 'secret.md': secret })
-  const evidence = [LEAVE, { document: 'secret.md', quote: '임원의 연차휴가' }]
+  const evidence = [
+    { document: LEAVE.document, quote: LEAVE.quote },
+    { document: 'secret.md', quote: '임원의 연차휴가' },
+  ]
   const draft = { question: LEAVE.q, answer: '연차휴가는 직원 15일, 임원 20일입니다.', evidence }
   await site.qa.add(draft)
   expect((await site.ask(LEAVE.q, { reader: as('hr') })).citations).toHaveLength(2)
