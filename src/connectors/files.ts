@@ -12,27 +12,35 @@ import type { Entry } from './types.js'
 
 const NO_FIELDS: Metadata = Object.freeze({})
 
+interface FileRules {
+  readonly settings: ConnectorSettings
+  readonly selection: Selection
+  /** What is said of a file elsewhere, by its lower-case path. */
+  readonly fieldsByPath?: ReadonlyMap<string, Metadata>
+}
+
 /** Every file that a format reads is a document, and so is every line of a JSONL file. */
 export async function listFiles(
   { files, gaps, single }: Inventory,
-  { settings, selection }: { settings: ConnectorSettings; selection: Selection },
+  { settings, selection, fieldsByPath }: FileRules,
   draft: ListingDraft,
   signal: AbortSignal | undefined,
 ): Promise<void> {
   for (const { within = '', ...failure } of gaps) draft.gap(failure, { within })
   for (const file of files) {
     if (!single && !selection.selects(file.path)) continue
+    const entry = entryOf(file, fieldsByPath?.get(file.path.toLowerCase()))
     if (holdsRecords(file.path)) {
       const prefix = `${file.path}/`
       const selects = (id: string): boolean => selection.selects(prefix + id)
       await listRecords(file, { prefix: single ? '' : prefix, selects }, draft, signal)
     } else if (!isSupported(settings, file.path)) {
       draft.passOver(file.path)
-      if (single) draft.refuse(entryOf(file), file.path, unsupportedFault(file.path))
+      if (single) draft.refuse(entry, file.path, unsupportedFault(file.path))
     } else if (settings.id) {
-      await addByOwnId(entryOf(file), settings.id, draft, signal)
+      await addByOwnId(entry, settings.id, draft, signal)
     } else {
-      draft.add(entryOf(file), file.path)
+      draft.add(entry, file.path)
     }
   }
 }
@@ -47,13 +55,13 @@ export function unsupportedFault(path: string): { code: 'FORMAT_UNSUPPORTED'; me
   return { code: 'FORMAT_UNSUPPORTED', message }
 }
 
-export function entryOf(file: StoredFile): Entry {
+export function entryOf(file: StoredFile, fields = NO_FIELDS): Entry {
   return {
     id: file.path,
     path: file.path,
     fileName: posix.basename(file.path),
     changeToken: file.fresh ? undefined : file.stamp,
-    fields: NO_FIELDS,
+    fields,
     read: (signal) => readWhole(file, signal),
   }
 }

@@ -47,12 +47,14 @@ export async function openConnector(
       inventory = { ...inventory, files: inventory.files.filter(({ path }) => !saving.has(path)) }
     }
     if (!manifest) {
-      const unused = inventory.files.find(({ path }) => isManifestName(path))?.path
-      if (unused) {
-        const advice = `To apply its list and its readers, sync ${root}/${unused} itself.`
-        tellOnce('manifest', `${unused} is not read as a manifest. ${advice}`)
-      }
-      return listFiles(inventory, { settings, selection }, draft, signal)
+      const unused = inventory.files.filter(({ path }) => isManifestName(basename(path)))
+      if (!unused[0]) return listFiles(inventory, { settings, selection }, draft, signal)
+      const { path } = unused[0]
+      const advice = `To apply its list, ids and metadata too, sync ${root}/${path} itself.`
+      tellOnce('manifest', `${path} is not read as a manifest, but for its readers. ${advice}`)
+      const { readersInManifests } = await import('./manifest/unapplied.js')
+      const fieldsByPath = await readersInManifests(unused, signal)
+      return listFiles(inventory, { settings, selection, fieldsByPath }, draft, signal)
     }
     const { listManifest } = await import('./manifest/manifest.js')
     const { readManifest, salvageManifest } = await import('./manifest/rows.js')

@@ -11,7 +11,7 @@ const STANDARD_FIELDS = {
   department: ['부서', '부서명', '담당부서', '소관부서', '주관부서', '소관부처'],
   product: ['제품', '제품명', '상품', '상품명'],
   language: ['언어', 'lang'],
-  supersedes: [],
+  supersedes: ['supercedes'],
 }
 
 const STANDARD_BY_FOLDED = new Map(

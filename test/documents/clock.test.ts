@@ -1,5 +1,6 @@
+import { sql } from 'kysely'
 import { describe, expect, test } from 'vitest'
-import { problemsOf } from '../admin/fixtures.js'
+import { execute, problemsOf } from '../admin/fixtures.js'
 import { datedSite, rules } from './dated-site.js'
 
 describe('a clock that jumps a year ahead and returns', () => {
@@ -82,6 +83,27 @@ describe('without an `effective` setting', () => {
     const site = await datedSite({ 'a.md': rules(15, { 시행일: '공포한 날', effective: true }) })
     expect((await (await site.configured({ effective: undefined })).sync()).failures).toEqual([])
     expect(await site.leave()).toMatchObject([{ inForce: { state: 'current' } }])
+  })
+
+  test('the first sync dates what an earlier release had pushed', async () => {
+    const site = await datedSite({ 'b.md': '숙박비' })
+    for (const [days, 시행일] of [
+      [15, '2024-01-01'],
+      [20, '2099-01-01'],
+    ]) {
+      await site.jeongbon.documents.put({ id: 'a', content: rules(days, { 시행일 }) })
+    }
+    // As that release left it: no dates, and only the latest revision in the index.
+    await execute(site, sql`update connectors set settings = '{"effective":"none","path":""}'`)
+    await site.sync()
+    expect(await site.days()).toEqual([20])
+    await execute(
+      site,
+      sql`update connectors set settings = '{"path":""}', dated_by = null where name = 'api'`,
+    )
+    expect(await site.sync()).toMatchObject({ embedded: 0, failures: [] })
+    expect(await problemsOf(site)).toEqual({})
+    expect(await site.days()).toEqual([15])
   })
 
   test('`none` opts out, and a change either way dates the stored revisions anew', async () => {

@@ -56,6 +56,20 @@ describe('a rename with an edit', () => {
   })
 })
 
+test('a rename does not end a rollback', async () => {
+  const site = await datedSite({ ...OTHERS, 'a.md': rules(15) })
+  await site.sync()
+  await site.publish({ 'a.md': LUNCH })
+  await site.jeongbon.documents.rollback('a.md')
+  site.move('a.md', 'b.md')
+  expect(await site.sync()).toMatchObject({ moved: 1, embedded: 0 })
+  expect(await site.leave()).toMatchObject([{ document: 'b.md' }])
+  await site.jeongbon.documents.releaseRollback('b.md')
+  expect(await site.leave()).toEqual([])
+  expect(await site.documents('구내식당', { reader: as('kim') })).toContain('b.md')
+  expect(await problemsOf(site)).toEqual({})
+})
+
 describe('a name that was deleted', () => {
   async function deleted() {
     const site = await datedSite({ ...OTHERS, 'first.md': rules(15) })

@@ -86,6 +86,13 @@ test('documents are put, uploaded, listed in pages and deleted', async () => {
     code: 'FILE_DAMAGED',
   })
 
+  const narrowed = await upload('식당.txt', '', { readers: '["legal"]' })
+  expect(narrowed.json).toMatchObject({ status: 422, code: 'FILE_EMPTY' })
+  expect(narrowed.json.detail).toContain('narrowed')
+  expect((await admin.call('PUT', '/v1/documents', { id: '식당.txt' })).status).toBe(400)
+  await admin.call('PUT', '/v1/documents', { id: '식당.txt', readers: 'everyone' })
+  expect(await found('구내식당')).toEqual(['식당.txt'])
+
   const first = (await admin.get('/v1/documents', { limit: 3 })).json
   const rest = (await admin.get('/v1/documents', { cursor: first.next })).json
   expect([first.documents.length, rest.documents.length, rest.next]).toEqual([3, 2, null])

@@ -39,6 +39,7 @@ describe('a save that narrows the readers and breaks the file', () => {
     ['{"id": "pay", "readers": ["hr"], "text": "급여 "인상" 안"}', 1],
     ['{"id": "pay", "text": "급여", "readers": [hr]}', 0],
     ['{"id": "pay", "text": "---\\nreaders: [hr]\\n---\\n급여', 0],
+    ['{"id": "pay", "acl": ["hr"], "text": "급여",}', 0],
     ['{"id": pay, "readers": ["hr"], "text": "급여"}', 1],
     ['{"di": "pay", "readers": ["hr"], "text": "급여"}', 1],
   ])('the line %s closes its record, and no other', async (broken, forHr) => {
@@ -140,4 +141,19 @@ describe('a file without text', () => {
     expect(codes(report)).toEqual(['pay.md FILE_EMPTY'])
     expect(await site.chunks()).toHaveLength(2)
   })
+})
+
+test('syncing the folder instead of its manifest does not publish what that restricts', async () => {
+  const files = {
+    'hr/pay.md': PAY,
+    'hr/trip.md': '출장 급여',
+    'app/manifest.json': '{"name": "app"}',
+  }
+  const site = await createSite(
+    { ...files, 'hr/manifest.csv': 'path,readers\nPay.md,hr\n' },
+    keyword,
+  )
+  expect(codes(await site.sync())).toEqual([])
+  expect(await site.documents('급여', { reader: as('sales') })).toEqual(['hr/trip.md'])
+  expect(await site.texts('임원', { reader: as('hr') })).toHaveLength(1)
 })

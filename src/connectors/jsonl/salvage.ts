@@ -1,5 +1,6 @@
 import type { Metadata, MetadataValue } from '../../identity/types.js'
 import { isReadersKey } from '../../policy/readers.js'
+import { findRestriction } from '../../policy/restrictions.js'
 import { keyAmong } from '../listing.js'
 import type { SalvagedRecord } from '../types.js'
 
@@ -20,8 +21,11 @@ export function salvageRecord(text: string, nameKeys: readonly string[]): Salvag
   }
   // Two records that ran together on one line give two names, and either may be meant.
   const names = values.get(keyAmong(Object.fromEntries(values), nameKeys) ?? '') ?? [null]
-  const claims = [...values].flatMap(([key, lists]): Metadata[] =>
-    isReadersKey(key) ? lists.map((list) => ({ readers: list ?? [] })) : [],
+  const claims = [...values].flatMap(([key, lists]) =>
+    lists.flatMap((list): Metadata[] => {
+      if (isReadersKey(key)) return [{ readers: list ?? [] }]
+      return findRestriction({ [key]: list }, {}, []) ? [{ [key]: list }] : []
+    }),
   )
   const [name, another] = names
   const isNamed = another === undefined && (typeof name === 'string' || typeof name === 'number')

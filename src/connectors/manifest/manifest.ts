@@ -59,7 +59,7 @@ export function listManifest(
     } else if (!isSupported(settings, path)) {
       draft.refuse(about, place, unsupportedFault(path))
     } else {
-      for (const entry of found.map(entryOf)) {
+      for (const entry of found.map((file) => entryOf(file))) {
         const hint = entry.changeToken && sha256(JSON.stringify([entry.changeToken, row]))
         draft.add({ ...entry, ...about, changeToken: hint }, found.length > 1 ? path : place)
       }

@@ -87,6 +87,13 @@ export async function findPredecessors(
     if (gone) link(arrival, gone)
   }
 
+  // What a document that was rolled back last published is not what its file holds.
+  const byBytes = groupBy(justGone, (row) => row.byte_hash)
+  for (const arrival of arrivals) {
+    const gone = byBytes.get(arrival.document.byte_hash)?.find((row) => mayContinue(arrival, row))
+    if (gone) link(arrival, gone)
+  }
+
   const edited = arrivals.filter((arrival) => !found.has(arrival))
   const unclaimed = justGone.filter((row) => !continued.has(historyKeyOf(row)))
   for (const { arrival, gone } of await findSimilarPairs(db, tenant, edited, unclaimed)) {

@@ -1,5 +1,5 @@
 import { isLive } from '../../catalog/documents.js'
-import type { ActivationRow, DocumentRow } from '../../catalog/tables.js'
+import type { ActivationRow, DocumentRow, RevisionRow } from '../../catalog/tables.js'
 import { readTenant } from '../../catalog/tenants.js'
 import { fromDay, nextOrdinal, readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
@@ -49,11 +49,29 @@ export async function linkMoves(
     if (historyKeyOf(document) !== historyBefore) {
       document.first_ordinal = nextOrdinal(timelines.get(document.source_key) ?? [])
     }
-    if (predecessor && wentAsItCame(predecessor, arrival)) {
-      const timeline = timelines.get(predecessor.source_key) ?? []
-      document.carried = await carryOver(db, document, predecessor, timeline, today)
-    }
+    if (!predecessor || !wentAsItCame(predecessor, arrival)) continue
+    // The last activation is the deletion of the old name.
+    const timeline = (timelines.get(predecessor.source_key) ?? []).slice(0, -1)
+    const last = timeline.at(-1)
+    if (last?.cause === 'rollback' && (await isSameContent(db, predecessor, revision))) {
+      // A rename must not bring back the text that was rolled back.
+      document.pinned_revision = await adoptRevision(db, document, [predecessor], last.revision_id)
+    } else document.carried = await carryOver(db, document, predecessor, timeline, today)
   }
+}
+
+async function isSameContent(
+  db: Database,
+  gone: DocumentRow,
+  revision: RevisionRow,
+): Promise<boolean> {
+  const row = await db
+    .selectFrom('revisions')
+    .select('canonical_hash')
+    .where('tenant', '=', gone.tenant)
+    .where('id', '=', gone.desired_revision)
+    .executeTakeFirst()
+  return row?.canonical_hash === revision.canonical_hash
 }
 
 /** Where the moved text is only announced, what was in force under the old name must go on serving. */
@@ -67,8 +85,7 @@ async function carryOver(
   const announcedDay = document.desired_day ?? today
   if (announcedDay <= today) return null
   const carried: CarriedRevision[] = []
-  // The last activation is the deletion of the old name.
-  for (const { revision_id, cause, effective_day } of fromDay(timeline.slice(0, -1), today)) {
+  for (const { revision_id, cause, effective_day } of fromDay(timeline, today)) {
     if ((effective_day ?? today) >= announcedDay) break
     const id = await adoptRevision(db, document, [predecessor], revision_id)
     carried.push({ revision_id: id, cause, effective_day })

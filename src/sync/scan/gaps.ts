@@ -1,6 +1,10 @@
 import type { DocumentRow } from '../../catalog/tables.js'
 import type { Gap, Listing, ListingFailure } from '../../connectors/types.js'
+import type { Metadata } from '../../identity/types.js'
 import { groupBy, keyBy } from '../../support/collections.js'
+
+/** More lists than this, which must all hold, would admit nobody anyway. */
+const CLAIMS_MAX = 16
 
 type Named = Pick<DocumentRow, 'document_id' | 'path'>
 
@@ -18,18 +22,26 @@ export function gapsAround({ complete, gaps = [] }: Listing): (path: string) => 
 /** The readers that broken records claim, as a failure of each unlisted document that they may be. */
 export function salvagedClaims(unlisted: readonly Named[], listing: Listing): ListingFailure[] {
   const around = gapsAround(listing)
-  const byName = new Map(
-    listing.gaps?.map((gap) => [
-      gap,
-      groupBy(gap.salvaged ?? [], ({ name }) => name?.toLowerCase()),
-    ]),
-  )
+  const byName = new Map(listing.gaps?.map((gap) => [gap, claimsByName(gap)]))
   return unlisted.flatMap(({ document_id, path }) => {
     const names = [undefined, document_id.toLowerCase(), path.toLowerCase()]
-    const claims = around(path)
-      .flatMap((gap) => names.flatMap((name) => byName.get(gap)?.get(name) ?? []))
-      .map(({ fields }) => fields)
+    const claims = around(path).flatMap((gap) =>
+      names.flatMap((name) => byName.get(gap)?.get(name) ?? []),
+    )
     if (claims.length === 0) return []
     return { document: document_id, code: 'RECORD_UNREADABLE', message: '', claims }
   })
+}
+
+function claimsByName({ salvaged = [] }: Gap): Map<string | undefined, Metadata[]> {
+  const groups = groupBy(salvaged, ({ name }) => name?.toLowerCase())
+  return new Map(
+    Array.from(groups, ([name, records]) => {
+      const distinct = keyBy(
+        records.map(({ fields }) => fields),
+        (fields) => JSON.stringify(fields),
+      )
+      return [name, distinct.size > CLAIMS_MAX ? [{ readers: [] }] : [...distinct.values()]]
+    }),
+  )
 }
