@@ -1,18 +1,10 @@
+import * as oauth from 'oauth4webapi'
 import { call, get, Problem } from './client.js'
 import { signIn } from './session.js'
 import type { OidcSettings } from './types.js'
 
 const PENDING = 'jeongbon.oidc'
 const redirectUri = location.origin + location.pathname
-
-function base64Url(bytes: Uint8Array): string {
-  const base64 = btoa(String.fromCharCode(...bytes))
-  return base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')
-}
-
-function secret(): string {
-  return base64Url(crypto.getRandomValues(new Uint8Array(32)))
-}
 
 export async function readOidc(): Promise<OidcSettings | null> {
   return (await get<{ oidc: OidcSettings | null }>('sign-in')).oidc
@@ -21,8 +13,7 @@ export async function readOidc(): Promise<OidcSettings | null> {
 /** Leaves for the identity provider: the authorization code flow, with PKCE. */
 export async function beginOidc(oidc: OidcSettings): Promise<void> {
   if (!isSecureContext) throw new Problem('HTTPS_REQUIRED')
-  const [state, verifier] = [secret(), secret()]
-  const challenge = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(verifier))
+  const [state, verifier] = [oauth.generateRandomState(), oauth.generateRandomCodeVerifier()]
   sessionStorage.setItem(PENDING, JSON.stringify({ state, verifier, hash: location.hash }))
   const url = new URL(oidc.authorizationEndpoint)
   for (const [name, value] of Object.entries({
@@ -32,7 +23,7 @@ export async function beginOidc(oidc: OidcSettings): Promise<void> {
     scope: oidc.scope,
     audience: oidc.audience,
     state,
-    code_challenge: base64Url(new Uint8Array(challenge)),
+    code_challenge: await oauth.calculatePKCECodeChallenge(verifier),
     code_challenge_method: 'S256',
   })) {
     url.searchParams.set(name, value)
@@ -50,27 +41,32 @@ export async function finishOidc(): Promise<void> {
   dispatchEvent(new HashChangeEvent('hashchange'))
 
   const oidc = await readOidc()
-  if (!oidc || !state || reply.get('state') !== state) throw new Problem('SIGN_IN_FAILED')
-  const code = reply.get('code')
-  if (!code) throw refusal(Object.fromEntries(reply))
-  const body = new URLSearchParams({
-    grant_type: 'authorization_code',
-    code,
-    client_id: oidc.clientId,
-    redirect_uri: redirectUri,
-    code_verifier: verifier,
+  if (!oidc || !state) throw new Problem('SIGN_IN_FAILED')
+  const token = await redeem(oidc, reply, state, verifier).catch((error) => {
+    throw new Problem('SIGN_IN_FAILED', error.error_description ?? error.error)
   })
-  const tokens = await fetch(oidc.tokenEndpoint, { method: 'POST', body })
-    .then((response) => response.json())
-    .catch(() => ({}))
-  const token = tokens.access_token
-  if (typeof token !== 'string') throw refusal(tokens)
   await call('GET', 'me', { token }).catch(({ message, requestId }: Problem) => {
     throw new Problem('SIGN_IN_FAILED', message, requestId)
   })
   signIn(token)
 }
 
-function refusal({ error, error_description }: Record<string, string>): Problem {
-  return new Problem('SIGN_IN_FAILED', error_description ?? error)
+async function redeem(oidc: OidcSettings, reply: URLSearchParams, state: string, verifier: string) {
+  const provider = { issuer: oidc.issuer, token_endpoint: oidc.tokenEndpoint }
+  const client = { client_id: oidc.clientId }
+  const response = await oauth.authorizationCodeGrantRequest(
+    provider,
+    client,
+    oauth.None(),
+    oauth.validateAuthResponse(provider, client, reply, state),
+    redirectUri,
+    verifier,
+    // The operator chose the provider, which may be on plain HTTP inside a test network.
+    { [oauth.allowInsecureRequests]: true },
+  )
+  // Only the access token is used, and the server verifies it. The library's own reading of the
+  // reply also checks the ID token, and so would lock out a browser whose clock is minutes fast.
+  const tokens = await response.json()
+  if (typeof tokens.access_token !== 'string') throw tokens
+  return tokens.access_token as string
 }

@@ -43,6 +43,7 @@ export interface Progress {
 }
 
 export interface OidcSettings {
+  readonly issuer: string
   readonly audience: string
   readonly clientId: string
   readonly scope: string
