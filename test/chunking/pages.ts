@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { chunkingSchema, createChunker } from '../../src/chunking/chunker.js'
 import { embeddedInput } from '../../src/chunking/types.js'
-import { contentOf } from '../formats/read.js'
+import { contentOf } from '../formats/text/read.js'
 
 export const chunksOf = (
   page: string,

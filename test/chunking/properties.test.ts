@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { DEFAULT_CHUNKING } from '../../src/chunking/chunker.js'
 import { sizeOf } from '../../src/chunking/size.js'
 import { embeddedInput } from '../../src/chunking/types.js'
-import { contentOf } from '../formats/read.js'
+import { contentOf } from '../formats/text/read.js'
 import { anyPage, chunksOf, newInputs, paragraph } from './pages.js'
 
 const RUNS = { seed: 8, numRuns: 100 }

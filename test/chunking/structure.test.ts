@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { chunkingSchema, createChunker, DEFAULT_CHUNKING } from '../../src/chunking/chunker.js'
 import { embeddedInput } from '../../src/chunking/types.js'
 import { toContent } from '../../src/formats/content.js'
-import { contentOf, withCode } from '../formats/read.js'
+import { contentOf, withCode } from '../formats/text/read.js'
 import { chunksOf } from './pages.js'
 
 const RULES = `제1장 총칙
