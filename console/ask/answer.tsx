@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact'
 import type { Answer, Citation } from '../api/types.js'
+import { Corrected } from '../parts/corrected.js'
 import { Icon } from '../parts/icon.js'
 import { CopyButton } from '../parts/layout.js'
 import { Prose } from '../parts/prose.js'
@@ -22,6 +23,7 @@ export function AnswerCard(props: { answer?: Answer; said?: Said; link: string }
     <div class="card answer">
       <div class="stack" aria-live="polite" aria-busy={!answer}>
         <Kind answer={answer} />
+        <Corrected to={answer?.corrected} />
         {answer?.answered === false ? (
           <NoAnswer {...answer} />
         ) : said ? (
@@ -29,7 +31,7 @@ export function AnswerCard(props: { answer?: Answer; said?: Said; link: string }
         ) : (
           <Loading />
         )}
-        {answer && answer.degraded.length > 0 && (
+        {answer?.degraded.some(({ code }) => code !== 'REWRITE_UNUSABLE') && (
           <Notice tone="warn">
             {t(
               '일부 기능이 응답하지 않아 답변이 평소보다 덜 정확할 수 있습니다.',

@@ -2,6 +2,7 @@ import type { VNode } from 'preact'
 import { post } from '../api/client.js'
 import { useLoad } from '../api/hooks.js'
 import type { Hit, SearchResult } from '../api/types.js'
+import { Corrected } from '../parts/corrected.js'
 import { Field, Form, useShown } from '../parts/form.js'
 import { Heading } from '../parts/layout.js'
 import { type Column, Table } from '../parts/lists.js'
@@ -11,7 +12,7 @@ import { go, linkTo, param, route } from '../shell/route.js'
 import { principalsIn, t } from '../shell/words.js'
 
 export function Explain(): VNode {
-  const [query, as] = [param('query'), param('as')]
+  const [query, as, rewrite] = [param('query'), param('as'), param('rewrite')]
   return (
     <div class="page">
       <Heading
@@ -32,12 +33,20 @@ export function Explain(): VNode {
             placeholder={t('비우면 나 자신. 예: hr, kim', 'Yourself, if empty. Such as hr, kim')}
           />
         </Field>
+        <Field label={t('AI로 검색어 다시 쓰기', 'Rewrite by the chat model')}>
+          <select name="rewrite">
+            <option value="">{t('안 함', 'No')}</option>
+            <option value="yes" selected={rewrite === 'yes'}>
+              {t('함', 'Yes')}
+            </option>
+          </select>
+        </Field>
         <button type="submit" class="primary">
           {t('분석', 'Explain')}
         </button>
       </Form>
       {query ? (
-        <Ranks query={query} as={as} />
+        <Ranks query={query} as={as} rewrite={rewrite === 'yes'} />
       ) : (
         <Empty icon="search" title={t('검색어를 넣어 보세요', 'Try a query')}>
           {t(
@@ -50,8 +59,8 @@ export function Explain(): VNode {
   )
 }
 
-function Ranks({ query, as }: { query: string; as: string }): VNode {
-  const body = { query, as: as ? principalsIn(as) : undefined }
+function Ranks({ query, as, rewrite }: { query: string; as: string; rewrite: boolean }): VNode {
+  const body = { query, rewrite, as: as ? principalsIn(as) : undefined }
   const search = useLoad(
     (signal) => post<SearchResult>('search/explain', body, signal),
     body,
@@ -79,8 +88,15 @@ function Ranks({ query, as }: { query: string; as: string }): VNode {
   )
   return (
     <Loaded from={search}>
-      {({ hits, degraded }) => (
+      {({ corrected, rewrites, hits, degraded }) => (
         <>
+          <Corrected to={corrected} />
+          {rewrites?.map((text) => (
+            <p key={text} class="muted">
+              {t('다시 쓴 검색어: ', 'Also searched for: ')}
+              <strong>{text}</strong>
+            </p>
+          ))}
           {degraded.map(({ part, message }) => (
             <Notice key={part} tone="warn">
               {t(`빠진 단계(${part}): `, `Left out (${part}): `)}

@@ -1,5 +1,6 @@
 import { canonicalJson, hashOf } from '../identity/hash.js'
 import { unique } from '../support/collections.js'
+import { amountTerms } from './amounts.js'
 import type { Dictionary } from './dictionary.js'
 import { EVERYDAY_WORDS } from './everyday-words.js'
 import { Phrases } from './phrases.js'
@@ -58,6 +59,7 @@ export function createAnalyser(dictionary: Dictionary): Analyser {
       if (isStopWord(word)) add(termsOfWord(word), WEIGHTS.stop)
       else add(termsOfWord(withoutQuestionEnding(word)), 1)
     }
+    for (const [term, weight] of amountTerms(text)) weights.set(term, weight)
     add(unique(synonymsIn(folded).flatMap(terms)), WEIGHTS.synonym)
     add(unique(everydayIn(folded).flatMap(terms)), WEIGHTS.everyday)
     return Array.from(weights, ([term, weight]) => ({ term, weight }))

@@ -9,7 +9,7 @@ export interface Analyser {
   readonly fingerprint: string
   /** The terms of stored text, with repeats. */
   terms(text: string): string[]
-  /** The distinct terms of a query, synonyms included; at most 512. */
+  /** The distinct terms of a query, with synonyms and its amounts' other spellings; at most 512. */
   queryTerms(text: string): WeightedTerm[]
   /** The official words for the everyday words and synonyms in a query, unless it has them. */
   officialTerms(text: string): string[]

@@ -4,6 +4,7 @@ import { openReadContext, type ReadContext } from '../documents/read-context.js'
 import { UsageError } from '../support/errors.js'
 import { consultGate, NO_MATCH } from '../verified/gate/consult.js'
 import type { Workspace } from '../workspace/workspace.js'
+import { correctQuestion } from './corrected-question.js'
 import { EvidenceChanged, PendingAnswer } from './draft.js'
 import { cacheKeyOf, type Outcome, readCached, writeCached } from './exact-cache.js'
 import { answerFromDocuments } from './grounded.js'
@@ -24,9 +25,10 @@ export async function ask(
   options: AskOptions,
 ): Promise<Answer> {
   const started = performance.now()
-  const question = readQuestion(asked, options.history)
+  const typed = readQuestion(asked, options.history)
   const asker = checkAsker(options.asker)
   const context = await openReadContext(workspace, options)
+  const { question, shown } = await correctQuestion(context, typed, options.history)
   const { answer, provenance } = await respond(context, question, options, { isCached: true })
 
   const id = randomUUID()
@@ -62,7 +64,7 @@ export async function ask(
     degraded: answer.degraded.map(({ part }) => part),
     durationMs,
   })
-  return { id, ...answer }
+  return { id, ...shown, ...answer }
 }
 
 /** As `ask`, but past the cache, and leaving nothing in it or in the log. */
@@ -71,8 +73,9 @@ export async function askUncached(
   asked: string,
   options: AskOptions,
 ): Promise<Outcome['answer']> {
-  const question = readQuestion(asked, options.history)
+  const typed = readQuestion(asked, options.history)
   const context = await openReadContext(workspace, options)
+  const { question } = await correctQuestion(context, typed, options.history)
   return (await respond(context, question, options, { isCached: false })).answer
 }
 
@@ -108,7 +111,9 @@ async function respond(
   }
 
   const outcome = outcomeOf(draft, verdict)
-  const isSound = verdict.degraded.length === 0 && draft.checkedEpoch === context.epoch
+  // A model that cannot write a usable rewrite will do no better when it is asked again.
+  const isWhole = verdict.degraded.every(({ code }) => code === 'REWRITE_UNUSABLE')
+  const isSound = isWhole && draft.checkedEpoch === context.epoch
   if (key && isSound && !draft.isProvisional) await writeCached(context, key, outcome)
   return outcome
 }

@@ -25,7 +25,7 @@ const settingsKeys = new WeakMap<Workspace, string>()
 export function cacheKeyOf(
   context: ReadContext,
   question: Question,
-  { rerank }: AskOptions,
+  { rerank, rewrite }: AskOptions,
 ): string {
   const { workspace, generation, filters, today, signal: _, ...rest } = context
   return hashOf(
@@ -35,6 +35,7 @@ export function cacheKeyOf(
       generation: generation?.id,
       filters: filters.key,
       rerank: rerank ?? true,
+      rewrite: rewrite ?? true,
     }),
     // The epoch follows effective dates; only a preference for recent documents ages by the day.
     workspace.config.search.recency ? today : '',

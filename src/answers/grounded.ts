@@ -1,5 +1,6 @@
 import { joinedText } from '../search/arrange.js'
-import { retrieve } from '../search/retrieve.js'
+import { retrieveRewritten } from '../search/rewrite/retrieve-rewritten.js'
+import { canRewrite, NO_REWRITING, rewriteQuestion } from '../search/rewrite/rewrite.js'
 import type { Candidate } from '../search/types.js'
 import { faultOf, JeongbonError } from '../support/errors.js'
 import type { Consultation } from '../verified/gate/consult.js'
@@ -35,7 +36,11 @@ export async function answerFromDocuments(
   const { workspace, generation } = context
   const { answers } = workspace.config
   const ranking = { limit: Math.max(CANDIDATES_MIN, answers.passages), rerank: options.rerank }
-  const found = await retrieve(context, question.query, ranking, guidance)
+  const rewriting =
+    options.rewrite !== false && canRewrite(context)
+      ? await rewriteQuestion(context, question.text, question.earlier)
+      : NO_REWRITING
+  const found = await retrieveRewritten(context, question.query, rewriting, ranking, guidance)
   const degraded = [...found.degraded]
   const declined = async (reason: Answer['reason'], evidence: Answer['evidence']) => {
     const owner = await decline(draft, question, found.candidates)
@@ -50,7 +55,11 @@ export async function answerFromDocuments(
   ).slice(0, answers.passages)
   const thresholds = thresholdsFor(generation, answers.abstain)
   const signals = signalsOf(generation, candidates, words)
-  const evidence = weighEvidence(signals, thresholds)
+  // The documents may have none of the question's own words, and all of a rewrite's.
+  const restated = rewriting.rewrites.flatMap((rewrite) =>
+    signalsOf(generation, candidates, new QuestionWords(generation.analyser, rewrite)),
+  )
+  const evidence = weighEvidence([...signals, ...restated], thresholds)
   if (!evidence || !isEnough(evidence)) return declined('weak_evidence', evidence)
 
   const generator = await generatorOf(workspace)
@@ -78,7 +87,7 @@ export async function answerFromDocuments(
   const strong = candidates.filter(
     (_, at) => (signals[at]?.[evidence.signal] ?? -Infinity) >= evidence.threshold,
   )
-  await quote(draft, strong, words)
+  await quote(draft, strong.length > 0 ? strong : candidates, words)
   return { kind: 'quoted', reason: null, evidence, owner: null, degraded }
 }
 

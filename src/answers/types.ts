@@ -33,6 +33,8 @@ export interface EvidenceScore {
 export interface Answer {
   /** New for every request. Feedback names it. */
   readonly id: string
+  /** What was answered instead, if the question was typed in the wrong keyboard mode. */
+  readonly corrected?: string
   /** Plain text, in which `[1]` is the first citation. Without an answer, what to do next. */
   readonly answer: string
   readonly answered: boolean
@@ -69,6 +71,8 @@ export interface AskOptions extends ReadOptions {
   readonly asker?: string | undefined
   /** False skips the reranker. */
   readonly rerank?: boolean | undefined
+  /** False keeps the chat model from restating the question for search. */
+  readonly rewrite?: boolean | undefined
   /**
    * Gets the answer piece by piece, each once its evidence is known to be current and permitted,
    * with the citations so far. The pieces add up to `answer`, unless `reason` is `changed`:

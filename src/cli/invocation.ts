@@ -97,12 +97,13 @@ export class Invocation {
     process.stderr.write(`${printable(message)}\n`)
   }
 
-  /** A reranker that only ran out of time is no failure. */
+  /** A reranker that only ran out of time is no failure, nor is a rewrite that was tried in vain. */
   noteDegraded(degraded: readonly Degradation[]): void {
     for (const { part, code, message } of degraded) {
       const name = part === 'keyword' || part === 'vector' ? `${part} search` : part
       this.notice(`Warning: without the ${name}. ${message}`)
-      if (code !== 'RERANK_OUT_OF_TIME') this.hasProblems = true
+      const isOptional = part === 'rewriter' && code !== 'REWRITE_UNAVAILABLE'
+      if (code !== 'RERANK_OUT_OF_TIME' && !isOptional) this.hasProblems = true
     }
   }
 

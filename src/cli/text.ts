@@ -73,3 +73,7 @@ export function table(rows: readonly (readonly string[])[]): string {
     cell + ' '.repeat((widths[at] ?? 0) - cellsOf(cell))
   return rows.map((row) => row.map(padded).join('  ').trimEnd()).join('\n')
 }
+
+export function keyboardNote(corrected: string): string {
+  return `Read in the other keyboard mode: ${corrected}`
+}

@@ -7,6 +7,15 @@ export const searchSchema = z.strictObject({
   vectorWeight: z.number().min(0).max(1).default(0.4),
   /** How many passages each leg proposes. */
   candidates: z.int().min(10).max(2000).default(200),
+  /** How long the chat model, where there is one, may take to restate a question; `none` never asks it. */
+  rewrite: z
+    .union(
+      [z.literal('none'), z.strictObject({ budgetMs: z.int().min(1).max(600_000).default(8000) })],
+      {
+        error: 'expected none, or a time limit such as { budgetMs: 8000 }',
+      },
+    )
+    .prefault({}),
   /** An optional preference for recent documents. */
   recency: z
     .strictObject({

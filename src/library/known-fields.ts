@@ -44,7 +44,15 @@ export const CALL_FIELDS: CallShapes<Jeongbon> = {
   watch: [{ ...SYNC, onReport: true, onError: true }],
   search: [
     true,
-    { ...READ, limit: true, mode: true, perDocument: true, rerank: true, explain: true },
+    {
+      ...READ,
+      limit: true,
+      mode: true,
+      perDocument: true,
+      rerank: true,
+      rewrite: true,
+      explain: true,
+    },
   ],
   ask: [
     true,
@@ -53,6 +61,7 @@ export const CALL_FIELDS: CallShapes<Jeongbon> = {
       history: { question: true, answer: true },
       asker: true,
       rerank: true,
+      rewrite: true,
       onSentence: true,
     },
   ],

@@ -10,6 +10,7 @@ import { preferNamed } from './named.js'
 import { checkCount } from './query.js'
 import { rerank } from './rerank.js'
 import { type SearchedIndex, searchedIndex } from './searched-index.js'
+import { preferAmounts } from './typed/amounts.js'
 import type { Candidate, Degradation, SearchMode } from './types.js'
 import { applyBoost, readBoostedPassages, type VerifiedBoost } from './verified-boost.js'
 
@@ -68,7 +69,8 @@ export async function retrieve(
   if (isReranked) workspace.reranker().catch(() => {})
   const arrange = (candidates: readonly Candidate[]): Candidate[] => {
     const { recency } = workspace.config.search
-    const weighed = preferRecent(preferMainText(candidates, query), recency, context.today)
+    const raised = preferAmounts(candidates, query)
+    const weighed = preferRecent(preferMainText(raised, query), recency, context.today)
     return capPerDocument(mergeNeighbours(weighed), perDocument).slice(0, limit)
   }
   const led = match

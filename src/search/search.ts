@@ -1,13 +1,16 @@
 import type { ReadContext, ReadOptions } from '../documents/read-context.js'
 import { joinedText } from './arrange.js'
-import type { Guidance } from './retrieve.js'
-import { type RankingOptions, retrieve } from './retrieve.js'
+import type { Guidance, RankingOptions } from './retrieve.js'
+import { retrieveRewritten } from './rewrite/retrieve-rewritten.js'
+import { NO_REWRITING, rewriteQuestion } from './rewrite/rewrite.js'
 import { sourceOf } from './source.js'
 import type { Hit, SearchResult } from './types.js'
 
 export interface SearchOptions extends ReadOptions, RankingOptions {
   /** Adds each stage's rank and score to the hits. */
   readonly explain?: boolean | undefined
+  /** Lets the configured chat model restate the query, which is searched for too. */
+  readonly rewrite?: boolean | undefined
 }
 
 export async function findHits(
@@ -16,7 +19,9 @@ export async function findHits(
   options: SearchOptions,
   guidance: Guidance,
 ): Promise<SearchResult> {
-  const { candidates, degraded } = await retrieve(context, text, options, guidance)
+  const rewriting = options.rewrite ? await rewriteQuestion(context, text) : NO_REWRITING
+  const found = await retrieveRewritten(context, text, rewriting, options, guidance)
+  const { candidates, degraded } = found
   const hits = candidates.map(
     ({ chunk, parts, score, duplicates, explanation }): Hit => ({
       ...sourceOf(chunk),
@@ -27,5 +32,5 @@ export async function findHits(
       ...(options.explain && { explanation }),
     }),
   )
-  return { hits, degraded }
+  return { ...(options.rewrite && { rewrites: rewriting.rewrites }), hits, degraded }
 }

@@ -7,7 +7,7 @@ export type SearchMode = 'hybrid' | 'keyword' | 'vector'
 
 /** A part that did not contribute to a result, and why. */
 export interface Degradation {
-  readonly part: 'keyword' | 'vector' | 'reranker' | 'index' | 'generator'
+  readonly part: 'keyword' | 'vector' | 'reranker' | 'index' | 'generator' | 'rewriter'
   readonly code: ErrorCode
   readonly message: string
 }
@@ -20,6 +20,8 @@ export interface StageRank {
 
 /** Why a hit ranks where it does. A stage that did not see the passage is absent. */
 export interface Explanation {
+  /** Which of `rewrites`, counted from 1, these ranks are for. Absent for the query itself. */
+  readonly rewrite?: number | undefined
   /** BM25. */
   readonly keyword?: StageRank | undefined
   /** Cosine. */
@@ -32,6 +34,8 @@ export interface Explanation {
   readonly definitionFactor?: number | undefined
   /** The cross-encoder's logit. */
   readonly rerank?: StageRank | undefined
+  /** What the score was multiplied by, as the passage gives an amount that the query names. */
+  readonly amountFactor?: number | undefined
   /** What the score was multiplied by for being in a 부칙, for its age, and for earlier hits. */
   readonly supplementFactor?: number | undefined
   readonly recencyFactor?: number | undefined
@@ -75,6 +79,10 @@ export interface Hit extends Source {
 }
 
 export interface SearchResult {
+  /** What was searched for instead, if the query was typed in the wrong keyboard mode. */
+  readonly corrected?: string
+  /** With `rewrite`: the chat model's queries, which were searched for as well. */
+  readonly rewrites?: readonly string[]
   readonly hits: readonly Hit[]
   readonly degraded: readonly Degradation[]
 }

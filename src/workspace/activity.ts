@@ -63,6 +63,13 @@ export type Activity =
       readonly durationMs: number
     }
   | {
+      /** The chat model restated a question as this many queries or, with a `code`, failed to. */
+      readonly kind: 'rewrite'
+      readonly queries: number
+      readonly code?: ErrorCode
+      readonly durationMs: number
+    }
+  | {
       readonly kind: 'citation'
       readonly isOpened: boolean
       readonly chunk?: string

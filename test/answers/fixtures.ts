@@ -82,6 +82,6 @@ export async function generatingSite(reply, files = {}, settings = {}) {
   const chat = await startChatServer(reply)
   onTestFinished(() => chat.close())
   const llm = { model: 'scripted', url: chat.url, ...settings.llm }
-  const site = await answeringSite(files, { ...settings, llm })
+  const site = await answeringSite(files, { search: { rewrite: 'none' }, ...settings, llm })
   return { ...site, chat, prompt: () => chat.requests.at(-1).messages.at(-1).content }
 }

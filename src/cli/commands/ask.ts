@@ -4,10 +4,11 @@ import { checkOneOf, runBatch } from '../batch.js'
 import type { Invocation } from '../invocation.js'
 import { type ScopeFlags, scopeOf, withExamples, withScope } from '../options.js'
 import { place } from '../place.js'
-import { NOTHING_SYNCED, printable } from '../text.js'
+import { keyboardNote, NOTHING_SYNCED, printable } from '../text.js'
 
 interface AskFlags extends ScopeFlags {
   readonly rerank: boolean
+  readonly rewrite: boolean
   readonly batch?: string
 }
 
@@ -26,6 +27,7 @@ export function addAsk(program: Command, cli: Invocation): void {
     .argument('[question]', 'in Korean or English')
   withScope(command)
     .option('--no-rerank', 'skip the reranker')
+    .option('--no-rewrite', 'do not let the chat model restate the question for search')
     .option('--batch <file>', 'answer each {_id, text} line, and print JSON Lines')
   withExamples(command, [
     'ask "연차휴가는 며칠인가요?"',
@@ -35,7 +37,7 @@ export function addAsk(program: Command, cli: Invocation): void {
 
   command.action(async (question: string | undefined, flags: AskFlags) => {
     checkOneOf('question', question, flags.batch)
-    const options = { ...(await scopeOf(cli, flags)), rerank: flags.rerank }
+    const options = { ...(await scopeOf(cli, flags)), rerank: flags.rerank, rewrite: flags.rewrite }
     const jeongbon = await cli.open()
     const ask = async (text: string, onSentence?: AskOptions['onSentence']): Promise<Answer> => {
       const answer = await jeongbon.ask(text, { ...options, onSentence })
@@ -59,9 +61,10 @@ export function addAsk(program: Command, cli: Invocation): void {
   })
 }
 
-function describeSources({ citations, kind, path }: Answer, { asOf }: AskFlags): string {
+function describeSources({ citations, corrected, kind, path }: Answer, { asOf }: AskFlags): string {
   const sources = citations.map(
     (citation, at) => `[${at + 1}] ${place(citation, asOf !== undefined)}`,
   )
-  return [...sources, `${KINDS[kind]} (${path}).`].join('\n')
+  const notes = corrected ? [keyboardNote(corrected)] : []
+  return [...sources, ...notes, `${KINDS[kind]} (${path}).`].join('\n')
 }

@@ -12,11 +12,12 @@ import {
   withScope,
 } from '../options.js'
 import { place } from '../place.js'
-import { indent, NOTHING_SYNCED } from '../text.js'
+import { indent, keyboardNote, NOTHING_SYNCED } from '../text.js'
 
 interface Flags extends ScopeFlags, RankingFlags {
   readonly limit?: number
   readonly perDocument?: number
+  readonly rewrite?: boolean
   readonly explain?: boolean
   readonly batch?: string
 }
@@ -29,7 +30,8 @@ export function addSearch(program: Command, cli: Invocation): void {
     .option('--limit <n>', 'how many hits (default: 10)', wholeNumber)
     .option('--per-document <n>', 'at most this many hits from one document', wholeNumber)
   withScope(withRanking(command))
-    .option('--explain', 'show why each hit ranks where it does')
+    .option('--rewrite', 'let the chat model restate the query, and search for that too')
+    .option('--explain', 'show what the query became, and why each hit ranks where it does')
     .option('--batch <file>', 'search for each {_id, text} line, and print JSON Lines')
   withExamples(command, [
     'search "연차휴가 일수"',
@@ -38,9 +40,10 @@ export function addSearch(program: Command, cli: Invocation): void {
   ])
 
   command.action(async (query: string | undefined, flags: Flags) => {
-    const { limit, mode, perDocument, rerank, explain, batch } = flags
+    const { limit, mode, perDocument, rerank, rewrite, explain, batch } = flags
     checkOneOf('query', query, batch)
-    const options = { ...(await scopeOf(cli, flags)), limit, mode, perDocument, rerank, explain }
+    const ranking = { limit, mode, perDocument, rerank, rewrite, explain }
+    const options = { ...(await scopeOf(cli, flags)), ...ranking }
     const jeongbon = await cli.open()
     const search = async (text: string): Promise<SearchResult> => {
       const result = await jeongbon.search(text, options)
@@ -52,11 +55,16 @@ export function addSearch(program: Command, cli: Invocation): void {
     const result = await search(query ?? '')
     const isEmpty = result.hits.length === 0 && !(await jeongbon.status(cli.operator)).generation
     const nothing = isEmpty ? NOTHING_SYNCED : 'Nothing matches.'
-    await cli.print(
-      result,
-      () => result.hits.map((hit, at) => describe(hit, at, flags)).join('\n\n') || nothing,
-    )
+    await cli.print(result, () => {
+      const hits = result.hits.map((hit, at) => describe(hit, at, flags)).join('\n\n')
+      return [describeRestated(result, flags), hits || nothing].filter(Boolean).join('\n\n')
+    })
   })
+}
+
+function describeRestated({ corrected, rewrites = [] }: SearchResult, { explain }: Flags): string {
+  const lines = explain ? rewrites.map((rewrite, at) => `Rewrite ${at + 1}: ${rewrite}`) : []
+  return [...(corrected ? [keyboardNote(corrected)] : []), ...lines].join('\n')
 }
 
 function describe(hit: Hit, at: number, { asOf }: Flags): string {
@@ -68,6 +76,7 @@ function describe(hit: Hit, at: number, { asOf }: Flags): string {
 const FACTORS = {
   articleFactor: 'named article',
   definitionFactor: 'definition',
+  amountFactor: 'same amount',
   supplementFactor: '부칙',
   recencyFactor: 'age',
   capFactor: 'same document',
@@ -86,5 +95,6 @@ function why(score: number, explanation: Explanation): string {
     const factor = explanation[name as keyof typeof FACTORS]
     if (factor !== undefined) parts.push(`${reason} ×${factor.toFixed(2)}`)
   }
-  return `Score ${score.toFixed(3)}: ${parts.join(', ')}`
+  const query = explanation.rewrite ? ` (rewrite ${explanation.rewrite})` : ''
+  return `Score ${score.toFixed(3)}${query}: ${parts.join(', ')}`
 }

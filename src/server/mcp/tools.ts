@@ -8,7 +8,7 @@ import { JeongbonError } from '../../support/errors.js'
 import { packageVersion } from '../../support/package-file.js'
 import { disclosed } from '../disclosure.js'
 import { answerSchema, citationSchema, searchResultSchema } from '../schemas/reading.js'
-import { line, query, scopeFields } from '../schemas/values.js'
+import { askRewrite, line, query, scopeFields, searchRewrite } from '../schemas/values.js'
 
 const INSTRUCTIONS = `These tools read the organisation's current documents, as far as one reader may.
 Cite the title and clause of what you use. Search again rather than reuse an earlier result, since
@@ -50,6 +50,7 @@ export function createMcpServer(jeongbon: Jeongbon, options: McpOptions): McpSer
       inputSchema: z.strictObject({
         query,
         limit: z.int().min(1).max(50).default(5),
+        rewrite: searchRewrite,
         ...scopeFields,
       }),
       outputSchema: searchResultSchema.loose(),
@@ -63,7 +64,7 @@ export function createMcpServer(jeongbon: Jeongbon, options: McpOptions): McpSer
     'ask',
     {
       description: 'Answer a question with citations. `answered: false` means no document says.',
-      inputSchema: z.strictObject({ question: query, ...scopeFields }),
+      inputSchema: z.strictObject({ question: query, rewrite: askRewrite, ...scopeFields }),
       outputSchema: answerSchema.loose(),
       annotations,
     },

@@ -62,6 +62,9 @@ export function count(metrics: Metrics, activity: Activity): void {
       for (const [code, mended] of Object.entries(activity.repaired))
         metrics.repairs.inc({ code }, mended)
       break
+    case 'rewrite':
+      if (activity.code) metrics.degraded.inc({ part: 'rewriter' })
+      break
     case 'citation':
       metrics.citations.inc({ outcome: activity.isOpened ? 'opened' : 'failed' })
       break

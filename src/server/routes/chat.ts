@@ -101,6 +101,7 @@ export const CHAT_ROUTES = [
       })
       const answer = disclosed(result, caller)
       if (!emit) say(answer.answer)
+      if (answer.corrected) say(`\n\n한/영 → ${answer.corrected}`)
       if (answer.citations.length > 0) say(`\n\n${answer.citations.map(sourceLine).join('  \n')}`)
       send({}, 'stop', { jeongbon: answer })
 

@@ -4,11 +4,13 @@ import { disclosed } from '../disclosure.js'
 import { route } from '../route.js'
 import { answerSchema, citationSchema, searchResultSchema } from '../schemas/reading.js'
 import {
+  askRewrite,
   line,
   nothing,
   principals,
   query,
   scopeFields,
+  searchRewrite,
   stream,
   strings,
 } from '../schemas/values.js'
@@ -19,6 +21,7 @@ const searchFields = {
   mode: z.enum(['hybrid', 'keyword', 'vector']).optional(),
   perDocument: z.int().min(1).max(LIMIT_MAX).optional(),
   rerank: z.boolean().optional(),
+  rewrite: searchRewrite,
   ...scopeFields,
 }
 
@@ -65,6 +68,7 @@ export const READING_ROUTES = [
         .optional()
         .describe('The earlier exchanges, oldest first.'),
       rerank: z.boolean().optional(),
+      rewrite: askRewrite,
       ...scopeFields,
       stream,
     }),

@@ -27,6 +27,11 @@ const degraded = z
   .array(faultSchema.extend({ part: z.string() }))
   .describe('The parts that did not contribute, and why.')
 
+const corrected = z
+  .string()
+  .optional()
+  .describe('What was meant, if it was typed in the wrong Korean or English keyboard mode.')
+
 const hit = sourceSchema
   .extend({
     text: z.string(),
@@ -35,6 +40,7 @@ const hit = sourceSchema
     alsoIn: z.array(sourceSchema),
     explanation: z
       .object({
+        rewrite: z.int().optional(),
         keyword: standing.optional(),
         vector: standing.optional(),
         verified: z.boolean().optional(),
@@ -42,6 +48,7 @@ const hit = sourceSchema
         articleFactor: z.number().optional(),
         definitionFactor: z.number().optional(),
         rerank: standing.optional(),
+        amountFactor: z.number().optional(),
         recencyFactor: z.number().optional(),
         supplementFactor: z.number().optional(),
         capFactor: z.number().optional(),
@@ -51,7 +58,12 @@ const hit = sourceSchema
   .meta({ id: 'Hit' })
 
 export const searchResultSchema = z
-  .object({ hits: z.array(hit), degraded })
+  .object({
+    corrected,
+    rewrites: strings.optional().describe("With `rewrite`: the chat model's queries."),
+    hits: z.array(hit),
+    degraded,
+  })
   .meta({ id: 'SearchResult' })
 
 export const answerPath = z.enum(['cache_exact', 'gate_instant', 'gate_hint', 'gate_rag'])
@@ -62,6 +74,7 @@ const citation = sourceSchema.extend({ metadata, text: z.string() }).meta({ id: 
 export const answerSchema = z
   .object({
     id: z.string().describe('Feedback names it.'),
+    corrected,
     answer: z.string().describe('Plain text, in which [1] is the first citation.'),
     answered: z.boolean(),
     kind: answerKind,

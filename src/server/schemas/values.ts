@@ -49,3 +49,13 @@ export const scopeFields = {
     .describe('By metadata. Any term of a key may match, and every key must.'),
   asOf: day.optional().describe('Read what was in force on this day.'),
 }
+
+export const searchRewrite = z
+  .boolean()
+  .optional()
+  .describe('True lets the configured chat model restate the query, which is searched for too.')
+
+export const askRewrite = z
+  .boolean()
+  .optional()
+  .describe('False keeps the configured chat model from restating the question for search.')

@@ -46,9 +46,11 @@ class Client:
         mode: Literal["hybrid", "keyword", "vector"] | None = None,
         filters: Fields | None = None,
         as_of: str | None = None,
+        rewrite: bool | None = None,
     ) -> SearchResult:
+        """`rewrite=True` lets the server's chat model restate the query."""
         fields = {"query": query, "limit": limit, "mode": mode, "filters": filters, "asOf": as_of}
-        return cast(SearchResult, self.request("POST", "/v1/search", fields))
+        return cast(SearchResult, self.request("POST", "/v1/search", {**fields, "rewrite": rewrite}))
 
     def ask(
         self,
@@ -57,11 +59,13 @@ class Client:
         history: Sequence[str] = (),
         filters: Fields | None = None,
         as_of: str | None = None,
+        rewrite: bool | None = None,
         on_sentence: Callable[[str], object] | None = None,
     ) -> Answer:
         """`history` holds the earlier questions. `on_sentence` gets the answer as it is written."""
         earlier = [{"question": text} for text in _listed(history)]
-        fields = {"question": question, "history": earlier, "filters": filters, "asOf": as_of}
+        scope = {"filters": filters, "asOf": as_of}
+        fields = {"question": question, "history": earlier, "rewrite": rewrite, **scope}
         if on_sentence is None:
             return cast(Answer, self.request("POST", "/v1/ask", fields))
         with self._open("POST", "/v1/ask", {**fields, "stream": True}) as response:

@@ -1,6 +1,6 @@
 """The main fields of the replies. The server's /openapi.json has all of them."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 
 class Fault(TypedDict):
@@ -34,12 +34,15 @@ class Hit(Citation):
 
 
 class SearchResult(TypedDict):
+    corrected: NotRequired[str]
+    rewrites: NotRequired[list[str]]
     hits: list[Hit]
     degraded: list[Degradation]
 
 
 class Answer(TypedDict):
     id: str
+    corrected: NotRequired[str]
     answer: str
     answered: bool
     kind: Literal["verified", "generated", "quoted", "none"]
