@@ -23,10 +23,17 @@ const SHORT_SCALES = [
 ] as const
 const VALUE_MAX = 1e15
 
-/** The terms of one spelling share `spelling`. 30 is in many amounts, and 만원 in nearly all. */
-const WEIGHTS = { spelling: 1.5, shortNumber: 0.2, unit: 0.05 }
-const UNIT_TERM = /^_?[십백천만억조원]+$|^[a-z]+$/
-const SHORT_NUMBER = /^[\d.]{1,3}$/
+/** Terms that many amounts have in common, such as 만원, 30 and million, with their weights. */
+const COMMON_TERMS = [
+  [/^_?[십백천만억조원]+$/, 0.05],
+  [/^[\d.]{1,3}$/, 0.2],
+  [/^[a-z]+$/, 0.5],
+] as const
+/** The other terms of a spelling share this weight. */
+const SPELLING_WEIGHT = 1.5
+
+const commonWeightOf = (term: string): number | undefined =>
+  COMMON_TERMS.find(([pattern]) => pattern.test(term))?.[1]
 
 /** `(단위: 천원)` or `한도(만 원)`: the bare numbers of a table are in this unit. */
 const TABLE_UNIT = /(?:단위 ?[:：]? ?|\()(천|만|백만|억) ?원(?![가-힣])/
@@ -61,15 +68,9 @@ export function amountTerms(query: string): Map<string, number> {
   for (const { value } of amountsIn(query)) {
     for (const spelling of spellingsOf(value)) {
       const terms = unique(`${spelling}원 ${spelling} 원`.split(' ').flatMap(termsOfWord))
-      const weightOf = (term: string): number | undefined =>
-        UNIT_TERM.test(term)
-          ? WEIGHTS.unit
-          : SHORT_NUMBER.test(term)
-            ? WEIGHTS.shortNumber
-            : undefined
-      const telling = terms.filter((term) => weightOf(term) === undefined).length
+      const telling = terms.filter((term) => commonWeightOf(term) === undefined).length
       for (const term of terms) {
-        const weight = weightOf(term) ?? WEIGHTS.spelling / telling
+        const weight = commonWeightOf(term) ?? SPELLING_WEIGHT / telling
         weights.set(term, Math.max(weight, weights.get(term) ?? 0))
       }
     }
@@ -81,7 +82,8 @@ export function amountTerms(query: string): Map<string, number> {
 function spellingsOf(value: number): string[] {
   if (!Number.isInteger(value) || value < 1 || value >= VALUE_MAX) return [`${value}`]
   const short = SHORT_SCALES.filter(
-([name, scale]) => value >= (name === '억' ? scale / 10 : scale) && value % (scale / 100) === 0)
+    ([name, scale]) => value >= (name === '억' ? scale / 10 : scale) && value % (scale / 100) === 0,
+  )
   const inHangul = (digit: string): string => HANGUL_DIGITS.charAt(Number(digit))
   return [
     `${value}`,
