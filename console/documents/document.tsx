@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { call } from '../api/client.js'
+import { call, post } from '../api/client.js'
 import { useGet } from '../api/hooks.js'
 import type { Chunk, History, Status } from '../api/types.js'
 import { Confirm } from '../parts/dialog.js'
@@ -11,6 +11,7 @@ import { bodyOf, placeOf } from '../parts/source.js'
 import { Cause, Empty, Loaded, Notice } from '../parts/states.js'
 import { linkTo, param } from '../shell/route.js'
 import { shortId, t } from '../shell/words.js'
+import { AllowWidening, isHeld } from './allow-widening.js'
 import { Changes } from './changes.js'
 import { Timeline } from './history.js'
 import { Readers, State } from './labels.js'
@@ -47,6 +48,12 @@ function Details({ name, history }: { name: DocumentName; history: History }): V
               'It leaves search and answers at once. Its history stays.',
             )}
             act={() => call('DELETE', 'documents', { query: name })}
+          />
+        )}
+        {source?.location && failure && isHeld(failure) && (
+          <AllowWidening
+            documents={[document]}
+            act={() => post('sync', { connector, allowWidening: [document] })}
           />
         )}
         {source?.location === null && <Upload replacing={history} />}

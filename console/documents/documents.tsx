@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useGet } from '../api/hooks.js'
-import { useJob } from '../api/jobs.js'
+import { type Job, useJob } from '../api/jobs.js'
 import type { DocumentPage, DocumentSummary, RetryReport, SyncReport } from '../api/types.js'
 import { Confirm } from '../parts/dialog.js'
 import { Icon } from '../parts/icon.js'
@@ -9,6 +9,7 @@ import { currentCursor, Pager, Table } from '../parts/lists.js'
 import { Cause, Empty, JobState, Loaded } from '../parts/states.js'
 import { param } from '../shell/route.js'
 import { dateTime, t } from '../shell/words.js'
+import { AllowWidening, isHeld } from './allow-widening.js'
 import { DocumentScreen } from './document.js'
 import { documentLink, Readers, State } from './labels.js'
 import { Outcome, Retried } from './outcome.js'
@@ -50,6 +51,7 @@ function List(): VNode {
       </Heading>
       <JobState job={sync} />
       {sync.result && <Outcome of={sync.result} />}
+      {sync.result && !sync.result.dryRun && <Widenings of={sync.result} sync={sync} />}
       {heldBack && !sync.result?.dryRun && (
         <div class="row">
           <Confirm
@@ -98,6 +100,27 @@ function List(): VNode {
           </>
         )}
       </Loaded>
+    </div>
+  )
+}
+
+function Widenings({ of, sync }: { of: SyncReport; sync: Job<SyncReport> }): VNode | null {
+  const held = of.failures.filter(isHeld)
+  const connectors = [...new Set(held.map(({ connector }) => connector))]
+  if (connectors.length === 0) return null
+  return (
+    <div class="row">
+      {connectors.map((connector) => {
+        const documents = held.filter((one) => one.connector === connector).map((one) => one.document)
+        return (
+          <AllowWidening
+            key={connector}
+            documents={documents}
+            connector={connectors.length > 1 ? connector : undefined}
+            act={() => sync.run({ connector, allowWidening: documents })}
+          />
+        )
+      })}
     </div>
   )
 }

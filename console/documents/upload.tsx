@@ -8,18 +8,26 @@ import { Field, Form, Select } from '../parts/form.js'
 import { Icon } from '../parts/icon.js'
 import { Fault } from '../parts/states.js'
 import { principalsIn, t } from '../shell/words.js'
+import { isHeld } from './allow-widening.js'
 import { Failures, Outcome } from './outcome.js'
 
 type Readers = 'kept' | readonly string[] | undefined
 
-/** An upload without readers opens the document to everyone, so a replacement repeats today's. */
+interface Batch {
+  readonly files: readonly File[]
+  readonly readers: Readers
+  readonly allowWidening: boolean
+}
+
+/** An upload without readers is for everyone, so a replacement repeats today's. */
 async function keptReaders(id: string, connector: string): Promise<readonly string[] | undefined> {
   const known = await get<History>('documents/history', { id, connector }).catch(
     (error: Problem) => {
       if (error.code !== 'DOCUMENT_NOT_FOUND') throw error
     },
   )
-  if (!known) return undefined
+  // A held upload that nobody may read has no readers to keep.
+  if (!known || (known.failure && isHeld(known.failure) && known.readers[0]?.length === 0)) return undefined
   // One that never got through is closed to all, which was nobody's choice.
   const isUnclear = known.readers.length > 1 || known.events.length === 0
   if (isUnclear) throw new Problem('READERS_UNCLEAR')
@@ -31,11 +39,13 @@ async function upload(
   id: string,
   connector: string,
   chosen: Readers,
+  allowWidening: boolean,
 ): Promise<SyncReport> {
   const readers = chosen === 'kept' ? await keptReaders(id, connector) : chosen
   const body = new FormData()
   for (const [name, value] of Object.entries({ file, id, connector })) body.set(name, value)
   if (readers) body.set('readers', JSON.stringify(readers))
+  if (allowWidening) body.set('allowWidening', 'true')
   return post('documents', body)
 }
 
@@ -71,11 +81,10 @@ export function Upload({ replacing }: { replacing?: DocumentSummary }): VNode {
 function UploadForm({ replacing }: { replacing?: DocumentSummary }): VNode {
   const [access, setAccess] = useState('kept')
   const [progress, setProgress] = useState({ value: 0, max: 1 })
-  const { run, isBusy, result, error } = useChange(async (form: FormData) => {
-    const files = form.getAll('files') as File[]
-    const named = access === 'named' ? principalsIn(String(form.get('readers'))) : undefined
+  const { run, isBusy, result, error } = useChange(async ({ files, readers, allowWidening }: Batch) => {
     const connector = replacing?.connector ?? 'api'
     const failures: Failure[] = []
+    const held: File[] = []
     let sum: SyncReport | undefined
     for (const [at, file] of files.entries()) {
       setProgress({ value: at + 0.5, max: files.length })
@@ -83,17 +92,23 @@ function UploadForm({ replacing }: { replacing?: DocumentSummary }): VNode {
       try {
         sum = sumOf(
           sum,
-          await upload(file, document, connector, access === 'kept' ? access : named),
+          await upload(file, document, connector, readers, allowWidening),
         )
       } catch (error) {
         const { code, message } = error as Problem
         failures.push({ connector, document, code: code as Failure['code'], message })
+        if (isHeld(failures.at(-1) as Failure)) held.push(file)
       }
     }
-    return { sum, failures }
+    return { sum, failures, held, readers }
   })
+  const submit = (form: FormData): Promise<unknown> => {
+    const named = access === 'named' ? principalsIn(String(form.get('readers'))) : undefined
+    const files = form.getAll('files') as File[]
+    return run({ files, readers: access === 'kept' ? access : named, allowWidening: false })
+  }
   return (
-    <Form class="stack" onSubmit={(_, form) => run(new FormData(form))}>
+    <Form class="stack" onSubmit={(_, form) => submit(new FormData(form))}>
       <Field
         label={t('파일', 'Files')}
         hint={t(
@@ -138,6 +153,11 @@ function UploadForm({ replacing }: { replacing?: DocumentSummary }): VNode {
       )}
       <Failures of={result?.failures ?? []} />
       <div class="row end">
+        {result && result.held.length > 0 && (
+          <button type="button" disabled={isBusy} onClick={() => run({ files: result.held, readers: result.readers, allowWidening: true })}>
+            {t('열람 범위 확대 승인', 'Allow wider access')}
+          </button>
+        )}
         <button type="submit" class="primary" aria-busy={isBusy}>
           {t('올리기', 'Upload files')}
         </button>

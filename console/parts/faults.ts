@@ -64,6 +64,10 @@ export function meaningOf(code: string): string | undefined {
       '문서가 한꺼번에 너무 많이 사라져 삭제를 멈췄습니다.',
       'So many documents are gone that none was deleted.',
     ),
+    WIDENING_HELD: t(
+      '열람이 제한된 내용이 더 많은 사람에게 공개될 수 있어 보류했습니다. 의도한 것이라면 승인하세요.',
+      'More people would be able to read restricted text, so it is held. Allow that if it is meant.',
+    ),
     PATH_NOT_FOUND: t('원본 폴더나 파일을 찾을 수 없습니다.', 'The source cannot be found.'),
     FILE_DAMAGED: t('파일이 손상되었습니다. 다시 저장해 보세요.', 'The file is damaged.'),
     FILE_EMPTY: t('파일에 내용이 없습니다.', 'The file is empty.'),

@@ -10,7 +10,7 @@ import { isoTime } from '../support/time.js'
 import { drain } from '../sync/queue/drain.js'
 import { isAbandoned } from '../sync/queue/leases.js'
 import { inScope, type Queue, type WorkScope, wake } from '../sync/queue/queues.js'
-import { readFailures, type SyncFailure } from '../sync/report.js'
+import { readFailuresAndHolds, type SyncFailure } from '../sync/report.js'
 import type { Workspace } from '../workspace/workspace.js'
 
 const LIMIT_MAX = 10_000
@@ -176,5 +176,9 @@ export async function retryRuns(
   const scope = await catalog.read((db) => scopeOf(db, tenant, wanted))
   const retried = await catalog.write(tenant, (db) => wake(db, scope, 'all'))
   const { embedded } = await drain(workspace, scope, { wait: true, signal })
-  return { retried, embedded, failures: await catalog.read((db) => readFailures(db, scope)) }
+  return {
+    retried,
+    embedded,
+    failures: await catalog.read((db) => readFailuresAndHolds(db, scope)),
+  }
 }

@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import { readConnectors } from '../catalog/connectors.js'
 import type { Database } from '../catalog/types.js'
-import { readFailures, type SyncFailure } from '../sync/report.js'
+import { readFailuresAndHolds, type SyncFailure } from '../sync/report.js'
 import { changedSections } from '../workspace/generation-settings.js'
 import { readServingGeneration } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
@@ -66,7 +66,7 @@ export function readStatus({ catalog, config }: Workspace, tenant: string): Prom
         documents: counts.find((row) => row.connector === name)?.active ?? 0,
         syncedAt: synced_at === null ? null : new Date(synced_at).toISOString(),
       })),
-      failures: [...listingFailures, ...(await readFailures(db, { tenant }))],
+      failures: [...listingFailures, ...(await readFailuresAndHolds(db, { tenant }))],
     }
   })
 }

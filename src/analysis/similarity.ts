@@ -33,18 +33,22 @@ export function shinglesOf(text: string): Shingles {
   return sorted.filter((hash, at) => at === 0 || hash !== sorted[at - 1])
 }
 
-/** The shingles that both have. */
-export function sharedShingles(left: Shingles, right: Shingles): Shingles {
-  let at = 0
-  return left.filter((hash) => {
-    while (at < right.length && (right[at] as number) < hash) at++
-    return right[at] === hash
-  })
+/** How many shingles both have. */
+export function countShared(left: Shingles, right: Shingles): number {
+  let count = 0
+  for (let at = 0, place = 0; at < left.length && place < right.length; ) {
+    const one = left[at] as number
+    const other = right[place] as number
+    if (one === other) count++
+    if (one <= other) at++
+    if (other <= one) place++
+  }
+  return count
 }
 
 /** The share of `part` that is also in `whole`, from 0 to 1. It is 0 for an empty `part`. */
 export function containment(part: Shingles, whole: Shingles): number {
-  return part.length === 0 ? 0 : sharedShingles(part, whole).length / part.length
+  return part.length === 0 ? 0 : countShared(part, whole) / part.length
 }
 
 /** The share of the longer text that the other has too: high only if each is most of the other. */

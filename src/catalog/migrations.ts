@@ -7,9 +7,10 @@ import { LIFECYCLE_SCHEMA, WITHDRAWAL_SCHEMA } from './lifecycle-tables.js'
 import { DOCUMENT_SCHEMA } from './schema.js'
 import type { Tables } from './tables.js'
 import type { Database, Dialect, Store } from './types.js'
+import { WIDENING_SCHEMA } from './widening-tables.js'
 
 /** What format 2 adds, one script for each subject. */
-const FORMAT_2: readonly string[] = [WITHDRAWAL_SCHEMA]
+const FORMAT_2: readonly string[] = [WITHDRAWAL_SCHEMA, WIDENING_SCHEMA]
 
 /** Entry N brings format N to N + 1. A released entry never changes. */
 const MIGRATIONS: readonly string[] = [

@@ -2,6 +2,7 @@ import type { ErrorCode } from '../support/errors.js'
 import type { AnswerTables } from './answer-tables.js'
 import type { KeyTables } from './key-tables.js'
 import type { LifecycleTables } from './lifecycle-tables.js'
+import type { WideningTables } from './widening-tables.js'
 
 // Times are milliseconds since 1970, days are YYYY-MM-DD, and structured values are JSON text.
 
@@ -248,7 +249,7 @@ export interface LeaseRow {
   expires_at: number
 }
 
-export interface Tables extends AnswerTables, KeyTables, LifecycleTables {
+export interface Tables extends AnswerTables, KeyTables, LifecycleTables, WideningTables {
   catalog_info: { id: string; format: number }
   tenants: TenantRow
   connectors: ConnectorRow

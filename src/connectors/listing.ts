@@ -24,6 +24,7 @@ export class ListingDraft {
   #gapsLeftOut = 0
   readonly #salvagedByPlace = new Map<string, SalvagedRecord[]>()
   readonly #unsupported = new Map<string, number>()
+  hasReadersColumn: boolean | undefined
 
   add(entry: Entry, place: string): void {
     this.#claims.push({ id: entry.id, place, entry })
@@ -67,7 +68,14 @@ export class ListingDraft {
     }
     const unsupported = Object.fromEntries(this.#unsupported)
     const gaps = Array.from(this.#salvagedByPlace, ([within, salvaged]) => ({ within, salvaged }))
-    return { entries, failures, complete: gaps.length === 0, gaps, unsupported }
+    return {
+      entries,
+      failures,
+      complete: gaps.length === 0,
+      gaps,
+      unsupported,
+      hasReadersColumn: this.hasReadersColumn,
+    }
   }
 }
 

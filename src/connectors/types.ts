@@ -55,6 +55,8 @@ export interface Listing {
    * listing without gaps is evidence of nothing.
    */
   readonly gaps?: readonly Gap[]
+  /** Whether a manifest has a column of readers. Absent for other sources, or if it cannot be read. */
+  readonly hasReadersColumn?: boolean | undefined
   /** Files passed over because no format reads them, counted by lower-case extension. */
   readonly unsupported: Readonly<Record<string, number>>
 }

@@ -6,7 +6,7 @@ import type { PurgeReport } from '../admin/erase/purge.js'
 import { type TenantOptions, tenantOf } from '../config/call-options.js'
 import type { DocumentName } from '../documents/lineage.js'
 import { UsageError } from '../support/errors.js'
-import type { PushedDocument, PushedReaders, PushOptions } from '../sync/push.js'
+import type { PushedDocument, PushedReaders, PushOptions, PutOptions } from '../sync/push.js'
 import type { SyncReport } from '../sync/report.js'
 import type { Workspace } from '../workspace/workspace.js'
 
@@ -33,7 +33,7 @@ export interface Documents {
    */
   put(
     document: PushedDocument | PushedReaders,
-    options?: PushOptions & TenantOptions,
+    options?: PutOptions & TenantOptions,
   ): Promise<SyncReport>
 
   /** Deletes a document that was put. Its history stays until retention or a purge removes it. */

@@ -11,7 +11,13 @@ const PERIOD = { ...TENANT, days: true } as const
 const PAGE = { limit: true, cursor: true } as const
 const RESTORE = { replace: true, signal: true } as const
 const REVIEW = { ...TENANT, evidenceVersion: true } as const
-const SYNC = { ...TENANT, path: true, name: true, allowMassDelete: true } as const
+const SYNC = {
+  ...TENANT,
+  path: true,
+  name: true,
+  allowMassDelete: true,
+  allowWidening: true,
+} as const
 
 const READ = {
   reader: { tenant: true, principals: true, operator: true },
@@ -83,7 +89,7 @@ export const CALL_FIELDS: CallShapes<Jeongbon> = {
     list: [{ ...DOCUMENT, ...PAGE, text: true, state: true }],
     put: [
       { id: true, content: true, fileName: true, title: true, readers: true, metadata: true },
-      DOCUMENT,
+      { ...DOCUMENT, allowWidening: true },
     ],
     delete: [true, DOCUMENT],
     history: [true, DOCUMENT],

@@ -1,14 +1,10 @@
 import { setTimeout } from 'node:timers/promises'
 import { type TenantOptions, tenantOf } from '../config/call-options.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
-import { addReports, emptyReport, type SyncReport } from '../sync/report.js'
-import {
-  type NamedConnector,
-  replacementOf,
-  resolveConnectors,
-} from '../sync/scan/resolve-connectors.js'
-import type { Lister } from '../sync/scan/scan-source.js'
-import { listerOf, syncConnector } from '../sync/sync.js'
+import type { SyncReport } from '../sync/report.js'
+import { type NamedConnector, replacementOf, resolveConnectors } from '../sync/scan/resolve-connectors.js'
+import { listerOf, syncConnector, syncConnectors } from '../sync/sync.js'
+import { allowing } from '../sync/widening/review.js'
 import { readGateStamp } from '../verified/vectors.js'
 import type { Workspace } from '../workspace/workspace.js'
 
@@ -23,6 +19,11 @@ export interface SyncOptions extends TenantOptions {
   readonly dryRun?: boolean | undefined
   /** Deletes even if most or all of the connector's documents are gone. */
   readonly allowMassDelete?: boolean | undefined
+  /**
+   * Confirms the wider access that a sync holds back: `true` for every document, or a list of ids.
+   * In `watch`, it counts for the first sync only.
+   */
+  readonly allowWidening?: boolean | readonly string[] | undefined
 }
 
 export interface WatchOptions extends Omit<SyncOptions, 'dryRun'> {
@@ -35,28 +36,26 @@ const RETRY_MS = 15_000
 
 export async function sync(workspace: Workspace, options: SyncOptions): Promise<SyncReport> {
   const tenant = tenantOf(options)
-  let report = emptyReport(options.dryRun ?? false)
-  for (const connector of await resolveConnectors(workspace, tenant, options)) {
-    report = addReports(report, await syncOne(workspace, connector, options))
+  allowing(options.allowWidening)
+  const connectors = await resolveConnectors(workspace, tenant, options)
+  if (!options.dryRun) {
+    return notingAnswers(workspace, tenant, () =>
+      syncConnectors(workspace, tenant, connectors, options),
+    )
   }
-  return report
+  const live = await watchAnswers(workspace, tenant)
+  const { foreseeSyncs } = await import('../sync/dry-run.js')
+  const report = await foreseeSyncs(workspace, tenant, connectors, options, live?.foresee)
+  return { ...report, switchedOff: (await live?.foreseenOff()) ?? [] }
 }
 
-async function syncOne(
+async function notingAnswers(
   workspace: Workspace,
-  connector: NamedConnector,
-  options: SyncOptions & { readonly unattended?: boolean },
-  list?: Lister,
+  tenant: string,
+  run: () => Promise<SyncReport>,
 ): Promise<SyncReport> {
-  const tenant = tenantOf(options)
   const live = await watchAnswers(workspace, tenant)
-  if (options.dryRun) {
-    const { foreseeSync } = await import('../sync/dry-run.js')
-    const report = await foreseeSync(workspace, tenant, connector, options, live?.foresee)
-    return { ...report, switchedOff: (await live?.foreseenOff()) ?? [] }
-  }
-  const report = await syncConnector(workspace, tenant, connector, options, list)
-  return { ...report, switchedOff: (await live?.switchedOff()) ?? [] }
+  return { ...(await run()), switchedOff: (await live?.switchedOff()) ?? [] }
 }
 
 /** A tenant without verified answers need not load their code. */
@@ -85,6 +84,8 @@ async function watchOne(
   options: WatchOptions,
 ): Promise<void> {
   const { signal, onReport, onError } = options
+  const tenant = tenantOf(options)
+  let { allowWidening } = options
   const { watchConnector } = await import('../connectors/watch.js')
   const replaced = new AbortController()
   const until = AbortSignal.any([replaced.signal, ...(signal ? [signal] : [])])
@@ -98,17 +99,26 @@ async function watchOne(
     try {
       // Someone may have edited the configuration and synced. Going on with the rules that this
       // watch began with would undo that, and reopen whatever they had restricted or excluded.
-      const newer = await replacementOf(workspace, tenantOf(options), connector)
+      const newer = await replacementOf(workspace, tenant, connector)
       if (newer) {
         replaced.abort()
-        const { tenant, allowMassDelete } = options
+        const { allowMassDelete } = options
         return watchOne(workspace, newer, { tenant, allowMassDelete, signal, onReport, onError })
       }
       const list = listerOf(workspace, connector, signal, change.value)
-      const report = await syncOne(workspace, connector, { ...options, unattended }, list)
+      const report = await notingAnswers(workspace, tenant, () =>
+        syncConnector(
+          workspace,
+          tenant,
+          connector,
+          { ...options, allowWidening, unattended },
+          list,
+        ),
+      )
+      allowWidening = false
       onReport?.(report)
       connector = { ...connector, isStored: true }
-      isWorthRetrying = report.failures.length > 0
+      isWorthRetrying = report.failures.some(({ code }) => code !== 'WIDENING_HELD')
     } catch (error) {
       if (!(error instanceof JeongbonError) || error instanceof UsageError) throw error
       onError?.(error)

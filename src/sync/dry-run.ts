@@ -11,13 +11,22 @@ import type { Workspace } from '../workspace/workspace.js'
 import { readUnknownEditions } from './editions.js'
 import { draftRevision, parse } from './parse/revision.js'
 import { readUnparsed } from './queue/queues.js'
-import { emptyReport, type SyncReport } from './report.js'
+import { addReports, emptyReport, type SyncFailure, type SyncReport } from './report.js'
 import { planDeletions, readListed } from './scan/deletions.js'
 import { changeTokensUnder } from './scan/detect-changes.js'
 import { fetchDocument } from './scan/fetch-document.js'
+import { blankRow } from './scan/record-fetched.js'
 import type { NamedConnector } from './scan/resolve-connectors.js'
 import { failuresOf } from './scan/scan-source.js'
 import { listerOf, type SyncOptions } from './sync.js'
+import { readHeldKeys } from './widening/access.js'
+import {
+  type ForeseenSource,
+  foreseeHeld,
+  type ReadDocument,
+  readDocumentOf,
+} from './widening/foresee.js'
+import { planReview, type Review } from './widening/review.js'
 
 const DOCUMENTS_PER_READ = 500
 
@@ -31,25 +40,71 @@ interface Outcome {
   readonly count: 'added' | 'changed' | 'unchanged'
   readonly change: Foreseen | undefined
   readonly claim: SupersedingDocument
+  readonly read: ReadDocument
+}
+
+interface Preview extends ForeseenSource {
+  /** As if nothing were held. */
+  readonly report: SyncReport
+  /** Where that report counts each document that was read, by source key. */
+  readonly counted: ReadonlyMap<string, Outcome['count']>
 }
 
 /** What a sync would report. It parses what changed, loads no model and writes nothing. */
-export async function foreseeSync(
+export async function foreseeSyncs(
+  workspace: Workspace,
+  tenant: string,
+  connectors: readonly NamedConnector[],
+  options: SyncOptions,
+  onChange?: (change: Foreseen) => void | Promise<void>,
+): Promise<SyncReport> {
+  const previews: Preview[] = []
+  for (const connector of connectors) {
+    previews.push(await preview(workspace, tenant, connector, options, onChange))
+  }
+  const held = await workspace.catalog.read((db) =>
+    foreseeHeld(db, tenant, previews, options.allowWidening),
+  )
+  return previews.map((one) => withHeld(one, held)).reduce(addReports, emptyReport(true))
+}
+
+function withHeld(
+  { connector, report, counted }: Preview,
+  held: ReadonlyMap<string, SyncFailure>,
+): SyncReport {
+  const documents = { ...report.documents }
+  const failures = [...report.failures]
+  const failed = new Set(failures.map(({ document }) => document))
+  for (const [sourceKey, failure] of held) {
+    if (failure.connector !== connector.name || failed.has(failure.document)) continue
+    const count = counted.get(sourceKey)
+    if (count) documents[count]--
+    documents.failed++
+    failures.push(failure)
+  }
+  return { ...report, documents, failures }
+}
+
+async function preview(
   workspace: Workspace,
   tenant: string,
   connector: NamedConnector,
   { allowMassDelete = false, signal }: SyncOptions,
   onChange?: (change: Foreseen) => void | Promise<void>,
-): Promise<SyncReport> {
+): Promise<Preview> {
   const { catalog } = workspace
   const { name, settings } = connector
   await settingsOfFirstGeneration(workspace, tenant)
   const hints = changeTokensUnder(connector)
   const keyOf = (entry: Entry): string => sourceKeyOf(tenant, name, entry.id)
 
-  async function outcomeOf(entry: Entry, known: DocumentRow | undefined): Promise<Outcome> {
+  async function outcomeOf(
+    entry: Entry,
+    known: DocumentRow | undefined,
+    { isColumnLost }: Review,
+  ): Promise<Outcome> {
     const live = known && isLive(known) ? known : undefined
-    const fetched = await fetchDocument(entry, settings, signal)
+    const fetched = await fetchDocument(entry, settings, signal, isColumnLost)
     if ('error' in fetched) throw fetched.error
     const { bytes, job, readers } = fetched
     const draft = draftRevision(keyOf(entry), await parse(workspace, bytes, job, signal), job)
@@ -59,6 +114,11 @@ export async function foreseeSync(
     return {
       count: live ? count : 'added',
       change: isSame ? undefined : { sourceKey: keyOf(entry), content: draft.content },
+      read: readDocumentOf(
+        { ...(known ?? blankRow({ tenant, name }, keyOf(entry), entry)), desired_supersedes: job.supersedes ?? null },
+        fetched,
+        draft,
+      ),
       claim: {
         tenant,
         connector: name,
@@ -76,6 +136,9 @@ export async function foreseeSync(
     signal,
   )(async (listing) => {
     const listed = await catalog.read((db) => readListed(db, tenant, name))
+    const review = await catalog.read((db) =>
+      planReview(db, { ...connector, tenant }, listing, false),
+    )
     const attempt = { name, sequence: Number.MAX_SAFE_INTEGER, signal }
     const { gone, refusal } = await planDeletions(attempt, listed, listing, allowMassDelete)
     const report = emptyReport(true)
@@ -85,7 +148,11 @@ export async function foreseeSync(
       await onChange?.({ sourceKey: source_key, content: null })
     }
 
-    const accept = async ({ count, change }: Outcome): Promise<void> => {
+    const documents: ReadDocument[] = []
+    const counted = new Map<string, Outcome['count']>()
+    const accept = async ({ count, change, read }: Outcome): Promise<void> => {
+      documents.push(read)
+      counted.set(read.row.source_key, count)
       if (change) await onChange?.(change)
       report.documents[count]++
     }
@@ -101,7 +168,7 @@ export async function foreseeSync(
           !document.staged &&
           !unsettled.has(document.source_key)
         try {
-          const outcome = isSettled ? undefined : await outcomeOf(entry, document)
+          const outcome = isSettled ? undefined : await outcomeOf(entry, document, review)
           if (!outcome) report.documents.unchanged++
           else if (outcome.claim.desired_supersedes ?? document?.desired_supersedes) {
             claiming.push(outcome)
@@ -126,10 +193,17 @@ export async function foreseeSync(
     report.documents.failed = new Set(failures.map((failure) => failure.document)).size
     const { unsupported } = listing
     return {
-      ...report,
-      connectors: [name],
-      unsupported,
-      failures: failuresOf(name, [...failures, refusal]),
+      connector,
+      listing,
+      gone: gone.map((row) => row.source_key),
+      documents,
+      counted,
+      report: {
+        ...report,
+        connectors: [name],
+        unsupported,
+        failures: failuresOf(name, [...failures, refusal]),
+      },
     }
   })
 }
@@ -137,6 +211,9 @@ export async function foreseeSync(
 function readState({ catalog }: Workspace, tenant: string, sourceKeys: readonly string[]) {
   return catalog.read(async (db) => ({
     known: keyBy(await readDocuments(db, tenant, sourceKeys), (row) => row.source_key),
-    unsettled: await readUnparsed(db, tenant, sourceKeys),
+    unsettled: new Set([
+      ...(await readUnparsed(db, tenant, sourceKeys)),
+      ...(await readHeldKeys(db, tenant, sourceKeys)),
+    ]),
   }))
 }

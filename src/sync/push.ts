@@ -10,12 +10,19 @@ import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { drainAndReport } from './drain-and-report.js'
 import { wake } from './queue/queues.js'
-import { compare, emptyReport, readFailures, readPublished, type SyncReport } from './report.js'
+import {
+  compare,
+  emptyReport,
+  readFailuresAndHolds,
+  readPublished,
+  type SyncReport,
+} from './report.js'
 import { beginAttempt, type SyncAttempt } from './scan/attempt.js'
 import { fetchDocument } from './scan/fetch-document.js'
 import { recordFetched } from './scan/record-fetched.js'
 import { tombstone } from './scan/tombstones.js'
 import { replaceReaders, withNarrowing } from './set-readers.js'
+import { type AllowWidening, allowing, reopen } from './widening/review.js'
 
 const DEFAULT_CONNECTOR = 'api'
 
@@ -23,6 +30,11 @@ export interface PushOptions {
   /** A connector that holds only pushed documents; `api` by default. */
   readonly connector?: string | undefined
   readonly signal?: AbortSignal | undefined
+}
+
+export interface PutOptions extends PushOptions {
+  /** Publishes it even if it drops its readers, or has a restricted text and names no readers. */
+  readonly allowWidening?: AllowWidening | undefined
 }
 
 export interface PushedDocument {
@@ -48,13 +60,18 @@ export function putDocument(
   workspace: Workspace,
   tenant: string,
   document: PushedDocument | PushedReaders,
-  options: PushOptions,
+  options: PutOptions,
 ): Promise<SyncReport> {
   if (isReadersAlone(document)) return putReaders(workspace, tenant, document, options)
   const entry = entryOf(document)
+  const allows = allowing(options.allowWidening)
   return push(workspace, tenant, entry.id, options, async (attempt) => {
     const fetched = await fetchDocument(entry, attempt.settings, attempt.signal)
-    await workspace.catalog.write(tenant, (db) => recordFetched(db, attempt, [fetched], () => null))
+    attempt.review = { allows }
+    await workspace.catalog.write(tenant, async (db) => {
+      if (allows(entry.id)) await reopen(db, tenant, [sourceKeyOf(tenant, attempt.name, entry.id)])
+      await recordFetched(db, attempt, [fetched], () => null)
+    })
   })
 }
 
@@ -140,7 +157,7 @@ async function push(
 
   await change(await beginAttempt(workspace, tenant, { name, settings: { path: '' } }, signal))
   return drainAndReport(workspace, scope, name, signal, async (db, tally) => {
-    const failed = await readFailures(db, scope)
+    const failed = await readFailuresAndHolds(db, scope)
     const failures = await Promise.all(failed.map((one) => withNarrowing(db, tenant, one)))
     const counts = compare([id], before, await readPublished(db, scope), failures)
     const durationMs = performance.now() - started

@@ -2,6 +2,7 @@ import { isLive } from '../catalog/documents.js'
 import type { Database } from '../catalog/types.js'
 import type { ErrorCode } from '../support/errors.js'
 import { inScope, type WorkScope } from './queue/queues.js'
+import { readHeld } from './widening/failures.js'
 
 export interface SyncFailure {
   readonly connector: string
@@ -130,9 +131,17 @@ export function compare(
   return { documents, moved }
 }
 
-/** The documents in scope whose work has failed, one line for each. */
-export async function readFailures(db: Database, scope: WorkScope): Promise<SyncFailure[]> {
-  const failures = new Map<string, SyncFailure>()
+/** The documents in scope that are not served as their source says: failed, or held. */
+export async function readFailuresAndHolds(db: Database, scope: WorkScope): Promise<SyncFailure[]> {
+  return readFailures(db, scope, await readHeld(db, scope))
+}
+
+/** The documents in scope whose work has failed, one line for each. It adds to `failures`. */
+export async function readFailures(
+  db: Database,
+  scope: WorkScope,
+  failures = new Map<string, SyncFailure>(),
+): Promise<SyncFailure[]> {
   for (const queue of ['outbox', 'intake'] as const) {
     const failed = db
       .selectFrom(queue)

@@ -12,6 +12,7 @@ import type { ReaderLists } from '../policy/types.js'
 import { JeongbonError } from '../support/errors.js'
 import type { SyncFailure } from './report.js'
 import type { SyncAttempt } from './scan/attempt.js'
+import { acceptReaders } from './widening/statements.js'
 
 /**
  * Gives the served text of a pushed document these readers. An upload that has failed or still
@@ -63,6 +64,7 @@ export async function replaceReaders(
     fingerprint: null,
   }
   await commitChanges(db, [{ before, after, isHistoryChanged: true }])
+  await acceptReaders(db, after, served)
 }
 
 /** Says so where a push has failed and has still taken readers from the text that is served. */

@@ -7,13 +7,23 @@ import type { Workspace } from '../workspace/workspace.js'
 import { drainAndReport } from './drain-and-report.js'
 import { readEditionWarnings, readUnknownEditions } from './editions.js'
 import { publishServing } from './index/publish-alias.js'
+import { drain } from './queue/drain.js'
 import { wake } from './queue/queues.js'
-import { compare, readFailures, readPublished, type SyncReport } from './report.js'
+import {
+  addReports,
+  compare,
+  emptyReport,
+  readFailuresAndHolds,
+  readPublished,
+  type SyncReport,
+} from './report.js'
 import type { NamedConnector } from './scan/resolve-connectors.js'
 import { type Lister, scanSource } from './scan/scan-source.js'
+import type { AllowWidening } from './widening/review.js'
 
 export interface SyncOptions {
   readonly allowMassDelete?: boolean | undefined
+  readonly allowWidening?: AllowWidening | undefined
   /** Leaves failed documents alone until their backoff ends, as a watcher or a schedule should. */
   readonly unattended?: boolean | undefined
   readonly signal?: AbortSignal | undefined
@@ -46,9 +56,44 @@ export async function syncConnector(
   workspace: Workspace,
   tenant: string,
   connector: NamedConnector,
-  { allowMassDelete = false, unattended, signal }: SyncOptions = {},
-  list: Lister = listerOf(workspace, connector, signal),
+  options: SyncOptions = {},
+  list?: Lister,
 ): Promise<SyncReport> {
+  const finish = await scanConnector(workspace, tenant, connector, options, list)
+  return finish()
+}
+
+/**
+ * The same for several. All are read and parsed before any new text is published, since a document
+ * of one may be a copy of a restricted document of the next.
+ */
+export async function syncConnectors(
+  workspace: Workspace,
+  tenant: string,
+  connectors: readonly NamedConnector[],
+  options: SyncOptions,
+): Promise<SyncReport> {
+  const finishes: (() => Promise<SyncReport>)[] = []
+  for (const connector of connectors) {
+    finishes.push(await scanConnector(workspace, tenant, connector, options))
+  }
+  for (const { name } of connectors.length > 1 ? connectors : []) {
+    const parsing = { wait: false, parseOnly: true, signal: options.signal }
+    await drain(workspace, { tenant, connector: name }, parsing)
+  }
+  let report = emptyReport(false)
+  for (const finish of finishes) report = addReports(report, await finish())
+  return report
+}
+
+/** Takes a connector's listing into the catalog. The returned function does the rest of its sync. */
+async function scanConnector(
+  workspace: Workspace,
+  tenant: string,
+  connector: NamedConnector,
+  { allowMassDelete = false, allowWidening, unattended, signal }: SyncOptions,
+  list: Lister = listerOf(workspace, connector, signal),
+): Promise<() => Promise<SyncReport>> {
   const { catalog } = workspace
   const started = performance.now()
   const scope = { tenant, connector: connector.name }
@@ -66,50 +111,53 @@ export async function syncConnector(
     list,
     {
       allowMassDelete,
+      allowWidening,
       signal,
     },
   )
+  return async () => {
   // Revisions of other connectors may have come back into force, and need indexing too.
   const isBehind = (await catalog.read((db) => readTenant(db, tenant)))?.is_index_behind
   const awaited = refilling || isBehind ? { tenant } : scope
-  const report = await drainAndReport(
-    workspace,
-    awaited,
-    connector.name,
-    signal,
-    async (db, tally) => {
-      const failures = [
-        ...listingFailures,
-        ...(await readFailures(db, scope)),
-        ...(await readUnknownEditions(db, tenant, connector)),
-      ]
-      const counted = failures.filter(({ code }) => code !== 'MASS_DELETE')
-      const after = await readPublished(db, scope)
-      const counts = compare(ids, before, after, counted)
-      const warnings = await readEditionWarnings(db, scope, before, after)
-      return {
-        connectors: [connector.name],
-        dryRun: false,
-        ...counts,
-        ...tally,
-        unsupported,
-        failures,
-        warnings,
-      }
-    },
-  )
-  if (isBehind) await catalog.write(tenant, (db) => markIndexBehind(db, tenant, false))
-  if (refilling || report.documents.added > 0) {
-    // Only tools outside use the alias, so a fault here is no failure of the sync.
-    await publishServing(workspace, tenant, signal).catch(() => signal?.throwIfAborted())
+    const report = await drainAndReport(
+      workspace,
+      awaited,
+      connector.name,
+      signal,
+      async (db, tally) => {
+        const failures = [
+          ...listingFailures,
+          ...(await readFailuresAndHolds(db, scope)),
+          ...(await readUnknownEditions(db, tenant, connector)),
+        ]
+        const counted = failures.filter(({ code }) => code !== 'MASS_DELETE')
+        const after = await readPublished(db, scope)
+        const counts = compare(ids, before, after, counted)
+        const warnings = await readEditionWarnings(db, scope, before, after)
+        return {
+          connectors: [connector.name],
+          dryRun: false,
+          ...counts,
+          ...tally,
+          unsupported,
+          failures,
+          warnings,
+        }
+      },
+    )
+if (isBehind) await catalog.write(tenant, (db) => markIndexBehind(db, tenant, false))
+    if (refilling || report.documents.added > 0) {
+      // Only tools outside use the alias, so a fault here is no failure of the sync.
+      await publishServing(workspace, tenant, signal).catch(() => signal?.throwIfAborted())
+    }
+    const durationMs = performance.now() - started
+    const listedTwice = report.failures.filter(({ code }) => code.startsWith('DUPLICATE_')).length
+    workspace.dependencies.record({
+      kind: 'sync',
+      documents: { ...report.documents },
+      listedTwice,
+      durationMs,
+    })
+    return report
   }
-  const durationMs = performance.now() - started
-  const listedTwice = report.failures.filter(({ code }) => code.startsWith('DUPLICATE_')).length
-  workspace.dependencies.record({
-    kind: 'sync',
-    documents: { ...report.documents },
-    listedTwice,
-    durationMs,
-  })
-  return report
 }

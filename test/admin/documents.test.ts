@@ -123,7 +123,8 @@ describe('a rollback', () => {
     ['now', '', '---\nreaders: [hr]\n---\n'],
   ])('shows the old text to nobody who may not read the document %s', async (_, then, now) => {
     const site = await syncedSite({ '휴가.md': leave(15, then) })
-    await site.edit({ '휴가.md': leave(20, now) })
+    site.write({ '휴가.md': leave(20, now) })
+    expect((await site.sync({ allowWidening: true })).failures).toEqual([])
     await site.jeongbon.documents.rollback('휴가.md')
     await site.sync()
     expect(await annual(site, { reader: as('kim') })).toBeUndefined()

@@ -44,7 +44,7 @@ export async function datedSite(files = {}, settings = {}) {
     },
     async publish(more) {
       site.write(more)
-      return own.sync()
+      return own.sync({ allowWidening: true })
     },
     /** The days of leave that each hit grants. */
     days: async (options = {}) =>

@@ -176,7 +176,7 @@ describe('in a sync', () => {
     await own.sync()
     site.write({ 'm.csv': 'path,raeders\na.md,hr\nb.md,hr\nc.md,hr\n' })
     expect(idsOf(await own.sync())).toEqual(['a.md', 'b.md', 'c.md'])
-    expect(await own.documents('연봉', { reader: as('hr') })).toEqual(['a.md'])
+    expect((await own.documents('연봉', { reader: as('hr') })).sort()).toEqual(['a.md', 'b.md'])
     expect(await own.documents('연봉', { reader: as('kim') })).toEqual([])
   })
 })

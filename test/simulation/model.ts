@@ -3,8 +3,12 @@
 export interface Version {
   /** One word for each section; null while the file does not exist. */
   readonly words: readonly string[] | null
-  /** Null for the whole tenant. */
+  /** Those that its front matter names, if it does. */
+  readonly own?: readonly string[] | null
+  /** Those that it names and its path's rule allows. Null for the whole tenant. */
   readonly readers: readonly string[] | null
+  /** If it came by a slip: the version whose text it has, and which a sync had read by then. */
+  readonly slippedFrom?: Version
   /** When it comes into force; null for "from its activation". */
   readonly day: string | null
 }
@@ -22,7 +26,7 @@ export const ABSENT: Version = { words: null, readers: [], day: null }
 
 export class Violation extends Error {
   constructor(
-    readonly promise: 'Current' | 'Permitted' | 'Minimal' | 'Findable' | 'Converges',
+    readonly promise: 'Current' | 'Permitted' | 'Meant' | 'Minimal' | 'Findable' | 'Converges',
     detail: string,
   ) {
     super(`${promise}: ${detail}`)
@@ -40,7 +44,24 @@ export class File {
   /** No version before this one may be served again, since a later one has been. */
   #floor = 0
 
-  constructor(readonly path: string) {}
+  constructor(
+    readonly path: string,
+    /** The readers of the path rule that covers it. */
+    readonly rule: readonly string[] | null = null,
+  ) {}
+
+  write(version: Version) {
+    const { rule } = this
+    const own = version.own ?? null
+    const readers = own && rule ? own.filter((name) => rule.includes(name)) : (own ?? rule)
+    this.versions.push(version.words ? { ...version, readers } : ABSENT)
+  }
+
+  /** Whether a sync has taken its latest version in, whole. */
+  get isSynced() {
+    const at = this.versions.length - 1
+    return this.acknowledgements.some(({ first, hasFailed }) => first === at && !hasFailed)
+  }
 
   get latest() {
     return this.versions.at(-1) as Version

@@ -125,6 +125,7 @@ export class Observer {
       const words = view.get(file.path) ?? null
       const { today } = this.world
       if (words || (reader === null && day === today)) file.judge(words, reader, day, today)
+      if (words && reader) this.source.judgeSlips(file.path, words, reader)
     }
   }
 }

@@ -8,6 +8,7 @@ import { mayRead } from '../../src/policy/readers.js'
 import { commitBatch } from '../../src/sync/index/commit-batch.js'
 import { ensureEntries } from '../../src/sync/index/index-stage.js'
 import { recordFetched } from '../../src/sync/scan/record-fetched.js'
+import { holdWidenings } from '../../src/sync/widening/hold.js'
 import { seedsFrom, simulate } from './simulate.js'
 
 vi.mock('../../src/catalog/tenants.js', { spy: true })
@@ -16,6 +17,7 @@ vi.mock('../../src/policy/readers.js', { spy: true })
 vi.mock('../../src/sync/index/index-stage.js', { spy: true })
 vi.mock('../../src/sync/scan/record-fetched.js', { spy: true })
 vi.mock('../../src/sync/index/commit-batch.js', { spy: true })
+vi.mock('../../src/sync/widening/hold.js', { spy: true })
 afterEach(() => {
   vi.resetAllMocks()
 })
@@ -84,6 +86,7 @@ const BUGS = {
     },
     157,
   ],
+  'letting a slip widen access': [/Meant/, holdWidenings, () => {}],
   'leaving readers to the index': [/Permitted/, mayRead, () => true],
   'keeping the epoch, so that caches go stale': [
     /Current|Permitted|Findable/,

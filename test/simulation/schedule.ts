@@ -1,19 +1,19 @@
 import { work } from '../../src/admin/worker.js'
 import { enqueue } from '../../src/catalog/outbox.js'
 import { LEASE_MS, RECHECK_DELAY_MS } from '../../src/sync/queue/leases.js'
+import type { NamedConnector } from '../../src/sync/scan/resolve-connectors.js'
 import { syncConnector } from '../../src/sync/sync.js'
 import type { Workspace } from '../../src/workspace/workspace.js'
 import { Actor, Killed } from './actor.js'
 import { Violation } from './model.js'
 import { Observer } from './observer.js'
 import { Random } from './random.js'
-import { Source } from './source.js'
+import { RULES, Source } from './source.js'
 import { type BackEnd, DAY_MS, Injected, World } from './world.js'
 
 const ACTIONS = 14
 const RUNNING_MAX = 3
 const STEPS_MAX = 5_000
-const BINDING = { name: 'rules', settings: { path: '/rules', effective: 'from' } }
 
 /** One seed's random history of a source, of the processes that sync it, and of their faults. */
 export class Schedule {
@@ -21,6 +21,8 @@ export class Schedule {
   readonly #random: Random
   readonly #source: Source
   readonly #isDated: boolean
+  readonly #connector: NamedConnector
+  readonly #confirming: Actor[] = []
   #observer!: Observer
   #steps = 0
 
@@ -31,7 +33,9 @@ export class Schedule {
     this.world = new World(backEnd, `seed ${seed}`, random, counts)
     this.world.faultRate = random.pick([0, 0.1, 0.3])
     const effectiveDay = () => (random.chance(0.4) ? null : this.world.dayIn(random.below(4) - 1))
-    this.#source = new Source(random, this.#isDated ? effectiveDay : undefined)
+    const readers = random.chance(0.3) ? RULES : undefined
+    this.#source = new Source(random, this.#isDated ? effectiveDay : undefined, readers)
+    this.#connector = { name: 'rules', settings: { path: '/rules', effective: 'from', readers } }
   }
 
   get #running() {
@@ -42,7 +46,7 @@ export class Schedule {
     const { world } = this
     this.#observer = new Observer(world, this.#source, await world.open())
     try {
-      for (let changes = 0; changes < 2; changes++) world.note('change', this.#source.change())
+      for (let changes = 0; changes < 2; changes++) this.#change()
       for (let actions = 0; actions < ACTIONS; actions++) await this.#act()
       await this.#converge()
     } finally {
@@ -55,7 +59,7 @@ export class Schedule {
     const { world } = this
     const random = this.#random
     const running = this.#running
-    if (random.chance(0.35)) world.note('change', this.#source.change())
+    if (random.chance(0.35)) this.#change()
     if (running.length === 0 || (running.length < RUNNING_MAX && random.chance(0.25))) {
       await (random.chance(0.8) ? this.#startSync() : this.#startWorker())
     } else if (random.chance(0.08)) {
@@ -76,6 +80,11 @@ export class Schedule {
       await this.#step(actor)
       if (actor.isPolling) break
     }
+  }
+
+  #change() {
+    this.world.note('change', this.#source.change())
+    if (this.#confirming.some(({ state }) => state === 'running')) this.#source.confirm()
   }
 
   async #step(actor: Actor) {
@@ -126,21 +135,27 @@ export class Schedule {
     return this.#start('worker', (workspace) => work(workspace, { tenant, untilIdle: true }))
   }
 
-  #startSync() {
+  #startSync(allowWidening = this.#random.chance(0.25)) {
     const { world } = this
     const { files } = this.#source
     const firsts = files.map(({ versions }) => versions.length - 1)
     const isComplete = !this.#random.chance(world.faultRate / 2)
     return this.#start('sync', async (workspace, actor) => {
+      if (allowWidening) {
+        world.note('confirmation')
+        this.#confirming.push(actor)
+        this.#source.confirm()
+      }
       const list = () => this.#source.list(actor.step.bind(actor), isComplete)
       const { failures } = await syncConnector(
         workspace,
         world.tenant,
-        BINDING,
-        { allowMassDelete: true },
+        this.#connector,
+        { allowMassDelete: true, allowWidening },
         async (use) => use(await actor.step('list', list)),
       )
       world.note('report', `${actor.pid} ${failures.map(({ document, code }) => [document, code])}`)
+      if (failures.some(({ code }) => code === 'WIDENING_HELD')) world.note('hold')
       for (const [at, { path, versions, acknowledgements }] of files.entries()) {
         const failure = failures.find(({ document }) => document === path)
         if (!isComplete || failure?.code === 'FILE_UNREADABLE') continue
@@ -160,14 +175,20 @@ export class Schedule {
     }
   }
 
-  /** When the faults end, a sync and then a worker must leave nothing to mend. */
+  /** When the faults end, slips must stay held. A sync that confirms them and a worker then leave nothing to mend. */
   async #converge() {
     const { world } = this
     const { tenant, backEnd } = world
     await this.#finish()
     world.faultRate = 0
-    await this.#startSync()
+    await this.#startSync(false)
     await this.#finish()
+    // All is synced now, so whatever these changes let slip has a known original.
+    for (let changes = 0; changes < 2; changes++) this.#change()
+    for (const allowWidening of [false, true]) {
+      await this.#startSync(allowWidening)
+      await this.#finish()
+    }
     await world.advance(3 * DAY_MS)
     if (world.needsRepair) {
       world.note('repair')

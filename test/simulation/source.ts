@@ -1,14 +1,18 @@
 import type { Entry, Listing } from '../../src/connectors/types.js'
+import { sha256 } from '../../src/identity/hash.js'
 import { JeongbonError } from '../../src/support/errors.js'
-import { ABSENT, File, type Version } from './model.js'
+import { ABSENT, allows, File, type Version, Violation } from './model.js'
 import type { Random } from './random.js'
 
 export const PRINCIPALS = ['kim', 'lee']
 const READER_LISTS = [null, null, ['kim'], ['lee'], PRINCIPALS, []]
 
-function bytesOf({ words, readers, day }: Version) {
+export const RULES = { 'c.md': ['kim'] }
+
+function bytesOf({ words, own: readers, day }: Version) {
   const fields = [readers && `readers: [${readers}]\n`, day && `from: ${day}\n`].filter(Boolean)
-  const sections = (words ?? []).map((word) => `## Part\n\nThe rule is ${word}.\n\n`)
+  // The hash keeps one word's section from looking like a copy of another's.
+  const sections = (words ?? []).map((word) => `## Part\n\nThe rule is ${word} ${sha256(word)}.\n\n`)
   return Buffer.from(`---\nkind: rule\n${fields.join('')}---\n${sections.join('')}`)
 }
 
@@ -16,14 +20,19 @@ export const wordsIn = (text: string): string[] => text.match(/\bw\d+/g) ?? []
 
 /** A folder that people keep changing. */
 export class Source {
-  readonly files = ['a.md', 'b.md', 'c.md'].map((path) => new File(path))
+  readonly files: readonly File[]
+  /** The slips that a sync with `allowWidening` may have read. */
+  readonly #confirmed = new Set<Version>()
   #words = 0
 
   constructor(
     readonly random: Random,
     /** The day on which a new text comes into force. Files that have dates are never moved. */
     readonly effectiveDay?: () => string | null,
-  ) {}
+    rules: Record<string, string[]> = {},
+  ) {
+    this.files = ['a.md', 'b.md', 'c.md'].map((path) => new File(path, rules[path]))
+  }
 
   /** Makes one random change, and says which. */
   change() {
@@ -33,21 +42,33 @@ export class Source {
     const { latest } = file
     const { words } = latest
     const fresh = () => `w${++this.#words}`
-    const rewritten = (words: string[], readers = latest.readers): Version => ({
+    const rewritten = (words: string[], own = latest.own): Version => ({
       words,
-      readers,
+      own,
+      readers: null,
       day: this.effectiveDay?.() ?? null,
+    })
+    const other = random.pick(this.files.filter((one) => one !== file))
+    const slipped = (changes: Partial<Version>): Version => ({
+      ...latest,
+      slippedFrom: latest.slippedFrom ?? (file.isSynced ? latest : undefined),
+      ...changes,
     })
     const changes = words
       ? {
           edit: () => rewritten(words.with(random.below(words.length), fresh())),
           rewrite: () => rewritten([fresh(), fresh()], random.pick(READER_LISTS)),
-          readers: () => ({ ...latest, readers: random.pick(READER_LISTS) }),
+          readers: () => ({ ...latest, own: random.pick(READER_LISTS), slippedFrom: undefined }),
+          'drop readers of': () => slipped({ own: null }),
+          copy: () => {
+            const added = random.chance(0.5) ? [] : [fresh()]
+            if (!this.effectiveDay) other.write(slipped({ own: null, words: [...words, ...added] }))
+            return latest
+          },
           revert: () => file.versions.at(-2) as Version,
           delete: () => ABSENT,
           move: () => {
-            const target = random.pick(this.files.filter((other) => other !== file))
-            if (!this.effectiveDay) target.versions.push(latest)
+            if (!this.effectiveDay) other.write(slipped({}))
             return ABSENT
           },
         }
@@ -56,8 +77,26 @@ export class Source {
           restore: () => file.versions.findLast((old) => old.words) ?? rewritten([fresh()], null),
         }
     const [name, make] = random.pick(Object.entries(changes))
-    file.versions.push(make())
-    return `${name} ${file.path}: ${JSON.stringify(file.latest)}`
+    const version = make()
+    if (name !== 'copy') file.write(version)
+    const shown = (one: File) => `${one.path}: ${JSON.stringify({ ...one.latest, slippedFrom: undefined })}`
+    return `${name} ${shown(file)}; ${shown(other)}`
+  }
+
+  /** A sync that confirms every widening is under way, so all slips so far count as meant. */
+  confirm() {
+    for (const version of this.files.flatMap(({ versions }) => versions)) this.#confirmed.add(version)
+  }
+
+  /** Throws if the reader has restricted words only because of slips that nobody has confirmed. */
+  judgeSlips(path: string, words: readonly string[], reader: string) {
+    const versions = this.files.flatMap((file) => file.versions)
+    const isSlip = (version: Version) =>
+      version.slippedFrom && !allows(version.slippedFrom, reader) && !this.#confirmed.has(version)
+    const sharing = versions.filter((one) => one.words?.some((word) => words.includes(word)))
+    if (sharing.filter((one) => allows(one, reader)).every(isSlip)) {
+      throw new Violation('Meant', `${path} gives ${reader} [${words}] by a slip`)
+    }
   }
 
   /** Entries are read when their turn comes, as files are, or at once, as records are. */

@@ -22,7 +22,8 @@ test('a change of readers alone embeds nothing and holds from the next request',
     [undefined, ['dev', 'hr', 'legal']],
   ] as const) {
     site.write({ '급여표.md': file(readers, '부장의 기본급') })
-    expect(await site.sync()).toMatchObject({ documents: { changed: 1 }, embedded: 0 })
+    const report = await site.sync({ allowWidening: readers === undefined })
+    expect(report).toMatchObject({ documents: { changed: 1 }, embedded: 0 })
     expect(await readersOf()).toEqual(expected)
   }
 })
@@ -38,7 +39,7 @@ test('narrowed readers hold although the new text fails, and widened ones wait f
     'secret.md': file(undefined, '비밀을 뺀 글'),
   })
   site.embedder.failWhen = () => 400
-  expect((await site.sync()).documents.failed).toBe(2)
+  expect((await site.sync({ allowWidening: true })).documents.failed).toBe(2)
   site.embedder.failWhen = undefined
   expect(await site.search('문서', { reader: as('dev') })).toEqual([])
   expect((await site.texts('문서', { reader: as('hr') })).sort()).toEqual([

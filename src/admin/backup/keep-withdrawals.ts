@@ -10,6 +10,8 @@ import { settleEditions } from '../../documents/editions/ranges.js'
 import { canonicalJson, sha256 } from '../../identity/hash.js'
 import { batches, groupBy } from '../../support/collections.js'
 import { markDeleted } from '../../sync/scan/tombstones.js'
+import { writeAccess } from '../../sync/widening/access.js'
+import { upgradeSome } from '../../sync/widening/upgrade.js'
 import { setStatus } from '../../verified/store.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { beginPurge } from '../erase/record.js'
@@ -38,11 +40,19 @@ export async function keepWithdrawals(
   const kept = { narrowed: 0, deleted: 0, purged: 0, held: 0, revokedKeys: 0, retiredAnswers: 0 }
   for (const [tenant, withdrawals] of replaced) {
     if (await readTenant(db, tenant)) {
+      // A backup of format 1 is read under its own rules, before later ones join them.
+      while (await upgradeSome(db, tenant));
       kept.purged += await keepPurges(workspace, db, tenant, withdrawals)
       for (const batch of batches(await readAll(db, tenant), DOCUMENTS_PER_STATEMENT)) {
         const changes = await restrictionsOf(db, tenant, batch, withdrawals)
         await commitChanges(db, changes)
-        kept.narrowed += changes.filter(({ isHistoryChanged }) => isHistoryChanged).length
+        const narrowed = changes.filter(({ isHistoryChanged }) => isHistoryChanged)
+        // By the backup's own account, the next sync could open these without anybody meaning to.
+        const access = narrowed.flatMap(
+          ({ before }) => withdrawals.access.get(before.source_key) ?? [],
+        )
+        await writeAccess(db, tenant, access)
+        kept.narrowed += narrowed.length
         kept.held += changes.filter((one) => one.before.legal_hold !== one.after?.legal_hold).length
       }
       kept.deleted += await keepDeletions(workspace, db, tenant, withdrawals)

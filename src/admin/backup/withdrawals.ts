@@ -5,6 +5,7 @@ import type { ConnectorRow, DocumentRow, RevisionRow } from '../../catalog/table
 import type { Database } from '../../catalog/types.js'
 import { historyKeyOf } from '../../documents/lineage.js'
 import { groupBy, keyBy } from '../../support/collections.js'
+import { type Access, readAccess } from '../../sync/widening/access.js'
 
 const NAME_COLUMNS = [
   'tenant',
@@ -25,6 +26,8 @@ export interface Withdrawals {
   readonly lineages: ReadonlyMap<string, readonly StoredName[]>
   /** Those that have been published, and not to everyone. */
   readonly revisions: ReadonlyMap<string, Pick<RevisionRow, 'readers'>>
+  /** Of the restricted documents: which readers were last meant, and what is held. */
+  readonly access: ReadonlyMap<string, Access>
   readonly connectors: readonly Pick<ConnectorRow, 'name' | 'settings'>[]
   readonly removals: readonly RemovalRow[]
   readonly revokedKeys: readonly KeyRow[]
@@ -66,10 +69,12 @@ async function readOfTenant(db: Database, tenant: string): Promise<Withdrawals> 
     .where('tenant', '=', tenant)
     .where('standing', '=', 'retired')
     .execute()
+  const restricted = names.filter((row) => row.readers !== '[]').map((row) => row.source_key)
   return {
     names: keyBy(names, (row) => row.source_key),
     lineages: groupBy(names, (row) => row.lineage),
     revisions: keyBy(revisions, (row) => row.id),
+    access: keyBy(await readAccess(db, tenant, restricted), ({ sourceKey }) => sourceKey),
     connectors: await db
       .selectFrom('connectors')
       .select(['name', 'settings'])

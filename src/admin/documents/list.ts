@@ -13,7 +13,7 @@ import { checkCount, checkQuery } from '../../search/query.js'
 import { keyBy } from '../../support/collections.js'
 import { type Fault, UsageError } from '../../support/errors.js'
 import { isoTime } from '../../support/time.js'
-import { readFailures } from '../../sync/report.js'
+import { readFailuresAndHolds } from '../../sync/report.js'
 import { shortlistByState, shortlistByTitle } from './shortlist.js'
 
 const PAGE_MAX = 1_000
@@ -75,7 +75,16 @@ function isQueued(
 
 const isKept: Condition = (row) => row('listed', '=', 1)
 const hasFailed: Condition = (row, tenant) =>
-  row.or([isQueued(row, tenant, 'intake', 'failed'), isQueued(row, tenant, 'outbox', 'failed')])
+  row.or([
+    isQueued(row, tenant, 'intake', 'failed'),
+    isQueued(row, tenant, 'outbox', 'failed'),
+    row(
+      'documents.source_key',
+      'in',
+      sql<string>`(select source_key from document_access
+        where tenant = ${tenant} and state != 'accepted' and state = 'held')`,
+    ),
+  ])
 const isWaiting: Condition = (row, tenant) =>
   row.or([
     row('staged', '=', 1),
@@ -181,7 +190,7 @@ export async function summarise(
     .execute()
   const detailsOf = keyBy(details, (row) => row.source_key)
   const failures = keyBy(
-    await readFailures(db, { tenant, sourceKeys }),
+    await readFailuresAndHolds(db, { tenant, sourceKeys }),
     ({ connector, document }) => `${connector}\0${document}`,
   )
 

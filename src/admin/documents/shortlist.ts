@@ -9,7 +9,7 @@ export const SHORTLIST_MAX = 1_000
 const TITLE_START = sql`lower(substr(title, 1, 200))`
 
 type StateQuery = readonly [
-  table: 'documents' | 'revisions' | 'intake' | 'outbox',
+  table: 'documents' | 'revisions' | 'intake' | 'outbox' | 'document_access',
   condition: Expression<SqlBool>,
 ]
 
@@ -22,6 +22,7 @@ const LEADS_OF_STATE: Readonly<Record<string, readonly StateQuery[]>> = {
   failed: [
     ['intake', sql`state = 'failed'`],
     ['outbox', sql`state = 'failed'`],
+    ['document_access', sql`state != 'accepted' and state = 'held'`],
   ],
   pending: [unsettled(1), ['intake', sql`state = 'pending'`]],
   superseded: [unsettled(1)],

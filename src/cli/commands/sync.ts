@@ -1,4 +1,8 @@
+import { statSync } from 'node:fs'
+import { basename } from 'node:path'
 import { type Command, Option } from 'commander'
+import { isManifestName, isS3 } from '../../connectors/location.js'
+import { holdsRecords } from '../../policy/globs.js'
 import type { SyncReport } from '../../sync/report.js'
 import type { Invocation } from '../invocation.js'
 import { withExamples } from '../options.js'
@@ -9,6 +13,7 @@ interface Flags {
   readonly name?: string
   readonly dryRun?: boolean
   readonly allowMassDelete?: boolean
+  readonly allowWidening?: true | string[]
   readonly watch?: boolean
 }
 
@@ -20,6 +25,10 @@ export function addSync(program: Command, cli: Invocation): void {
     .option('--name <connector>', "the connector's name (default: the path's last part)")
     .option('--dry-run', 'say what would change, and change nothing')
     .option('--allow-mass-delete', 'delete even if most or all documents are gone')
+    .option(
+      '--allow-widening [documents...]',
+      'confirm the wider access that was held back, for all or for these documents',
+    )
     .addOption(
       new Option('--watch', 'keep syncing as the source changes, until Ctrl-C').conflicts('dryRun'),
     )
@@ -27,12 +36,13 @@ export function addSync(program: Command, cli: Invocation): void {
     'sync ./rules',
     'sync records.jsonl --name faq',
     'sync ./rules --dry-run',
+    'sync ./rules --allow-widening 공지/급여표.md',
     'sync --watch',
   ])
 
   command.action(async (path: string | undefined, { watch, ...flags }: Flags) => {
     const jeongbon = await cli.open({ create: !flags.dryRun })
-    const options = { ...cli.operator, ...flags, path }
+    const options = { ...cli.operator, ...flags, ...sourceAndAllowed(path, flags) }
     if (!watch) {
       const report = await jeongbon.sync(options)
       cli.hasProblems = report.failures.length > 0
@@ -52,6 +62,23 @@ export function addSync(program: Command, cli: Invocation): void {
       },
     })
   })
+}
+
+/** In `sync --allow-widening ./rules`, the word after the flag is the source, and no document. */
+function sourceAndAllowed(
+  path: string | undefined,
+  { name, allowWidening }: Flags,
+): { path: string | undefined; allowWidening: Flags['allowWidening'] } {
+  if ((path ?? name) !== undefined || !Array.isArray(allowWidening)) return { path, allowWidening }
+  const source = allowWidening.find((word) => {
+    const found = statSync(word, { throwIfNoEntry: false })
+    return (
+      isS3(word) ||
+      (found && (found.isDirectory() || holdsRecords(word) || isManifestName(basename(word))))
+    )
+  })
+  const documents = allowWidening.filter((word) => word !== source)
+  return { path: source, allowWidening: documents.length > 0 ? documents : true }
 }
 
 function describe(report: SyncReport): string {

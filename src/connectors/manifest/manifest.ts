@@ -66,6 +66,9 @@ export function listManifest(
     }
   }
 
+  if (manifest.rows.length > 0) {
+    draft.hasReadersColumn = manifest.rows.some((row) => row.hasReadersColumn)
+  }
   for (const row of manifest.rows) {
     const place = `${manifest.name}:${row.number}`
     try {

@@ -18,6 +18,8 @@ export interface ManifestRow {
   /** The line of a table, or the position in a JSON list. */
   readonly number: number
   readonly fields: Metadata
+  /** Whether it has a place for readers, filled in or not. */
+  readonly hasReadersColumn: boolean
   /** Why the row's cells cannot be trusted to be under the right names. */
   readonly problem?: string | undefined
 }
@@ -51,7 +53,11 @@ function jsonRows(bytes: Uint8Array, name: string): ManifestRow[] {
     list = root[keyAmong(root, LIST_KEYS) ?? '']
   }
   if (!Array.isArray(list)) throw unreadable(name, 'holds no list of documents')
-  return list.map((row, at) => ({ number: at + 1, fields: isObject(row) ? row : { path: row } }))
+  return list.map((row, at) => ({
+    number: at + 1,
+    fields: isObject(row) ? row : { path: row },
+    hasReadersColumn: isObject(row) && Object.keys(row).some(isReadersKey),
+  }))
 }
 
 /** An empty cell says nothing, so an empty readers cell leaves the document to other rules. */
@@ -62,6 +68,7 @@ function tableRows(bytes: Uint8Array, name: string): ManifestRow[] {
   const hasReaders = header.some(isReadersKey)
   return rows.map(({ line, cells, ragged }) => ({
     number: line,
+    hasReadersColumn: hasReaders,
     fields: Object.fromEntries(
       cells.map((cell, at) => [header[at], cell]).filter(([key, cell]) => key && cell),
     ),

@@ -1,7 +1,7 @@
 import type { RunScope } from '../../admin/runs.js'
 import type { Jeongbon } from '../../library/jeongbon.js'
 import type { OpenOptions } from '../../library/open.js'
-import type { SyncReport } from '../../library/sync.js'
+import type { SyncOptions, SyncReport } from '../../library/sync.js'
 import type { Progress } from '../../support/context.js'
 import { addReports, emptyReport } from '../../sync/report.js'
 import type { Activity } from '../../workspace/activity.js'
@@ -26,7 +26,10 @@ interface Surroundings {
 export const WORK = {
   async sync(
     { jeongbon, signal }: Surroundings,
-    input: { targets: readonly Target[]; dryRun?: boolean; allowMassDelete?: boolean },
+    input: { targets: readonly Target[] } & Pick<
+      SyncOptions,
+      'dryRun' | 'allowMassDelete' | 'allowWidening'
+    >,
   ): Promise<SyncReport> {
     const { targets, ...options } = input
     let report = emptyReport(options.dryRun ?? false)

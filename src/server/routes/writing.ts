@@ -14,6 +14,9 @@ const connector = line
   .describe('One that holds only pushed documents; `api` by default.')
 const readers = principals.describe('Left out, the whole tenant may read it; empty, nobody may.')
 
+const WIDENING =
+  'If `true`, it may drop its readers, or have a restricted text and name no readers.'
+
 /** A form's field that holds JSON. */
 function json<Schema extends z.ZodType>(schema: Schema, description: string) {
   const parsed = z.string().transform((text, context) => {
@@ -26,12 +29,19 @@ function json<Schema extends z.ZodType>(schema: Schema, description: string) {
   return parsed.pipe(schema).optional().describe(description)
 }
 
-type Pushed = Omit<PushedDocument, 'metadata'> & { connector?: string; metadata?: object }
+type Pushed = Omit<PushedDocument, 'metadata'> & {
+  connector?: string
+  metadata?: object
+  allowWidening?: boolean
+}
 
-async function put({ connector, metadata, ...document }: Pushed, call: Call): Promise<SyncReport> {
+async function put(
+  { connector, metadata, allowWidening, ...document }: Pushed,
+  call: Call,
+): Promise<SyncReport> {
   const report = await call.jeongbon.documents.put(
     { ...document, metadata: metadata as Metadata | undefined },
-    { connector, ...call.asOperator },
+    { connector, allowWidening, ...call.asOperator },
   )
   return unlessFailed(report)
 }
@@ -39,6 +49,11 @@ async function put({ connector, metadata, ...document }: Pushed, call: Call): Pr
 function unlessFailed(report: SyncReport): SyncReport {
   const [failure] = report.failures
   if (!failure) return report
+  if (failure.code === 'WIDENING_HELD') {
+    throw new HttpError(422, failure.code, failure.message, {
+      hint: 'The document is stored, and nobody has gained access to it.',
+    })
+  }
   throw new HttpError(422, failure.code, failure.message, {
     hint: 'The new content is not served. Put the document again once the cause is gone.',
   })
@@ -59,6 +74,7 @@ export const WRITING_ROUTES = [
       title: line.optional(),
       readers: z.union([readers, z.literal('everyone')]).optional(),
       metadata: metadata.optional(),
+      allowWidening: z.boolean().optional().describe(WIDENING),
       connector,
     }),
     reply: syncReportSchema,
@@ -91,6 +107,7 @@ export const WRITING_ROUTES = [
       title: line.optional(),
       readers: json(readers, 'A JSON list. Left out, the whole tenant may read it.'),
       metadata: json(metadata, 'A JSON object.'),
+      allowWidening: json(z.boolean(), WIDENING),
       connector,
     }),
     reply: syncReportSchema,
@@ -123,14 +140,18 @@ export const WRITING_ROUTES = [
       connector: line.optional(),
       dryRun: z.boolean().optional(),
       allowMassDelete: z.boolean().optional(),
+      allowWidening: z
+        .union([z.boolean(), z.array(line)])
+        .optional()
+        .describe('Confirms the wider access that a sync holds back: for all, or for these ids.'),
       stream,
     }),
     reply: syncReportSchema,
-    async handle({ connector, dryRun, allowMassDelete }, call) {
+    async handle({ connector, dryRun, allowMassDelete, allowWidening }, call) {
       const known = await targetsOf(call, call.asOperator.tenant)
       const targets = known.filter(({ name }) => name === (connector?.normalize('NFC') ?? name))
       if (targets.length > 0)
-        return call.jobs.run('sync', { targets, dryRun, allowMassDelete }, call)
+        return call.jobs.run('sync', { targets, dryRun, allowMassDelete, allowWidening }, call)
       throw new UsageError('CONNECTOR_UNKNOWN', 'This tenant has no such connector to sync.', {
         hint: 'An operator adds one with `jeongbon sync PATH`, or in jeongbon.yaml.',
       })

@@ -12,6 +12,7 @@ import { faultOf, JeongbonError } from '../../support/errors.js'
 import type { Lease } from '../queue/leases.js'
 import { failedColumns } from '../queue/queues.js'
 import type { ParseJob } from '../scan/fetch-document.js'
+import { holdWidenings } from '../widening/hold.js'
 import type { Arrival } from './find-predecessors.js'
 import { linkMoves } from './link-moves.js'
 import type { NewRevision } from './revision.js'
@@ -108,6 +109,7 @@ export async function stageRevisions(
     staged.map(({ revision }) => revision),
     ['byte_hash'],
   )
+  await holdWidenings(db, tenant, staged)
   await commitChanges(
     db,
     staged.map(({ before, document }) => ({ before, after: document })),

@@ -15,6 +15,8 @@ const POLL_MS = 50
 export interface DrainOptions {
   /** Whether to stay until the pending rows that other processes hold are done too. */
   readonly wait: boolean
+  /** Leaves the parsed documents staged, for a later drain to index and activate. */
+  readonly parseOnly?: boolean | undefined
   /** No batch begins after this time. */
   readonly until?: number | undefined
   /** Added to as work is done, so that it holds even if the drain is cut short. */
@@ -58,6 +60,7 @@ class Drain {
         const pending = await workspace.catalog.read((db) => pendingIn(db, scope))
         if (pending.intake && (await this.#intakePace.timing((count) => this.#parse(count))))
           continue
+        if (options.parseOnly) return this.#tally
         if (await this.#outboxPace.timing((count) => this.#index(count))) continue
         if (!options.wait || !(pending.intake || pending.outbox)) return this.#tally
       } catch (error) {

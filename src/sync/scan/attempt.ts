@@ -10,6 +10,8 @@ import { canonicalJson } from '../../identity/hash.js'
 import { ruleReaders } from '../../policy/readers.js'
 import type { ReaderLists } from '../../policy/types.js'
 import type { Workspace } from '../../workspace/workspace.js'
+import type { Review } from '../widening/review.js'
+import { upgradeSome } from '../widening/upgrade.js'
 import type { NamedConnector } from './resolve-connectors.js'
 
 /** One look at a connector. It changes only documents that nobody has marked since it began. */
@@ -22,6 +24,8 @@ export interface SyncAttempt extends NamedConnector {
   readonly signal?: AbortSignal | undefined
   /** A racing turn may have read the source later, and only another look can tell who is right. */
   isContested: boolean
+  /** Which widenings it confirms, and what is in doubt. A scan knows this once it has a listing. */
+  review?: Review
 }
 
 /**
@@ -33,13 +37,21 @@ export async function changeSequence(db: Database, attempt: SyncAttempt): Promis
 }
 
 /** Takes the sequence number, which must precede the listing, and stores the connector's rules. */
-export function beginAttempt(
+export async function beginAttempt(
   workspace: Workspace,
   tenant: string,
   connector: NamedConnector,
   signal?: AbortSignal,
 ): Promise<SyncAttempt> {
-  return workspace.catalog.write(tenant, async (db) => {
+  for (;;) {
+    const attempt = await workspace.catalog.write(tenant, async (db) =>
+      (await upgradeSome(db, tenant)) ? undefined : begin(db),
+    )
+    if (attempt) return attempt
+    await workspace.dependencies.pause(0, signal)
+  }
+
+  async function begin(db: Database): Promise<SyncAttempt> {
     const sequence = await takeSequence(db, tenant)
     const before = await connectorOf(db, { tenant, name: connector.name })
     // Rules that came from the catalog may have been replaced there since.
@@ -76,7 +88,7 @@ export function beginAttempt(
     }
     await redateRevisions(workspace, db, tenant, connector.name)
     return attempt
-  })
+  }
 }
 
 function connectorOf(db: Database, { tenant, name }: Pick<SyncAttempt, 'tenant' | 'name'>) {

@@ -30,16 +30,17 @@ export function checkRestrictions(
     if (found) return { readers: NOBODY, error: restrictionError(found, ' in the text') }
   }
 
+  for (const fields of matchingRules(settings.defaults, entry.path)) {
+    const found = findRestriction(fields, settings, allOf(stated, byRules))
+    if (found)
+      return { readers: NOBODY, error: restrictionError(found, " in the connector's defaults") }
+  }
+
   const listed = findRestriction(entry.fields, settings, stated)
   if (listed) {
     const restated = allOf(byRules, stated, [listed.names])
     return { readers: NOBODY, error: restrictionError(listed), restated }
   }
 
-  for (const fields of matchingRules(settings.defaults, entry.path)) {
-    const found = findRestriction(fields, settings, allOf(stated, byRules))
-    if (found)
-      return { readers: NOBODY, error: restrictionError(found, " in the connector's defaults") }
-  }
   return undefined
 }

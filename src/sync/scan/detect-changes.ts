@@ -53,7 +53,9 @@ export async function detectChanges(
   let done = 0
   for (const batch of batches(changed, READS_AT_ONCE)) {
     fetchedDocuments.push(
-      ...(await Promise.all(batch.map((entry) => fetchDocument(entry, settings, signal)))),
+      ...(await Promise.all(
+        batch.map((entry) => fetchDocument(entry, settings, signal, attempt.review?.isColumnLost)),
+      )),
     )
     done += batch.length
     context.onProgress?.({ task: 'Reading', done, total: changed.length, unit: 'documents' })

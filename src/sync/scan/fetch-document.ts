@@ -36,7 +36,14 @@ export interface FetchedContent {
 }
 
 /** What the source says of one document. Its readers hold even if the rest is unusable. */
-export type FetchedDocument = { readonly entry: Entry; readonly readers: ReaderLists } & (
+export type FetchedDocument = {
+  readonly entry: Entry
+  readonly readers: ReaderLists
+  /** The lists among `readers` that the document names itself, as far as they could be read. */
+  readonly own: ReaderLists
+  /** Whom its row names under another key, in a manifest that has lost its readers column. */
+  readonly suspected?: ReaderLists | undefined
+} & (
   | FetchedContent
   | {
       readonly error: unknown
@@ -67,6 +74,7 @@ export async function fetchDocument(
   entry: Entry,
   settings: ConnectorSettings,
   signal: AbortSignal | undefined,
+  isColumnLost = false,
 ): Promise<FetchedDocument> {
   frontMatters ??= import('../../formats/front-matter.js')
   restrictions ??= import('./check-restrictions.js')
@@ -75,30 +83,35 @@ export async function fetchDocument(
     restrictions,
   ])
   let readers = ruleReaders(settings, entry.path)
+  let own: ReaderLists = []
   let bytes: Uint8Array | undefined
   let isFrontMatterRead = false
   try {
-    readers = allOf(readers, ownReaders(entry.fields))
+    own = [...own, ...ownReaders(entry.fields)]
+    readers = allOf(readers, own)
     bytes = await entry.read(signal)
     const frontMatter = readFrontMatter(bytes, entry.fileName)
-    readers = allOf(readers, ownReaders(frontMatter))
+    own = [...own, ...ownReaders(frontMatter)]
+    readers = allOf(readers, own)
     isFrontMatterRead = true
     const closed = checkRestrictions(entry, { bytes, frontMatter }, settings)
-    if (closed) return { entry, ...closed }
+    // A column that was there and is now misspelt is a widening, which is held and can be confirmed.
+    const suspected = isColumnLost ? closed?.restated : undefined
+    if (closed && !suspected) return { entry, own, ...closed }
 
     const job = jobOf(entry, frontMatter, settings)
     const byteHash = sha256(bytes)
     const fingerprint = hashOf(byteHash, canonicalJson(job), JSON.stringify(readers), entry.path)
-    return { entry, readers, bytes, byteHash, job, fingerprint }
+    return { entry, own, readers, suspected, bytes, byteHash, job, fingerprint }
   } catch (error) {
     signal?.throwIfAborted()
     const hidesReaders =
       error instanceof JeongbonError && /^(?:READERS|FRONT_MATTER)_UNREADABLE$/.test(error.code)
     if (hidesReaders || findRestriction(entry.fields, settings, readers))
-      return { entry, readers: NOBODY, error }
+      return { entry, own, readers: NOBODY, error }
     if (!isFrontMatterRead)
       readers = allOf(readers, await salvageReaders(entry, bytes, error, settings))
-    return { entry, readers, error }
+    return { entry, own, readers, error }
   }
 }
 

@@ -10,6 +10,7 @@ import { NOBODY } from '../../policy/readers.js'
 import { keyBy } from '../../support/collections.js'
 import { faultOf } from '../../support/errors.js'
 import { failedColumns } from '../queue/queues.js'
+import { recordStatements } from '../widening/statements.js'
 import { changeSequence, isOvertaken, type SyncAttempt } from './attempt.js'
 import type { FetchedDocument, ParseJob } from './fetch-document.js'
 
@@ -34,6 +35,7 @@ export async function recordFetched(
   const changes: DocumentChange[] = []
   const originals: OriginalRow[] = []
   const intake: IntakeRow[] = []
+  const changed: FetchedDocument[] = []
   let changedAt: number | undefined
   for (const [source_key, fetched] of bySourceKey) {
     const before = known.get(source_key) ?? blankRow(attempt, source_key, fetched.entry)
@@ -60,19 +62,23 @@ export async function recordFetched(
       file_name: fetched.entry.fileName,
       fingerprint: content?.fingerprint ?? null,
       byte_hash: content?.byteHash ?? before.byte_hash,
-      readers: isKept ? before.readers : storedReaders(before.readers, fetched.readers),
+      readers: isKept
+        ? before.readers
+        : storedReaders(before.readers, fetched.readers, fetched.suspected ?? []),
       desired_readers: storedReaders(fetched.readers),
       desired_supersedes: content ? (content.job.supersedes ?? null) : before.supersedes,
       // The desired revision is out of date until these bytes are parsed.
       staged: 0,
     }
     changes.push({ before, after })
+    changed.push(fetched)
     intake.push(intakeRow(attempt, source_key, fetched))
     if (content)
       originals.push({ tenant, source_key, byte_hash: content.byteHash, bytes: content.bytes })
   }
 
   await commitChanges(db, changes)
+  await recordStatements(db, attempt, changed)
   await insertMissing(db, 'originals', originals)
   await upsert(db, 'intake', ['tenant', 'source_key'], intake)
 }
@@ -95,7 +101,11 @@ function intakeRow(attempt: SyncAttempt, source_key: string, fetched: FetchedDoc
   return { ...row, ...failed, job: null, size_bytes: 0 }
 }
 
-function blankRow({ tenant, name }: SyncAttempt, source_key: string, entry: Entry): DocumentRow {
+export function blankRow(
+  { tenant, name }: Pick<SyncAttempt, 'tenant' | 'name'>,
+  source_key: string,
+  entry: Entry,
+): DocumentRow {
   const nobody = storedReaders(NOBODY)
   return {
     tenant,

@@ -3,6 +3,7 @@ import type { Listing, ListingFailure } from '../../connectors/types.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { crashPoint } from '../crash-points.js'
 import type { SyncFailure } from '../report.js'
+import { type AllowWidening, applyReview, changesCatalog, planReview } from '../widening/review.js'
 import { areRulesStored, beginAttempt, isOvertaken, type SyncAttempt } from './attempt.js'
 import { goneFrom, planDeletions, readListed, unlistedIn } from './deletions.js'
 import { detectChanges } from './detect-changes.js'
@@ -16,6 +17,11 @@ const ATTEMPTS_MAX = 4
 /** Gives a connector's listing to `use`, while its entries can be read. */
 export type Lister = <T>(use: (listing: Listing) => Promise<T>) => Promise<T>
 
+interface Allowed {
+  readonly allowMassDelete: boolean
+  readonly allowWidening?: AllowWidening | undefined
+}
+
 interface Scan {
   readonly ids: readonly string[]
   readonly unsupported: Listing['unsupported']
@@ -28,13 +34,13 @@ export async function scanSource(
   tenant: string,
   connector: NamedConnector,
   list: Lister,
-  { allowMassDelete, signal }: { allowMassDelete: boolean; signal: AbortSignal | undefined },
+  { signal, ...allowed }: Allowed & { signal: AbortSignal | undefined },
 ): Promise<Scan> {
   for (let attempts = 1; ; attempts++) {
     const attempt = await beginAttempt(workspace, tenant, connector, signal)
     await crashPoint(workspace, 'sync:begun')
     const seen = await list(async (listing) => ({
-      listingFailures: await applyListing(attempt, listing, allowMassDelete),
+      listingFailures: await applyListing(attempt, listing, allowed),
       ids: listing.entries.map((entry) => entry.id),
       unsupported: listing.unsupported,
     }))
@@ -56,12 +62,15 @@ export function failuresOf(
 async function applyListing(
   attempt: SyncAttempt,
   listing: Listing,
-  allowMassDelete: boolean,
+  { allowMassDelete, allowWidening }: Allowed,
 ): Promise<SyncFailure[]> {
   const { workspace, tenant, name, sequence } = attempt
   const { catalog } = workspace
 
-  const known = await catalog.read((db) => readListed(db, tenant, name))
+  const { known, review } = await catalog.read(async (db) => ({
+    known: await readListed(db, tenant, name),
+    review: await planReview(db, attempt, listing, allowWidening),
+  }))
   const { gone, refusal } = await planDeletions(attempt, known, listing, allowMassDelete)
   if (gone.length > 0) {
     await catalog.write(tenant, async (db) => {
@@ -70,6 +79,12 @@ async function applyListing(
       await tombstone(db, attempt, sourceKeys, 'removed from its source')
     })
     await crashPoint(workspace, 'sync:tombstoned')
+  }
+  attempt.review = review
+  if (changesCatalog(review)) {
+    await catalog.write(tenant, async (db) => {
+      if (!(await isOvertaken(db, attempt))) await applyReview(db, attempt, review)
+    })
   }
   const salvaged = listing.complete ? [] : salvagedClaims(unlistedIn(listing, known), listing)
   await detectChanges(attempt, { ...listing, failures: [...listing.failures, ...salvaged] })

@@ -98,11 +98,15 @@ class Client:
         title: str | None = None,
         readers: Sequence[str] | None = None,
         metadata: Fields | None = None,
+        allow_widening: bool | None = None,
     ) -> SyncReport:
-        """Adds or replaces a Markdown document. Without readers, the whole tenant may read it."""
+        """Adds or replaces a Markdown document. Without readers, the whole tenant may read it.
+
+        If it had readers, or has a restricted text, that takes `allow_widening`.
+        """
         listed = None if readers is None else _listed(readers)
         about = {"title": title, "readers": listed, "metadata": metadata}
-        fields = {"id": document, "text": text, **about}
+        fields = {"id": document, "text": text, "allowWidening": allow_widening, **about}
         return cast(SyncReport, self.request("PUT", "/v1/documents", fields))
 
     def delete(self, document: str) -> SyncReport:

@@ -1,0 +1,145 @@
+import type { Shingles } from '../../analysis/similarity.js'
+import { isLive, parseReaders, storedReaders } from '../../catalog/documents.js'
+import type { SketchRow } from '../../catalog/widening-tables.js'
+import { matchingRules } from '../../policy/globs.js'
+import { allOf, NOBODY } from '../../policy/readers.js'
+import type { ReaderLists } from '../../policy/types.js'
+import { unique } from '../../support/collections.js'
+import { type Access, isWithin, readersOf } from './access.js'
+import { givesAway, isVersionOf, overlaps } from './copies.js'
+import type { Known, KnownDocument } from './known.js'
+import { type Neighbour, sketchIdOf } from './sketches.js'
+
+/** How many of a text's likeliest neighbours are read: restricted ones, and any for context. */
+const SUSPECTS_MAX = 6
+const CONTEXT_MAX = 12
+/** Below this, only a few common phrases are shared. */
+export const SCORE_MIN = 0.02
+
+/** A document with the text that it would get. */
+export interface Subject extends KnownDocument {
+  readonly shingles: Shingles
+  readonly neighbours: readonly Neighbour[]
+}
+
+/** A restricted text that a subject would open to more readers. */
+export interface Origin extends KnownDocument {
+  readonly sketch: SketchRow
+  readonly required: ReaderLists
+}
+
+/** The restricted texts that the subject has, the likeliest first. Its neighbours are loaded. */
+export async function findOrigins(known: Known, subject: Subject): Promise<Origin[]> {
+  const { row, access, shingles, neighbours } = subject
+  const suspects = neighbours
+    .filter(({ score }) => score >= SCORE_MIN)
+    .flatMap(({ sketch }): Origin | [] => {
+      const document = known.documents.get(sketch.source_key)
+      const origin = document && { ...document, sketch, required: requiredBy(document, sketch) }
+      return origin && wouldWiden(known, subject, origin) ? origin : []
+    })
+
+  const origins: Origin[] = []
+  for (const origin of suspects.slice(0, SUSPECTS_MAX)) {
+    const restricted = (await known.text(origin.sketch.revision_id))?.shingles
+    if (!restricted || !overlaps(shingles, restricted)) continue
+    const context = await readContext(known, subject, origin)
+    const earlier =
+      access.isNew || access.hold ? undefined : await known.text(row.published_revision)
+    if (earlier) {
+      // A document and its restricted copy were given the same edit.
+      if (origin.sketch.arrived > access.readBy && isVersionOf(earlier.shingles, restricted))
+        continue
+      context.open.push(earlier.shingles)
+    }
+    if (givesAway(shingles, restricted, { ...context, cameTogether: cameTogether(access, origin) }))
+      origins.push(origin)
+  }
+  return origins
+}
+
+/** A text is as restricted as its document is now, and an earlier text also as it was then. */
+function requiredBy({ row, access }: KnownDocument, sketch: SketchRow): ReaderLists {
+  // A document that a fault or a hold has closed says nothing about who should read its text.
+  const isClosed = row.desired_readers === storedReaders(NOBODY)
+  const now = isClosed ? readersOf(access.stated) : parseReaders(row.desired_readers)
+  const isPast = isClosed || sketch.revision_id !== row.desired_revision
+  return allOf(now, access.hold?.required ?? [], isPast ? parseReaders(sketch.readers) : [])
+}
+
+function cameTogether({ readBy }: Access, { row, access, sketch }: Origin): boolean {
+  return Boolean(access.isNew) && (sketch.arrived > readBy || row.published_revision === null)
+}
+
+/** Whether the subject has readers that the origin lacks, and that nobody gave it on purpose. */
+function wouldWiden(known: Known, { row, access }: Subject, origin: Origin): boolean {
+  const { own, rules } = access.stated
+  const readers = readersOf(access.stated)
+  if (isWithin(readers, origin.required)) return false
+  if (cameTogether(access, origin)) {
+    // Neither is the original if each is for other people, or if one is the other's next edition.
+    if (!isWithin(origin.required, readers)) return false
+    const earlierEditions: string[] = JSON.parse(origin.row.desired_supersedes ?? '[]')
+    if (origin.row.connector === row.connector && earlierEditions.includes(row.document_id))
+      return false
+  }
+
+  const originOwn = storedReaders(origin.sketch.own_readers, origin.access.stated.own)
+  if (own.length > 0 && storedReaders(own) !== originOwn) return false
+  // The rules were edited, and the subject is under all that would cover the origin today.
+  const settings = known.settings.get(access.connector)
+  const isRuled =
+    rules.length > 0 && origin.row.connector === access.connector && !origin.access.hold
+  if (!isRuled) return true
+  return !isWithin(readers, storedReaders(originOwn, rulesAt(settings, origin.access.stated.path)))
+}
+
+/** The lists of today's rules for a path that was noted as they saw it. */
+export function rulesAt(
+  settings: { readonly readers?: Readonly<Record<string, string[]>> | undefined } | undefined,
+  path: string,
+): ReaderLists {
+  const lists = matchingRules(settings?.readers, path)
+  return allOf(lists.map((list) => list.map((name) => name.normalize('NFC').trim())))
+}
+
+/** The texts near the subject's: those that its readers have already, and the rest. */
+async function readContext(
+  known: Known,
+  { access, neighbours }: Subject,
+  origin: Origin,
+): Promise<{ open: Shingles[]; others: Shingles[] }> {
+  const readers = readersOf(access.stated)
+  const nearby = unique(neighbours.map(({ sketch }) => sketch.source_key))
+    .filter((key) => key !== origin.row.source_key)
+    .flatMap((key) => known.documents.get(key) ?? [])
+  const open: Shingles[] = []
+  const witnesses = nearby.filter(
+    (one) => isWithin(readers, one.row.readers) && wasOpenBefore(known, one, access.readBy, origin),
+  )
+  for (const { row } of witnesses.slice(0, CONTEXT_MAX)) {
+    const text = await known.text(row.published_revision)
+    if (text && isWithin(readers, text.readers)) open.push(text.shingles)
+  }
+  const others: Shingles[] = []
+  for (const { row } of nearby.slice(0, CONTEXT_MAX)) {
+    const text = await known.text(row.desired_revision)
+    if (text) others.push(text.shingles)
+  }
+  return { open, others }
+}
+
+/** Whether the document was being served when the sync with this number began. */
+function wasOpenBefore(
+  known: Known,
+  { row, access }: KnownDocument,
+  sequence: number,
+  origin: Origin,
+): boolean {
+  if (row.published_revision === null) return false
+  const arrived = known.sketches.get(sketchIdOf(row.published_revision))?.arrived ?? 0
+  if (arrived > sequence && !access.isConfirmed) return false
+  if (isLive(row) || row.seen_sequence > sequence) return true
+  // A file that was moved into a restricted folder leaves an open tombstone, which proves nothing.
+  return !origin.row.listed && row.seen_sequence > origin.row.seen_sequence
+}

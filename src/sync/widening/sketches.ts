@@ -1,0 +1,189 @@
+import type { Shingles } from '../../analysis/similarity.js'
+import { insertMissing, upsert } from '../../catalog/rows.js'
+import type { Database } from '../../catalog/types.js'
+import type { SketchRow } from '../../catalog/widening-tables.js'
+import { batches, groupBy, listUnder, unique } from '../../support/collections.js'
+import { without } from './copies.js'
+
+// A text's anchors are its shingles with the lowest hashes, so two texts that share much wording
+// share anchors. A text looks up four times as many as it stores, and thereby also finds a
+// shorter text that is pasted into it.
+const ANCHORS_MIN = 6
+const SHINGLES_PER_ANCHOR = 128
+const LOOKUPS_PER_ANCHOR = 4
+/**
+ * Documents made from one template would all have the same anchors. So an anchor takes no more
+ * texts than this, which bounds every lookup, and a text that is much like another also gets
+ * anchors from the part in which it differs.
+ */
+const TEXTS_PER_ANCHOR_MAX = 12
+const LOOKUPS_PER_QUERY = 20_000
+
+export interface SketchedText {
+  readonly sketch: Omit<SketchRow, 'anchors'>
+  readonly shingles: Shingles
+}
+
+/** A text that shares anchors with another. Rarer shared anchors give a higher score. */
+export interface Neighbour {
+  readonly sketch: SketchRow
+  readonly score: number
+}
+
+export function sketchIdOf(revisionId: string): number {
+  return Number.parseInt(revisionId.slice(0, 13), 16)
+}
+
+function anchorCount({ length }: Shingles): number {
+  return Math.min(length, Math.max(ANCHORS_MIN, Math.ceil(length / SHINGLES_PER_ANCHOR)))
+}
+
+function lowest(shingles: Shingles, factor: number): number[] {
+  return Array.from(shingles.subarray(0, factor * anchorCount(shingles)))
+}
+
+/**
+ * Finds the texts that may be copies of one another. It reads the catalog as it needs to, and
+ * keeps what is added in memory until `save`, which a dry run never calls.
+ */
+export class SketchIndex {
+  readonly #sketchesAt = new Map<number, number[]>()
+  readonly #sketches = new Map<number, SketchRow>()
+  /** The sketches to be saved, each with its new anchors. */
+  readonly #added = new Map<number, number[]>()
+  /** The anchors that earlier revisions have handed on to later ones, by sketch. */
+  readonly #handedOn = new Map<number, number[]>()
+
+  constructor(
+    readonly db: Database,
+    readonly tenant: string,
+    readonly readShingles: (revisionId: string) => Promise<Shingles | undefined>,
+  ) {}
+
+  get(id: number): SketchRow | undefined {
+    return this.#sketches.get(id)
+  }
+
+  async load(ids: Iterable<number>): Promise<void> {
+    const missing = unique(ids).filter((id) => !this.#sketches.has(id))
+    if (missing.length === 0) return
+    const rows = await this.db
+      .selectFrom('sketches')
+      .selectAll()
+      .where('tenant', '=', this.tenant)
+      .where('id', 'in', missing)
+      .execute()
+    for (const row of rows) this.#sketches.set(row.id, row)
+  }
+
+  async add(texts: readonly SketchedText[]): Promise<void> {
+    await this.#fetch(texts.flatMap(({ shingles }) => lowest(shingles, 1)))
+    for (const text of texts) {
+      const { sketch, shingles } = text
+      const alike = await this.#alike(text)
+      this.#sketches.set(sketch.id, { ...sketch, anchors: anchorCount(shingles) })
+      listUnder(this.#added, sketch.id)
+      await this.#place(sketch, lowest(shingles, 1))
+      if (!alike) continue
+      await this.#place(sketch, lowest(without(shingles, alike.shingles), 1))
+      // The first of a kind had nothing to differ from.
+      await this.#place(alike.sketch, lowest(without(alike.shingles, shingles), 1), false)
+    }
+  }
+
+  /** Changes who a text that was just added is meant for. */
+  restrict(id: number, readers: Pick<SketchRow, 'readers' | 'own_readers'>): void {
+    this.#sketches.set(id, { ...(this.get(id) as SketchRow), ...readers })
+    listUnder(this.#added, id)
+  }
+
+  /** For each text, the other documents' texts that share anchors with it, the likeliest first. */
+  async neighbours(texts: readonly SketchedText[]): Promise<Neighbour[][]> {
+    await this.#fetch(texts.flatMap(({ shingles }) => lowest(shingles, LOOKUPS_PER_ANCHOR)))
+    const all: Neighbour[][] = []
+    for (const text of texts) {
+      const { sketch: own, shingles } = text
+      const alike = await this.#alike(text)
+      const parts = alike ? [shingles, without(shingles, alike.shingles)] : [shingles]
+      const anchors = unique(parts.flatMap((part) => lowest(part, LOOKUPS_PER_ANCHOR)))
+      await this.#fetch(anchors)
+      // What this text shares with the one that it is like was left out, so no anchor speaks for it.
+      const weights = new Map<number, number>(alike ? [[alike.sketch.id, 1]] : [])
+      for (const anchor of anchors) {
+        const holders = this.#sketchesAt.get(anchor) as number[]
+        const others = holders.filter((id) => this.get(id)?.source_key !== own.source_key)
+        for (const id of others) weights.set(id, (weights.get(id) ?? 0) + 1 / others.length)
+      }
+      const found = Array.from(weights, ([id, weight]) => {
+        const sketch = this.get(id) as SketchRow
+        return {
+          sketch,
+          score: weight / Math.max(1, Math.min(sketch.anchors, anchorCount(shingles))),
+        }
+      })
+      all.push(found.sort((left, right) => right.score - left.score))
+    }
+    return all
+  }
+
+  async save(): Promise<void> {
+    const { db, tenant } = this
+    const sketches = [...this.#added.keys()].map((id) => this.get(id) as SketchRow)
+    await upsert(db, 'sketches', ['tenant', 'id'], sketches)
+    for (const [sketch, anchors] of this.#handedOn) {
+      await db
+        .deleteFrom('sketch_anchors')
+        .where('tenant', '=', tenant)
+        .where('sketch', '=', sketch)
+        .where('anchor', 'in', anchors)
+        .execute()
+    }
+    const rows = [...this.#added].flatMap(([sketch, anchors]) =>
+      anchors
+        .filter((anchor) => this.#sketchesAt.get(anchor)?.includes(sketch))
+        .map((anchor) => ({ tenant, anchor, sketch })),
+    )
+    await insertMissing(db, 'sketch_anchors', rows)
+  }
+
+  /** Another document's text that has at least half of this one's first anchors, if there is one. */
+  async #alike({ sketch, shingles }: SketchedText): Promise<SketchedText | undefined> {
+    const anchors = lowest(shingles, 1)
+    const holders = anchors.flatMap((anchor) => this.#sketchesAt.get(anchor) ?? [])
+    const [best] = [...groupBy(holders, (id) => id)]
+      .filter(([id]) => this.get(id)?.source_key !== sketch.source_key)
+      .sort(([, left], [, right]) => right.length - left.length)
+    if (!best || 2 * best[1].length < anchors.length) return undefined
+    const other = this.get(best[0]) as SketchRow
+    const found = await this.readShingles(other.revision_id)
+    return found && { sketch: other, shingles: found }
+  }
+
+  /** A document has one place at an anchor, which its latest revision takes from an earlier one. */
+  async #place(sketch: SketchedText['sketch'], anchors: readonly number[], isLatest = true): Promise<void> {
+    await this.#fetch(anchors)
+    for (const anchor of anchors) {
+      const holders = this.#sketchesAt.get(anchor) as number[]
+      const own = holders.findIndex((id) => this.get(id)?.source_key === sketch.source_key)
+      if (own < 0 ? holders.length >= TEXTS_PER_ANCHOR_MAX : !isLatest || holders[own] === sketch.id) continue
+      for (const earlier of own < 0 ? [] : holders.splice(own, 1)) listUnder(this.#handedOn, earlier).push(anchor)
+      holders.push(sketch.id)
+      listUnder(this.#added, sketch.id).push(anchor)
+    }
+  }
+
+  async #fetch(anchors: Iterable<number>): Promise<void> {
+    const missing = unique(anchors).filter((anchor) => !this.#sketchesAt.has(anchor))
+    for (const some of batches(missing, LOOKUPS_PER_QUERY)) {
+      const rows = await this.db
+        .selectFrom('sketch_anchors')
+        .select(['anchor', 'sketch'])
+        .where('tenant', '=', this.tenant)
+        .where('anchor', 'in', some)
+        .execute()
+      for (const anchor of some) this.#sketchesAt.set(anchor, [])
+      for (const { anchor, sketch } of rows) this.#sketchesAt.get(anchor)?.push(sketch)
+      await this.load(rows.map(({ sketch }) => sketch))
+    }
+  }
+}
