@@ -111,7 +111,9 @@ function Widenings({ of, sync }: { of: SyncReport; sync: Job<SyncReport> }): VNo
   return (
     <div class="row">
       {connectors.map((connector) => {
-        const documents = held.filter((one) => one.connector === connector).map((one) => one.document)
+        const documents = held
+          .filter((one) => one.connector === connector)
+          .map((one) => one.document)
         return (
           <AllowWidening
             key={connector}

@@ -27,7 +27,8 @@ async function keptReaders(id: string, connector: string): Promise<readonly stri
     },
   )
   // A held upload that nobody may read has no readers to keep.
-  if (!known || (known.failure && isHeld(known.failure) && known.readers[0]?.length === 0)) return undefined
+  if (!known || (known.failure && isHeld(known.failure) && known.readers[0]?.length === 0))
+    return undefined
   // One that never got through is closed to all, which was nobody's choice.
   const isUnclear = known.readers.length > 1 || known.events.length === 0
   if (isUnclear) throw new Problem('READERS_UNCLEAR')
@@ -81,27 +82,26 @@ export function Upload({ replacing }: { replacing?: DocumentSummary }): VNode {
 function UploadForm({ replacing }: { replacing?: DocumentSummary }): VNode {
   const [access, setAccess] = useState('kept')
   const [progress, setProgress] = useState({ value: 0, max: 1 })
-  const { run, isBusy, result, error } = useChange(async ({ files, readers, allowWidening }: Batch) => {
-    const connector = replacing?.connector ?? 'api'
-    const failures: Failure[] = []
-    const held: File[] = []
-    let sum: SyncReport | undefined
-    for (const [at, file] of files.entries()) {
-      setProgress({ value: at + 0.5, max: files.length })
-      const document = replacing?.document ?? file.name.normalize('NFC')
-      try {
-        sum = sumOf(
-          sum,
-          await upload(file, document, connector, readers, allowWidening),
-        )
-      } catch (error) {
-        const { code, message } = error as Problem
-        failures.push({ connector, document, code: code as Failure['code'], message })
-        if (isHeld(failures.at(-1) as Failure)) held.push(file)
+  const { run, isBusy, result, error } = useChange(
+    async ({ files, readers, allowWidening }: Batch) => {
+      const connector = replacing?.connector ?? 'api'
+      const failures: Failure[] = []
+      const held: File[] = []
+      let sum: SyncReport | undefined
+      for (const [at, file] of files.entries()) {
+        setProgress({ value: at + 0.5, max: files.length })
+        const document = replacing?.document ?? file.name.normalize('NFC')
+        try {
+          sum = sumOf(sum, await upload(file, document, connector, readers, allowWidening))
+        } catch (error) {
+          const { code, message } = error as Problem
+          failures.push({ connector, document, code: code as Failure['code'], message })
+          if (isHeld(failures.at(-1) as Failure)) held.push(file)
+        }
       }
-    }
-    return { sum, failures, held, readers }
-  })
+      return { sum, failures, held, readers }
+    },
+  )
   const submit = (form: FormData): Promise<unknown> => {
     const named = access === 'named' ? principalsIn(String(form.get('readers'))) : undefined
     const files = form.getAll('files') as File[]
@@ -154,7 +154,13 @@ function UploadForm({ replacing }: { replacing?: DocumentSummary }): VNode {
       <Failures of={result?.failures ?? []} />
       <div class="row end">
         {result && result.held.length > 0 && (
-          <button type="button" disabled={isBusy} onClick={() => run({ files: result.held, readers: result.readers, allowWidening: true })}>
+          <button
+            type="button"
+            disabled={isBusy}
+            onClick={() =>
+              run({ files: result.held, readers: result.readers, allowWidening: true })
+            }
+          >
             {t('열람 범위 확대 승인', 'Allow wider access')}
           </button>
         )}

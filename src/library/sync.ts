@@ -2,7 +2,11 @@ import { setTimeout } from 'node:timers/promises'
 import { type TenantOptions, tenantOf } from '../config/call-options.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
 import type { SyncReport } from '../sync/report.js'
-import { type NamedConnector, replacementOf, resolveConnectors } from '../sync/scan/resolve-connectors.js'
+import {
+  type NamedConnector,
+  replacementOf,
+  resolveConnectors,
+} from '../sync/scan/resolve-connectors.js'
 import { listerOf, syncConnector, syncConnectors } from '../sync/sync.js'
 import { allowing } from '../sync/widening/review.js'
 import { readGateStamp } from '../verified/vectors.js'

@@ -115,7 +115,10 @@ async function preview(
       count: live ? count : 'added',
       change: isSame ? undefined : { sourceKey: keyOf(entry), content: draft.content },
       read: readDocumentOf(
-        { ...(known ?? blankRow({ tenant, name }, keyOf(entry), entry)), desired_supersedes: job.supersedes ?? null },
+        {
+          ...(known ?? blankRow({ tenant, name }, keyOf(entry), entry)),
+          desired_supersedes: job.supersedes ?? null,
+        },
         fetched,
         draft,
       ),

@@ -116,9 +116,9 @@ async function scanConnector(
     },
   )
   return async () => {
-  // Revisions of other connectors may have come back into force, and need indexing too.
-  const isBehind = (await catalog.read((db) => readTenant(db, tenant)))?.is_index_behind
-  const awaited = refilling || isBehind ? { tenant } : scope
+    // Revisions of other connectors may have come back into force, and need indexing too.
+    const isBehind = (await catalog.read((db) => readTenant(db, tenant)))?.is_index_behind
+    const awaited = refilling || isBehind ? { tenant } : scope
     const report = await drainAndReport(
       workspace,
       awaited,
@@ -145,7 +145,7 @@ async function scanConnector(
         }
       },
     )
-if (isBehind) await catalog.write(tenant, (db) => markIndexBehind(db, tenant, false))
+    if (isBehind) await catalog.write(tenant, (db) => markIndexBehind(db, tenant, false))
     if (refilling || report.documents.added > 0) {
       // Only tools outside use the alias, so a fault here is no failure of the sync.
       await publishServing(workspace, tenant, signal).catch(() => signal?.throwIfAborted())

@@ -28,14 +28,20 @@ test('an admin confirms what a sync held, and nothing that was held since', asyn
   await expectText(page.getByRole('dialog')).toContain('피플팀/보수.md')
   expect(await barriersOn(page)).toEqual([])
   await button(page.getByRole('dialog'), 'Allow wider access').click()
-  await expect.poll(() => site.readBy('dev'), { timeout: 60_000 }).toEqual(['주차.md', '피플팀/보수.md'])
+  await expect
+    .poll(() => site.readBy('dev'), { timeout: 60_000 })
+    .toEqual(['주차.md', '피플팀/보수.md'])
 })
 
 test('in Korean, a held document is confirmed on its own page, and an upload in its dialog', async () => {
   const { site, url, key } = await company()
   const page = await visit(`${url}/#/documents`, { key, locale: 'ko' })
   await button(page, '문서 올리기').click()
-  const file = { name: '업무보고 (1).hwp', mimeType: 'application/x-hwp', buffer: hwp(PAY.split('\n\n')) }
+  const file = {
+    name: '업무보고 (1).hwp',
+    mimeType: 'application/x-hwp',
+    buffer: hwp(PAY.split('\n\n')),
+  }
   await page.getByLabel('파일').first().setInputFiles(file)
   for (let times = 0; times < 2; times++) {
     const replied = page.waitForResponse((reply) => reply.request().method() === 'POST')

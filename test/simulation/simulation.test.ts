@@ -5,7 +5,15 @@ import { seedsFrom, simulate } from './simulate.js'
 test('random schedules keep the three promises after every step, and converge', async () => {
   const settings = await backEndSettings()
   const counts = await simulate(seedsFrom(1, settings.catalog ? 15 : 80), settings)
-  for (const kind of ['change', 'worker', 'kill', 'expired lease', 'read as of a day', 'hold', 'confirmation']) {
+  for (const kind of [
+    'change',
+    'worker',
+    'kill',
+    'expired lease',
+    'read as of a day',
+    'hold',
+    'confirmation',
+  ]) {
     expect(counts[kind], kind).toBeGreaterThan(0)
   }
 }, 600_000)

@@ -12,7 +12,9 @@ export const RULES = { 'c.md': ['kim'] }
 function bytesOf({ words, own: readers, day }: Version) {
   const fields = [readers && `readers: [${readers}]\n`, day && `from: ${day}\n`].filter(Boolean)
   // The hash keeps one word's section from looking like a copy of another's.
-  const sections = (words ?? []).map((word) => `## Part\n\nThe rule is ${word} ${sha256(word)}.\n\n`)
+  const sections = (words ?? []).map(
+    (word) => `## Part\n\nThe rule is ${word} ${sha256(word)}.\n\n`,
+  )
   return Buffer.from(`---\nkind: rule\n${fields.join('')}---\n${sections.join('')}`)
 }
 
@@ -79,13 +81,15 @@ export class Source {
     const [name, make] = random.pick(Object.entries(changes))
     const version = make()
     if (name !== 'copy') file.write(version)
-    const shown = (one: File) => `${one.path}: ${JSON.stringify({ ...one.latest, slippedFrom: undefined })}`
+    const shown = (one: File) =>
+      `${one.path}: ${JSON.stringify({ ...one.latest, slippedFrom: undefined })}`
     return `${name} ${shown(file)}; ${shown(other)}`
   }
 
   /** A sync that confirms every widening is under way, so all slips so far count as meant. */
   confirm() {
-    for (const version of this.files.flatMap(({ versions }) => versions)) this.#confirmed.add(version)
+    for (const version of this.files.flatMap(({ versions }) => versions))
+      this.#confirmed.add(version)
   }
 
   /** Throws if the reader has restricted words only because of slips that nobody has confirmed. */

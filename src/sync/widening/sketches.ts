@@ -160,13 +160,21 @@ export class SketchIndex {
   }
 
   /** A document has one place at an anchor, which its latest revision takes from an earlier one. */
-  async #place(sketch: SketchedText['sketch'], anchors: readonly number[], isLatest = true): Promise<void> {
+  async #place(
+    sketch: SketchedText['sketch'],
+    anchors: readonly number[],
+    isLatest = true,
+  ): Promise<void> {
     await this.#fetch(anchors)
     for (const anchor of anchors) {
       const holders = this.#sketchesAt.get(anchor) as number[]
       const own = holders.findIndex((id) => this.get(id)?.source_key === sketch.source_key)
-      if (own < 0 ? holders.length >= TEXTS_PER_ANCHOR_MAX : !isLatest || holders[own] === sketch.id) continue
-      for (const earlier of own < 0 ? [] : holders.splice(own, 1)) listUnder(this.#handedOn, earlier).push(anchor)
+      if (
+        own < 0 ? holders.length >= TEXTS_PER_ANCHOR_MAX : !isLatest || holders[own] === sketch.id
+      )
+        continue
+      for (const earlier of own < 0 ? [] : holders.splice(own, 1))
+        listUnder(this.#handedOn, earlier).push(anchor)
       holders.push(sketch.id)
       listUnder(this.#added, sketch.id).push(anchor)
     }
