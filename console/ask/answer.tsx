@@ -1,24 +1,16 @@
-import type { ComponentChildren, VNode } from 'preact'
-import type { Answer, Citation } from '../api/types.js'
+import type { VNode } from 'preact'
+import type { Answer } from '../api/types.js'
 import { Corrected } from '../parts/corrected.js'
-import { Icon } from '../parts/icon.js'
 import { CopyButton } from '../parts/layout.js'
-import { Prose } from '../parts/prose.js'
-import { InForce, SourceName } from '../parts/source.js'
 import { Badge, Loading, Notice } from '../parts/states.js'
-import { linkHere } from '../shell/route.js'
 import { t } from '../shell/words.js'
+import { AnswerText, type Said } from './answer-text.js'
 import { Feedback } from './feedback.js'
-
-/** As much of an answer as has arrived. */
-export interface Said {
-  readonly text: string
-  readonly citations: readonly Citation[]
-}
+import { PassageList } from './passages.js'
 
 export function AnswerCard(props: { answer?: Answer; said?: Said; link: string }): VNode {
   const { answer, link } = props
-  const said = answer ? { text: answer.answer, citations: answer.citations } : props.said
+  const said = answer ? { ...answer, text: answer.answer } : props.said
   return (
     <div class="card answer">
       <div class="stack" aria-live="polite" aria-busy={!answer}>
@@ -27,7 +19,7 @@ export function AnswerCard(props: { answer?: Answer; said?: Said; link: string }
         {answer?.answered === false ? (
           <NoAnswer {...answer} />
         ) : said ? (
-          <Text {...said} />
+          <AnswerText {...said} />
         ) : (
           <Loading />
         )}
@@ -86,39 +78,7 @@ function Kind({ answer }: { answer?: Answer }): VNode {
   )
 }
 
-function Text({ text, citations }: Said): VNode {
-  const withMarkers = (run: string): ComponentChildren =>
-    run.split(/(\[\d+\])/).map((piece, at) => {
-      const number = Number(piece.slice(1, -1))
-      const cited = at % 2 === 1 && citations[number - 1]
-      if (!cited) return piece
-      const label = t(`근거 ${number}`, `Source ${number}`)
-      return (
-        <a key={at} class="marker" href={linkHere({ cite: cited.chunkId })} aria-label={label}>
-          {number}
-        </a>
-      )
-    })
-  return (
-    <>
-      <Prose text={text} inline={withMarkers} />
-      <ol class="citations" aria-label={t('근거', 'Sources')}>
-        {citations.map((citation, at) => (
-          <li key={citation.chunkId}>
-            <a href={linkHere({ cite: citation.chunkId })}>
-              <span class="marker">{at + 1}</span>
-              <SourceName of={citation} />
-              <InForce of={citation.inForce} />
-              <Icon name="arrow" />
-            </a>
-          </li>
-        ))}
-      </ol>
-    </>
-  )
-}
-
-function NoAnswer({ reason, owner }: Answer): VNode {
+function NoAnswer({ reason, owner, suggestions }: Answer): VNode {
   return (
     <>
       <p class="prose">
@@ -129,9 +89,15 @@ function NoAnswer({ reason, owner }: Answer): VNode {
             )
           : t(
               '문서에서 답을 찾지 못했습니다. 규정에 쓰인 용어로 다시 물어보세요.',
-              'The documents do not say. Try again in the words that the rules use.',
+              'No answer was found. Try again in the words that the rules use.',
             )}
       </p>
+      {suggestions.length > 0 && (
+        <div class="suggestions">
+          <h3>{t('도움이 될 만한 내용', 'These passages may help')}</h3>
+          <PassageList passages={suggestions} />
+        </div>
+      )}
       <p class="contact">
         <span class="muted">{t('문의처', 'Whom to ask')}</span>
         <strong>

@@ -13,27 +13,33 @@ const PASSAGES = 6
 export function Passages(props: { query: string; scope: Scope; answer: Answer }): VNode {
   const body = { query: props.query, limit: PASSAGES, ...props.scope }
   const search = useLoad((signal) => post<SearchResult>('search', body, signal), body)
-  const cited = new Set(props.answer.citations.map(({ chunkId }) => chunkId))
+  const { citations, suggestions } = props.answer
+  const shown = new Set([...citations, ...suggestions].map(({ chunkId }) => chunkId))
   return (
     <Loaded from={search}>
       {({ hits }) => {
-        const others = hits.filter(({ chunkId }) => !cited.has(chunkId))
+        const others = hits.filter(({ chunkId }) => !shown.has(chunkId))
         if (others.length === 0) {
           return <p class="muted">{t('더 보여 드릴 조항이 없습니다.', 'Nothing else matches.')}</p>
         }
-        return (
-          <ul class="passages">
-            {others.map((hit) => (
-              <li key={hit.chunkId}>
-                <a href={linkHere({ cite: hit.chunkId })}>
-                  <SourceName of={hit} /> <InForce of={hit.inForce} />
-                  <Excerpt of={hit} />
-                </a>
-              </li>
-            ))}
-          </ul>
-        )
+        return <PassageList passages={others} />
       }}
     </Loaded>
+  )
+}
+
+/** Each passage is a link that opens it in its document. */
+export function PassageList({ passages }: { passages: Answer['suggestions'] }): VNode {
+  return (
+    <ul class="passages">
+      {passages.map((passage) => (
+        <li key={passage.chunkId}>
+          <a href={linkHere({ cite: passage.chunkId })}>
+            <SourceName of={passage} /> <InForce of={passage.inForce} />
+            <Excerpt of={passage} />
+          </a>
+        </li>
+      ))}
+    </ul>
   )
 }

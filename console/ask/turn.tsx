@@ -6,9 +6,10 @@ import type { Answer } from '../api/types.js'
 import { Form } from '../parts/form.js'
 import { Icon } from '../parts/icon.js'
 import { Fault } from '../parts/states.js'
-import { go, linkHere } from '../shell/route.js'
+import { go, linkHere, sharedLink } from '../shell/route.js'
 import { t } from '../shell/words.js'
-import { AnswerCard, type Said } from './answer.js'
+import { AnswerCard } from './answer.js'
+import type { Said } from './answer-text.js'
 import { Passages } from './passages.js'
 import { type Scope, ScopeFields } from './scope.js'
 
@@ -63,17 +64,13 @@ function Exchange({ asked, scope, isLast }: Props): VNode {
         {error ? (
           <Fault error={error} retry={reload} />
         ) : (
-          <AnswerCard answer={answer} said={said} link={linkHere({ q: asked, cite: '' })} />
+          <AnswerCard answer={answer} said={said} link={sharedLink({ q: asked, cite: '' })} />
         )}
       </article>
       {isLast && answer && <FollowUp asked={asked} />}
       {isLast && Boolean(answer ?? error) && (
         <section class="stack others">
-          <h2>
-            {answer?.answered
-              ? t('함께 볼 만한 조항', 'Other matching passages')
-              : t('가장 가까운 조항', 'Nearest passages')}
-          </h2>
+          <h2>{t('함께 볼 만한 조항', 'Other matching passages')}</h2>
           <ScopeFields />
           {answer && <Passages query={asked.slice(-2).join(' ')} scope={scope} answer={answer} />}
         </section>

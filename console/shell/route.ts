@@ -1,5 +1,6 @@
 import { session } from '../api/session.js'
 import { Store } from '../api/store.js'
+import { forgetQuestions, hideQuestions, showQuestions } from './questions.js'
 
 export interface Route {
   readonly screen: string
@@ -12,7 +13,7 @@ type Params = Record<string, string | readonly string[] | undefined>
 let owner: string | undefined
 
 /**
- * The address holds a person's questions, and Back would show them to whoever comes next. So each
+ * The address says what a person was reading, and Back would show it to whoever comes next. So each
  * entry of the tab's history is marked with who saw it, and is blanked for anyone else. An entry
  * with no mark is a link that was just opened, and it survives signing in.
  */
@@ -26,13 +27,19 @@ function guardEntry(): void {
 function read(): Route {
   guardEntry()
   const [, screen = '', query] = /^#\/([^?]*)\??(.*)$/.exec(location.hash) ?? []
-  return { screen, params: new URLSearchParams(query) }
+  const params = showQuestions(new URLSearchParams(query))
+  // A shared link spells its questions out, until somebody has signed in.
+  if (owner && query) history.replaceState(history.state, '', linkOf(screen, hideQuestions(params)))
+  return { screen, params }
 }
 
 /** It lives in the fragment, so a shared link's question reaches no server's access log. */
 export const route = new Store(read())
 addEventListener('hashchange', () => route.set(read()))
-session.subscribe(() => setOwner(undefined))
+session.subscribe(() => {
+  forgetQuestions()
+  setOwner(undefined)
+})
 
 /** Call it before anything is drawn for that person. */
 export function setOwner(id: string | undefined): void {
@@ -44,13 +51,26 @@ export function param(name: string): string {
   return route.value.params.get(name) ?? ''
 }
 
-export function linkTo(screen: string, changes: Params = {}, base?: URLSearchParams): string {
+function linkOf(screen: string, params: URLSearchParams): string {
+  return `#/${screen}${String(params) && `?${params}`}`
+}
+
+function changed(changes: Params, base?: URLSearchParams): URLSearchParams {
   const params = new URLSearchParams(base)
   for (const [name, values = []] of Object.entries(changes)) {
     params.delete(name)
     for (const value of [values].flat()) if (value) params.append(name, value)
   }
-  return `#/${screen}${String(params) && `?${params}`}`
+  return params
+}
+
+export function linkTo(screen: string, changes: Params = {}, base?: URLSearchParams): string {
+  return linkOf(screen, hideQuestions(changed(changes, base)))
+}
+
+/** As `linkHere`, with the questions spelt out, so that it works for someone else. */
+export function sharedLink(changes: Params): string {
+  return linkOf(route.value.screen, changed(changes, route.value.params))
 }
 
 /** This screen, with some of its parameters changed. */

@@ -4,6 +4,7 @@ const KOREAN = {
   contact: (owner: string) => `문의처: ${owner}`,
   changed: '답하는 동안 근거 문서가 바뀌어 답변을 멈췄습니다. 다시 물어보세요.',
   quotedInstead: '답변을 작성하지 못해 문서의 내용을 그대로 옮깁니다.',
+  mayHelp: '도움이 될 만한 내용',
 }
 
 const ENGLISH: typeof KOREAN = {
@@ -12,6 +13,7 @@ const ENGLISH: typeof KOREAN = {
   contact: (owner) => `Whom to ask: ${owner}`,
   changed: 'The documents changed while this was being answered, so it was stopped. Ask again.',
   quotedInstead: 'An answer could not be written, so this is quoted from the documents.',
+  mayHelp: 'These passages may help',
 }
 
 /** The fixed phrases, in the question's language. */

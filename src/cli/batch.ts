@@ -30,7 +30,7 @@ export async function runBatch(
   cli: Invocation,
   file: string,
   empty: object,
-  respond: (text: string) => Promise<object>,
+  respond: (text: string, record: Readonly<Record<string, unknown>>) => Promise<object>,
 ): Promise<void> {
   const { readJsonLines } = await import('../support/lines.js')
   const { keyAmong } = await import('../connectors/listing.js')
@@ -44,7 +44,7 @@ export async function runBatch(
         ? read.fault
         : { code: 'QUERY_INVALID', message: 'It has no "text". Give the query as a string.' }
     try {
-      if (typeof text === 'string') outcome = await respond(text)
+      if (typeof text === 'string') outcome = await respond(text, record)
     } catch (thrown) {
       const isOfThisLine =
         thrown instanceof JeongbonError &&

@@ -93,3 +93,25 @@ test.each([true, false])(
     await expectNothingOfKim()
   },
 )
+
+test("the browser's list of visited pages never gets a question, and links still work", async () => {
+  const { page, url } = await sharedTab()
+  const browser = await page.context().newCDPSession(page)
+  const visited = async () => JSON.stringify(await browser.send('Page.getNavigationHistory'))
+  await enter(
+    page.getByRole('textbox', { name: 'Ask a follow-up' }),
+    'And is pregnancy leave paid?',
+  )
+  await settled(page)
+  await page.locator('.citations a, .suggestions a').last().click()
+  await expectText(page.getByRole('dialog')).toContain('90 days')
+  expect(await visited()).toContain('cite=')
+  expect(await visited()).not.toContain('pregnancy')
+
+  await page.goto(`${url}/#/?q=Is+adoption+leave+paid`)
+  await expect.poll(() => page.getByRole('searchbox').inputValue()).toBe('Is adoption leave paid')
+  expect(page.url()).not.toContain('adoption')
+  await signOut(page)
+  await page.getByLabel('Access key').waitFor()
+  expect(await page.evaluate(() => sessionStorage.length)).toBe(0)
+})

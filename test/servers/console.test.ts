@@ -163,7 +163,7 @@ test('the Enter that completes a Hangul syllable does not ask', async () => {
   await ime.send('Input.imeSetComposition', { text: '가', selectionStart: 1, selectionEnd: 1 })
   await page.keyboard.press('Enter')
   await settled(page)
-  expect(page.url()).not.toContain('q=')
+  expect(page.url()).not.toContain('?q')
 
   await ime.send('Input.insertText', { text: '가' })
   await page.keyboard.press('Enter')

@@ -33,7 +33,7 @@ test('the Python client passes the golden vectors, and works against the server'
     JEONGBON_BACK_END_KEY: (await signIn({ actsForUsers: true })).key,
     JEONGBON_CHUNKER: chunker,
   })
-  expect(output).toMatch(/Ran 5 tests/)
+  expect(output).toMatch(/Ran 6 tests/)
 })
 
 test("Prometheus's own parser reads the metrics", async () => {

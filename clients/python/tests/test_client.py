@@ -4,7 +4,17 @@ import os
 import unicodedata
 import unittest
 
-from jeongbon import Answer, Chunk, Client, Hit, JeongbonError, OpenedCitation, SyncReport, ids
+from jeongbon import (
+    Answer,
+    Chunk,
+    Client,
+    Hit,
+    JeongbonError,
+    OpenedCitation,
+    Suggestion,
+    SyncReport,
+    ids,
+)
 
 QUESTION = "주차 요금은 얼마인가요?"
 DOCUMENT = unicodedata.normalize("NFD", "공지/주차 & 요금")
@@ -39,6 +49,25 @@ class AgainstTheServer(unittest.TestCase):
             self.kim.open_citation(chunk_id)
         error = raised.exception
         self.assertEqual((error.status, error.code), (404, "CITATION_NOT_FOUND"))
+
+    def test_suggests_only_what_the_user_may_read_now(self):
+        def suggested(client, **scope):
+            answer = client.ask("전기차 충전소와 자전거 보관소는 주차장 어디에 있나요?", **scope)
+            self.assertFalse(answer["answered"])
+            return [one for one in answer["suggestions"] if "3만 원" in one["text"]]
+
+        [suggestion] = suggested(self.kim)
+        self.assert_fits(suggestion, Suggestion)
+        self.assertIn("3만 원", self.kim.open_citation(suggestion["chunkId"])["text"])
+        self.assertEqual(suggested(self.kim, on_sentence=len), [suggestion])
+        self.assertEqual(suggested(self.back_end.acting_for(["lee"])), [])
+        self.assertEqual(suggested(self.kim, filters={"department": "none"}), [])
+        self.assertEqual(suggested(self.kim, as_of="2001-01-01"), [])
+        self.admin.request("PUT", "/v1/documents", {"id": DOCUMENT, "readers": ["lee"]})
+        self.assertEqual(suggested(self.kim), [])
+        self.assertEqual(suggested(self.back_end.acting_for(["lee"])), [suggestion])
+        self.admin.delete(DOCUMENT)
+        self.assertEqual(suggested(self.back_end.acting_for(["lee"])), [])
 
     def test_computes_the_ids_that_the_server_made(self):
         [chunk] = self.admin.chunks(DOCUMENT)

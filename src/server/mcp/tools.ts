@@ -63,20 +63,30 @@ export function createMcpServer(jeongbon: Jeongbon, options: McpOptions): McpSer
   server.registerTool(
     'ask',
     {
-      description: 'Answer a question with citations. `answered: false` means no document says.',
-      inputSchema: z.strictObject({ question: query, rewrite: askRewrite, ...scopeFields }),
+      description:
+        'Answer a question with citations. `answered: false` means that no answer was found, though a document may have one: read the `suggestions`, or refer to the `owner`.',
+      inputSchema: z.strictObject({
+        question: query,
+        history: z.array(z.string()).optional().describe('The earlier questions, oldest first.'),
+        rewrite: askRewrite,
+        ...scopeFields,
+      }),
       outputSchema: answerSchema.loose(),
       annotations,
     },
-    tool(async ({ question, ...input }, scope) =>
-      disclosed(await jeongbon.ask(question, { ...input, ...scope, asker }), options),
-    ),
+    tool(async ({ question, history: earlier, ...input }, scope) => {
+      const history = earlier?.map((text) => ({ question: text }))
+      return disclosed(
+        await jeongbon.ask(question, { ...input, ...scope, history, asker }),
+        options,
+      )
+    }),
   )
   server.registerTool(
     'read_clause',
     {
       description:
-        'Read a whole article or section: by the chunkId of a hit or citation, or by document and clause.',
+        'Read a whole article or section: by the chunkId of a hit, citation or suggestion, or by document and clause.',
       inputSchema: z.strictObject({
         chunkId: line.optional(),
         document: line.optional().describe('The `document` of a hit.'),

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
-import type { Citation } from '../../library/ask.js'
+import { phrasesFor } from '../../answers/phrases.js'
+import type { Citation, Suggestion } from '../../answers/types.js'
 import { UsageError } from '../../support/errors.js'
 import { disclosed } from '../disclosure.js'
 import { route } from '../route.js'
@@ -103,6 +104,10 @@ export const CHAT_ROUTES = [
       if (!emit) say(answer.answer)
       if (answer.corrected) say(`\n\n한/영 → ${answer.corrected}`)
       if (answer.citations.length > 0) say(`\n\n${answer.citations.map(sourceLine).join('  \n')}`)
+      if (answer.suggestions.length > 0) {
+        const heading = `${phrasesFor(answer.corrected ?? last.question).mayHelp}:`
+        say(['', heading, ...answer.suggestions.map(suggestionBlock)].join('\n\n'))
+      }
       send({}, 'stop', { jeongbon: answer })
 
       const reply = { role: 'assistant', content: said } as const
@@ -122,8 +127,17 @@ function questionsIn(messages: readonly z.output<typeof message>[]): string[] {
     )
 }
 
-function sourceLine({ title, headingPath }: Citation, at: number): string {
-  return `[${at + 1}] ${[...new Set([title, ...headingPath.slice(-1)])].join(' › ')}`
+function nameOf({ title, headingPath }: Citation | Suggestion): string {
+  return [...new Set([title, ...headingPath.slice(-1)])].join(' › ')
+}
+
+function sourceLine(citation: Citation, at: number): string {
+  return `[${at + 1}] ${nameOf(citation)}`
+}
+
+/** A front end cannot open a passage, so its text follows as a quotation. */
+function suggestionBlock(suggestion: Suggestion): string {
+  return `${nameOf(suggestion)}\n${suggestion.text.replace(/^/gm, '> ')}`
 }
 
 /** Front ends render Markdown. A space undoes an image, a link or a tag, and reads well as text. */

@@ -87,7 +87,7 @@ export const READING_ROUTES = [
     id: 'openCitation',
     method: 'GET',
     path: '/v1/citations/{chunkId}',
-    summary: 'Open a hit or a citation in its section, or in its whole document',
+    summary: 'Open a hit, a citation or a suggestion in its section, or in its whole document',
     access: 'reader',
     input: z.strictObject({
       chunkId: line,

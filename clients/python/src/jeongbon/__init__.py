@@ -1,7 +1,16 @@
 """A client of the Jeongbon server. `jeongbon.ids` computes its ids without one."""
 
 from .client import Client, JeongbonError
-from .replies import Answer, Chunk, Citation, Hit, OpenedCitation, SearchResult, SyncReport
+from .replies import (
+    Answer,
+    Chunk,
+    Citation,
+    Hit,
+    OpenedCitation,
+    SearchResult,
+    Suggestion,
+    SyncReport,
+)
 
 __all__ = [
     "Answer",
@@ -12,5 +21,6 @@ __all__ = [
     "JeongbonError",
     "OpenedCitation",
     "SearchResult",
+    "Suggestion",
     "SyncReport",
 ]

@@ -40,6 +40,19 @@ class SearchResult(TypedDict):
     degraded: list[Degradation]
 
 
+class Suggestion(Source):
+    """A passage that may help, where no answer was found. `open_citation` opens it."""
+
+    text: str
+
+
+class Fact(TypedDict):
+    """A place in an answer. The offsets count UTF-16 units, so an emoji counts twice."""
+
+    start: int
+    end: int
+
+
 class Answer(TypedDict):
     id: str
     corrected: NotRequired[str]
@@ -50,6 +63,8 @@ class Answer(TypedDict):
     path: Literal["cache_exact", "gate_instant", "gate_hint", "gate_rag"]
     owner: str | None
     citations: list[Citation]
+    facts: list[Fact]
+    suggestions: list[Suggestion]
     degraded: list[Degradation]
 
 
