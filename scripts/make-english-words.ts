@@ -3,9 +3,12 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { asHangul } from '../src/search/typed/layout.js'
 
-/** The list's own two-letter entries are mostly abbreviations, which would hide 수 (tn) and 에 (dp). */
-const ADDED = `ai am an do go so to dns ehs eks eng env gke gpt rma sla sms tls tps zsh auth cors
-  codec fintech rocky`.split(/\s+/)
+/**
+ * Office words that the list lacks, and the real words of two letters. Its own are mostly
+ * abbreviations, which would hide 수 (tn) and 에 (dp).
+ */
+const ADDED = `ai am an do go so to dns ehs eng env gke gpt rma sla sms tls tps zsh auth cors
+  clawback figma roadmap siri sudo todo todos xlsm`.split(/\s+/)
 
 const listed = readFileSync(process.argv[2], 'utf8').toLowerCase().split('\n')
 const words = new Set([...listed.filter((word) => /^[a-z]{3,}$/.test(word)), ...ADDED])

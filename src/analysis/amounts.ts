@@ -22,6 +22,7 @@ const SHORT_SCALES = [
   [' billion', 1e9],
 ] as const
 const VALUE_MAX = 1e15
+const QUERY_AMOUNTS_MAX = 8
 
 /** Terms that many amounts have in common, such as 만원, 30 and million, with their weights. */
 const COMMON_TERMS = [
@@ -65,7 +66,7 @@ export function statesAmount(passage: string, amounts: readonly Quantity[]): boo
  */
 export function amountTerms(query: string): Map<string, number> {
   const weights = new Map<string, number>()
-  for (const { value } of amountsIn(query)) {
+  for (const { value } of amountsIn(query).slice(0, QUERY_AMOUNTS_MAX)) {
     for (const spelling of spellingsOf(value)) {
       const terms = unique(`${spelling}원 ${spelling} 원`.split(' ').flatMap(termsOfWord))
       const telling = terms.filter((term) => commonWeightOf(term) === undefined).length

@@ -328,7 +328,7 @@ test('a generated answer streams in, and markup stays text everywhere', async ()
   const text = `${sentence}. Hats are welcome.`.replace('<', '\\<')
   const { site, url, admin } = await company(
     { 'more.jsonl': record('Old.') },
-    { llm: { model: 'm', url: chat.url } },
+    { llm: { model: 'm', url: chat.url }, search: { rewrite: 'none' } },
   )
   site.write({ 'more.jsonl': record(text) })
   await site.sync()
@@ -359,6 +359,19 @@ test('a generated answer streams in, and markup stays text everywhere', async ()
     await settled(page)
     await expectOnlyText(page.getByRole('table'))
   }
+})
+
+test('a question typed in the wrong keyboard mode is shown corrected', async () => {
+  const chat = await startChatServer('병가 일수')
+  onTestFinished(() => chat.close())
+  const { url, admin } = await company({}, { llm: { model: 'm', url: chat.url } })
+  const page = await visit(url, { key: admin.key })
+  await expectText(await ask(page, 'qudrk')).toContain('other keyboard mode: 병가')
+
+  await page.goto(`${url}/#/explain`)
+  await page.getByLabel('Rewrite by').selectOption('yes')
+  await enter(page.getByLabel('Query'), 'qudrk')
+  await expectText(page.getByRole('main')).toMatch(/mode: 병가\s+Also searched for: 병가 일수/)
 })
 
 test('the policy refuses markup, inline script and other origins', async () => {

@@ -62,7 +62,7 @@ async function leaveSite(replyTokensMax) {
   const llm = { model: llamaModel, url: urls.llama, replyTokensMax }
   const site = await createSite(
     { 'leave.md': 'Annual leave is 15 days a year for all staff.' },
-    { llm },
+    { llm, search: { rewrite: 'none' } },
   )
   await site.sync()
   return site.jeongbon

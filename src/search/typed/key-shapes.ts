@@ -3,7 +3,7 @@
 import { ENGLISH_WORDS } from './english-words.js'
 
 /** Letters and digits, with what joins the parts of a code, an address or a contraction. */
-export const WORD = /[\p{L}\p{N}]+(?:[-_./:@'’][\p{L}\p{N}]+)*/gu
+export const WORD = /[\p{L}\p{N}]+(?:[-_./:@][\p{L}\p{N}]+)*(?:['’](?:[stdm]|re|ve|ll)\b)?/gu
 export const WORD_LENGTH_MAX = 80
 
 const CONSONANT = '[rRseEfaqQtTdwWczxvg]'

@@ -34,20 +34,31 @@ interface Direction {
   isBeyondChance(readings: readonly string[]): boolean
 }
 
+/** The Hangul that a run of letters may stand for. An acronym before it stays: CCTVfh is CCTV로. */
+function spelledBy(letters: string): string[] {
+  if (ENGLISH_WORDS.has(letters.toLowerCase())) return []
+  const whole = hangulKeysOf(letters).flatMap((keys) => asHangul(keys) ?? [])
+  const [, acronym, rest = ''] = /^([A-Z]{2,})([a-z].*)$/.exec(letters) ?? []
+  return acronym ? [...whole, ...spelledBy(rest).map((hangul) => acronym + hangul)] : whole
+}
+
+/** As `Figma`. Only the capitals of QWERTOP give other letters in the Korean mode. */
+const NAME = /^(?![QWERTOP])[A-Z][a-z]+$/
+
 const TO_HANGUL: Direction = {
   // An acronym is typed in English on purpose.
   script: /[a-z]|[A-Z]{5}/,
   readings(word) {
-    if (/[-_/:@'’]|(?<!\d)\./.test(word) || ENGLISH_WORDS.has(word.toLowerCase())) return []
+    if (/[-_/:@'’]|(?<!\d)\./.test(word)) return []
     const readings = [0, 1].map((choice) =>
       word.replace(/[A-Za-z]+/g, (letters) => {
-        const spelled = hangulKeysOf(letters).flatMap((keys) => asHangul(keys) ?? [])
-        const isEnglish = letters.length > 2 && ENGLISH_WORDS.has(letters.toLowerCase())
-        return isEnglish ? letters : (spelled[choice] ?? spelled[0] ?? letters)
+        const spelled = spelledBy(letters)
+        return spelled[choice] ?? spelled[0] ?? letters
       }),
     )
     // sk2 and dhl300 are codes, while a Korean word ends in letters: 15dlf (15일), wp7wh (제7조).
-    return /[A-Za-z]|\d$/.test(readings[0] ?? '') ? [] : [...new Set(readings)]
+    const isKorean = (reading: string) => reading !== word && !/[a-z]|[A-Z\d]$/.test(reading)
+    return [...new Set(readings)].filter(isKorean)
   },
   readingAmongSuspects: (word) => (/^[a-z]{2}$/.test(word) ? asHangul(word) : undefined),
   isTelling: (reading) => /[가-힣]{2}|제\d+조/.test(reading),
@@ -104,7 +115,7 @@ async function correctionsOf(
     for (const reading of isLookedUp ? readings.filter(direction.isTelling) : []) {
       if (!found && (await vocabulary.finds(reading))) found = reading
     }
-    corrections.set(word, found ?? (readings[0] as string))
+    if (found || !NAME.test(word)) corrections.set(word, found ?? (readings[0] as string))
     isProven ||= found !== undefined
   }
   if (!isProven && !direction.isBeyondChance([...corrections.values()])) return new Map()
