@@ -2,6 +2,7 @@ import type { Context } from '../support/context.js'
 import { UsageError } from '../support/errors.js'
 import { openEmbeddedIndex } from './embedded/index.js'
 import { keywordAddressOf, pairIndexes } from './paired.js'
+import { INDEX_SERVERS } from './registry.js'
 import { retrying } from './retrying.js'
 import { type IndexSettings, urlsOf } from './settings.js'
 import type { IndexAddress, SearchIndex } from './types.js'
@@ -16,14 +17,6 @@ export interface IndexPlace {
 interface Adapter {
   open(settings: IndexSettings, address: IndexAddress, context: Context): Promise<SearchIndex>
   probe(settings: IndexSettings, context: Context, needsVectors: boolean): Promise<string>
-}
-
-const ADAPTERS: Record<Exclude<IndexSettings['type'], 'embedded'>, () => Promise<Adapter>> = {
-  postgres: () => import('./postgres/index.js'),
-  opensearch: () => import('./lucene/index.js'),
-  elasticsearch: () => import('./lucene/index.js'),
-  qdrant: () => import('./qdrant/index.js'),
-  chroma: () => import('./chroma/index.js'),
 }
 
 /**
@@ -61,7 +54,7 @@ export async function probeIndex(
   { needsVectors = true }: { needsVectors?: boolean } = {},
 ): Promise<string> {
   if (settings.type === 'embedded') return `embedded, in ${place.folder}`
-  const adapter = await ADAPTERS[settings.type]()
+  const adapter: Adapter = await INDEX_SERVERS[settings.type].load()
   return adapter.probe(withUrl(settings, place), context, needsVectors)
 }
 
@@ -72,7 +65,7 @@ async function openEngine(
   context: Context,
 ): Promise<SearchIndex> {
   if (settings.type === 'embedded') return openEmbeddedIndex(place.folder, address)
-  const adapter = await ADAPTERS[settings.type]()
+  const adapter: Adapter = await INDEX_SERVERS[settings.type].load()
   return adapter.open(withUrl(settings, place), address, context)
 }
 

@@ -1,13 +1,14 @@
 import { z } from 'zod'
+import { INDEX_SERVERS } from './registry.js'
+
+const SERVER_TYPES = Object.keys(INDEX_SERVERS) as (keyof typeof INDEX_SERVERS)[]
 
 const variableName = z
   .string()
   .regex(/^[A-Za-z_]\w*$/, 'Give the name of an environment variable, not the secret itself.')
 
 const fields = z.strictObject({
-  type: z
-    .enum(['embedded', 'postgres', 'opensearch', 'elasticsearch', 'qdrant', 'chroma'])
-    .default('embedded'),
+  type: z.enum(['embedded', ...SERVER_TYPES]).default('embedded'),
   url: z.union([z.string(), z.array(z.string()).min(1)]).optional(),
   /** A PEM file of the authorities to trust, in place of the system's. */
   ca: z.string().min(1).optional(),
@@ -26,24 +27,14 @@ const fields = z.strictObject({
 
 export type IndexSettings = z.output<typeof fields>
 
-const SERVER_KEYS = ['url', 'ca', 'username', 'passwordEnv'] as const
-const CLUSTER_KEYS = [...SERVER_KEYS, 'apiKeyEnv', 'replicas', 'shards'] as const
-const KEYS_BY_TYPE: Record<IndexSettings['type'], readonly string[]> = {
-  embedded: [],
-  postgres: SERVER_KEYS,
-  opensearch: [...CLUSTER_KEYS, 'nori'],
-  elasticsearch: [...CLUSTER_KEYS, 'nori'],
-  qdrant: CLUSTER_KEYS,
-  chroma: [...SERVER_KEYS, 'apiKeyEnv', 'tenant', 'database'],
-}
-
 export const indexSchema = fields.superRefine((settings, check) => {
   const { type, timeoutMs: _, ...rest } = settings
   const refuse = (key: string, message: string) =>
     check.addIssue({ code: 'custom', path: [key], message })
 
+  const keys = type === 'embedded' ? [] : INDEX_SERVERS[type].keys
   for (const [key, value] of Object.entries(rest)) {
-    if (value !== undefined && !KEYS_BY_TYPE[type].includes(key)) {
+    if (value !== undefined && !keys.includes(key)) {
       refuse(key, `An index of type ${type} takes no ${key}. Remove it or change the type.`)
     }
   }
