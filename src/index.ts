@@ -5,6 +5,7 @@ import type { Jeongbon, OpenOptions } from './library/types.js'
 
 export type { Answer, AskOptions, Citation, Fact, Suggestion } from './answers/types.js'
 export type { Settings } from './config/schema.js'
+export type { ChangePage, Connector, ConnectorItem, ConnectorType } from './connectors/port.js'
 export type { Metadata } from './identity/types.js'
 export type { SyncOptions } from './library/sync.js'
 export type { Filters, Reader } from './policy/types.js'

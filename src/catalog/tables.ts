@@ -1,5 +1,6 @@
 import type { ErrorCode } from '../support/errors.js'
 import type { AnswerTables } from './answer-tables.js'
+import type { FeedTables } from './feeds.js'
 import type { KeyTables } from './key-tables.js'
 import type { LifecycleTables } from './lifecycle-tables.js'
 import type { WideningTables } from './widening-tables.js'
@@ -249,7 +250,12 @@ export interface LeaseRow {
   expires_at: number
 }
 
-export interface Tables extends AnswerTables, KeyTables, LifecycleTables, WideningTables {
+export interface Tables
+  extends AnswerTables,
+    FeedTables,
+    KeyTables,
+    LifecycleTables,
+    WideningTables {
   catalog_info: { id: string; format: number }
   tenants: TenantRow
   connectors: ConnectorRow

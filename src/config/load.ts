@@ -84,7 +84,7 @@ function withAbsolutePaths(config: Config, base: string): Config {
 
   const connectors = Object.entries(config.connectors).map(([name, settings]) => [
     checkName('connector', name),
-    { ...settings, path: resolveLocation(settings.path, base) },
+    settings.type ? settings : { ...settings, path: resolveLocation(settings.path, base) },
   ])
   return { ...config, connectors: Object.fromEntries(connectors) }
 }

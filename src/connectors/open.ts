@@ -1,96 +1,29 @@
-import { basename } from 'node:path'
-import { compileGlob } from '../policy/globs.js'
-import { rulePath } from '../policy/readers.js'
 import type { Context } from '../support/context.js'
 import { faultOf } from '../support/errors.js'
-import { listFiles } from './files.js'
-import { folderStore } from './folder/store.js'
+import { openFileTree } from './file-tree.js'
 import { ListingDraft } from './listing.js'
-import { isManifestName, isS3, resolveLocation, sourceOf } from './location.js'
-import { readLocation } from './read-location.js'
-import { selectionOf } from './selection.js'
+import { adapterOf, isKnownType, unknownType } from './registry.js'
 import type { ConnectorSettings } from './settings.js'
-import { manifestChanged, pathsBeingSaved, type Snapshot } from './snapshot.js'
-import type { Connector, Listing } from './types.js'
+import type { OpenConnector, OpenOptions } from './types.js'
 
-interface OpenOptions {
-  /** Absolute paths to leave out. */
-  readonly skip?: readonly string[] | undefined
-  /** What `watchConnector` last yielded. With it, a save that has begun since deletes nothing. */
-  readonly settled?: Snapshot | undefined
-}
-
-/** `settings.path` is absolute or an `s3://` URL. */
+/** Opening reads nothing. `settings` are as `loadConfig` leaves them. */
 export async function openConnector(
   settings: ConnectorSettings,
   context: Context,
-  { skip, settled }: OpenOptions = {},
-): Promise<Connector> {
-  const { root, manifest } = sourceOf(settings)
-  const selection = selectionOf(settings)
-  const told = new Set<string>()
-  const tellOnce = (topic: string, message: string): void => {
-    if (!told.has(topic)) context.onNotice?.(message)
-    told.add(topic)
-  }
-  const onLink = (path: string): void =>
-    tellOnce('links', `Symbolic links, such as ${path}, are not followed. Sync their targets.`)
-  const store = isS3(root)
-    ? (await import('./s3/store.js')).s3Store(root, settings.s3, context.env)
-    : folderStore(root, { skip, onLink })
-
-  async function gather(draft: ListingDraft, signal: AbortSignal | undefined): Promise<void> {
-    let inventory = await store.inventory(selection.ignores, signal)
-    const saving = settled ? pathsBeingSaved(settled, inventory.files) : undefined
-    if (saving?.size) {
-      draft.markIncomplete()
-      inventory = { ...inventory, files: inventory.files.filter(({ path }) => !saving.has(path)) }
-    }
-    if (!manifest) {
-      const unused = inventory.files.filter(({ path }) => isManifestName(basename(path)))
-      if (!unused[0]) return listFiles(inventory, { settings, selection }, draft, signal)
-      const { path } = unused[0]
-      const advice = `To apply its list, ids and metadata too, sync ${root}/${path} itself.`
-      tellOnce('manifest', `${path} is not read as a manifest, but for its readers. ${advice}`)
-      const { readersInManifests } = await import('./manifest/unapplied.js')
-      const fieldsByPath = await readersInManifests(unused, signal)
-      return listFiles(inventory, { settings, selection, fieldsByPath }, draft, signal)
-    }
-    const { listManifest } = await import('./manifest/manifest.js')
-    const { readManifest, salvageManifest } = await import('./manifest/rows.js')
-    const name = basename(manifest)
-    let bytes: Uint8Array | undefined
-    try {
-      bytes = await readLocation(manifest, context, { s3: settings.s3, signal })
-      const rows = readManifest(bytes, name)
-      if (settled && (await manifestChanged(settled, manifest))) return draft.markIncomplete()
-      listManifest({ name, rows }, inventory, { settings, selection }, draft)
-    } catch (error) {
-      signal?.throwIfAborted()
-      const salvaged = bytes && salvageManifest(bytes, name)
-      draft.gap({ document: name, ...faultOf(error) }, { within: '', salvaged })
-    }
-  }
-
-  return {
-    location: resolveLocation(settings.path, ''),
-    async list(signal) {
-      const draft = new ListingDraft()
-      await gather(draft, signal)
-      const listing = await draft.finish(signal)
-      for (const pattern of idleReaderRules(settings, listing)) {
-        tellOnce(`rule ${pattern}`, `The readers rule "${pattern}" covers no document in ${root}.`)
-      }
-      return listing
-    },
-    close: async () => store.close(),
-  }
+  options: OpenOptions = {},
+): Promise<OpenConnector> {
+  const { type, path } = settings
+  const { types = {} } = options
+  if (type && !isKnownType(type, types)) return unavailable(path, unknownType(type, types))
+  const adapter = await adapterOf(settings, types)
+  if ('openStore' in adapter) return openFileTree(adapter.openStore, settings, context, options)
+  const { openItems } = await import('./items/open.js')
+  return openItems(adapter.connect, settings, context, options)
 }
 
-/** A mistyped rule protects nothing, and would otherwise never be noticed. */
-function idleReaderRules(settings: ConnectorSettings, { entries }: Listing): string[] {
-  return Object.keys(settings.readers ?? {}).filter((pattern) => {
-    const covers = compileGlob(pattern)
-    return entries.length > 0 && !entries.some(({ path }) => covers(rulePath(settings, path)))
-  })
+/** Another program's connector fails alone, as a folder that is not mounted does. */
+function unavailable(location: string, error: unknown): OpenConnector {
+  const draft = new ListingDraft()
+  draft.gap({ document: location, ...faultOf(error) })
+  return { location, list: () => draft.finish(), close: async () => {} }
 }

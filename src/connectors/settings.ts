@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { splitList } from '../policy/fields.js'
 import { holdsRecords, matchingRules, RECORD_BOUNDARY } from '../policy/globs.js'
 import { isReadersKey, principalOf } from '../policy/readers.js'
+import { isS3 } from './location.js'
 
 const name = z.string().trim().min(1)
 
@@ -63,8 +64,11 @@ const endpoint = z
     'cannot hold credentials; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY',
   )
 
-export const connectorSchema = z.strictObject({
+const settingsSchema = z.strictObject({
+  type: name.optional(),
   path: z.string().min(1),
+  options: z.record(z.string(), z.json()).optional(),
+  pollSeconds: z.number().positive().max(86_400).optional(),
   manifest: z.string().min(1).optional(),
   readers: byGlob(principals).optional(),
   include: globs.optional(),
@@ -89,8 +93,28 @@ export const connectorSchema = z.strictObject({
   supersedes: z.record(name, name).optional(),
 })
 
-/** Plain JSON with no secret in it: the catalog stores it. */
-export type ConnectorSettings = z.output<typeof connectorSchema>
+/** Plain JSON with no secret in it: the catalog stores it. A folder or a bucket has no `type`. */
+export type ConnectorSettings = z.output<typeof settingsSchema>
+
+export const connectorSchema = settingsSchema.transform((settings, context): ConnectorSettings => {
+  const refuse = (key: string, message: string): void =>
+    context.addIssue({ code: 'custom', message, path: [key] })
+  const { type, ...rest } = settings
+  if (type && type !== 'folder' && type !== 's3') {
+    for (const key of ['manifest', 'id', 's3'] as const) {
+      if (settings[key] !== undefined) refuse(key, 'applies only to a folder or a bucket')
+    }
+    return settings
+  }
+  for (const key of ['options', 'pollSeconds'] as const) {
+    if (settings[key] !== undefined) refuse(key, 'does not apply to a folder or a bucket')
+  }
+  if (type && (type === 's3') !== isS3(settings.path)) {
+    refuse('path', `expected ${type === 's3' ? 'an s3:// URL' : 'a folder or a file'}`)
+  }
+  // The path says as much, so naming the type changes nothing that is stored.
+  return rest
+})
 
 /** The command of the most specific pattern. A record is text already, whatever its id ends in. */
 export function converterFor(

@@ -1,5 +1,10 @@
+// What a sync sees of any source. The author of a connector writes against port.ts instead.
+import type { FeedStore } from '../catalog/feeds.js'
 import type { Metadata } from '../identity/types.js'
+import type { ReaderLists } from '../policy/types.js'
 import type { Fault } from '../support/errors.js'
+import type { ConnectorTypes } from './registry.js'
+import type { Snapshot } from './snapshot.js'
 
 /** One document, as a connector lists it. */
 export interface Entry {
@@ -10,12 +15,14 @@ export interface Entry {
   /** Its extension picks the format; a record's text is read as Markdown. */
   readonly fileName: string
   /**
-   * Equal hints promise equal bytes, so the file need not be read. Absent where that cannot be
+   * Equal tokens promise equal bytes, so the file need not be read. Absent where that cannot be
    * promised, as for a file written a moment ago.
    */
   readonly changeToken?: string
   /** What a record or a manifest says of it, as written: `title`, `readers` and the rest. */
   readonly fields: Metadata
+  /** Who may read it, where its source has permissions of its own. Files and records have none. */
+  readonly readers?: ReaderLists
   /** Rejects with a JeongbonError that names the cause. */
   read(signal?: AbortSignal): Promise<Uint8Array>
 }
@@ -61,8 +68,25 @@ export interface Listing {
   readonly unsupported: Readonly<Record<string, number>>
 }
 
-export interface Connector {
-  /** Where it reads: a real absolute path or an `s3://` URL. */
+export interface OpenOptions {
+  /** Absolute paths to leave out. */
+  readonly skip?: readonly string[] | undefined
+  /** What `watchConnector` last yielded. With it, a save that has begun since deletes nothing. */
+  readonly settled?: Snapshot | undefined
+  readonly types?: ConnectorTypes | undefined
+  /** Where a change feed goes on from. Without it, a feed lists from the start. */
+  readonly feed?: FeedStore | undefined
+}
+
+/**
+ * A source that is ready to be listed. test/connectors/contract.ts holds every source to this:
+ *
+ * - A document keeps its id and its change token until it changes, and other bytes have another token.
+ * - What cannot be read is a failure or a gap. It is never simply missing from a complete listing.
+ * - Entries can be read until the connector is closed.
+ */
+export interface OpenConnector {
+  /** Where it reads: a real absolute path, an `s3://` URL, or the `path` of another type. */
   readonly location: string
   /** A missing root or a failed page is an incomplete listing with a failure, not a rejection. */
   list(signal?: AbortSignal): Promise<Listing>

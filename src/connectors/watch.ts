@@ -22,6 +22,7 @@ const TIMING: WatchTiming = {
   waitMaxMs: 5_000,
   bucketPollMs: 10_000,
 }
+const POLL_SECONDS = 30
 /** A large folder is looked at less often, so that watching takes a fifth of a core at most. */
 const PAUSE_PER_SCAN = 4
 
@@ -42,13 +43,11 @@ export async function* watchConnector(
   { signal, skip, timing: overrides }: WatchOptions = {},
 ): AsyncIterable<Snapshot | undefined> {
   const timing = { ...TIMING, ...overrides }
-  const { root, manifest } = sourceOf(settings)
+  const remotePollMs = remotePollMsOf(settings, timing)
   try {
-    if (isS3(root) || (manifest && isS3(manifest))) {
-      // An object appears whole, and listing is all that an unchanged sync does.
-      for (; !signal?.aborted; await sleep(timing.bucketPollMs, undefined, { signal })) {
-        yield undefined
-      }
+    if (remotePollMs !== undefined) {
+      // A remote document appears whole, and listing is all that an unchanged sync does.
+      for (; !signal?.aborted; await sleep(remotePollMs, undefined, { signal })) yield undefined
       return
     }
     const look = (): Promise<Snapshot> => snapshotOf(settings, skip, signal)
@@ -59,6 +58,13 @@ export async function* watchConnector(
   } catch (error) {
     if (!signal?.aborted) throw error
   }
+}
+
+/** Undefined for a source that is wholly on this machine's disks. */
+function remotePollMsOf(settings: ConnectorSettings, timing: WatchTiming): number | undefined {
+  if (settings.type) return (settings.pollSeconds ?? POLL_SECONDS) * 1_000
+  const { root, manifest } = sourceOf(settings)
+  return isS3(root) || (manifest && isS3(manifest)) ? timing.bucketPollMs : undefined
 }
 
 async function nextSettled(

@@ -36,6 +36,7 @@ export const OPEN_FIELDS: ShapeOf<OpenOptions> = {
   data: true,
   config: true,
   env: true,
+  connectorTypes: true,
   onProgress: true,
   onNotice: true,
   create: true,

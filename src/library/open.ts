@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { checkOptions } from '../config/call-options.js'
 import { loadConfig } from '../config/load.js'
+import { checkConnectorTypes } from '../connectors/registry.js'
 import type { Activity } from '../workspace/activity.js'
 import { Workspace } from '../workspace/workspace.js'
 import { checkFields } from './check-fields.js'
@@ -32,6 +33,7 @@ export async function openWorkspace(options: OpenOptions): Promise<Workspace> {
     folder: resolve(data),
     config: loadConfig(config, env),
     context: { env, onProgress, onNotice },
+    connectorTypes: checkConnectorTypes(options.connectorTypes),
     create,
     dependencies: { ...(now && { now }), ...(onActivity && { record: onActivity }) },
   })

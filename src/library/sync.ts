@@ -2,12 +2,13 @@ import { setTimeout } from 'node:timers/promises'
 import { type TenantOptions, tenantOf } from '../config/call-options.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
 import type { SyncReport } from '../sync/report.js'
+import { listerOf } from '../sync/scan/lister.js'
 import {
   type NamedConnector,
   replacementOf,
   resolveConnectors,
 } from '../sync/scan/resolve-connectors.js'
-import { listerOf, syncConnector, syncConnectors } from '../sync/sync.js'
+import { syncConnector, syncConnectors } from '../sync/sync.js'
 import { allowing } from '../sync/widening/review.js'
 import { readGateStamp } from '../verified/vectors.js'
 import type { Workspace } from '../workspace/workspace.js'
@@ -109,7 +110,7 @@ async function watchOne(
         const { allowMassDelete } = options
         return watchOne(workspace, newer, { tenant, allowMassDelete, signal, onReport, onError })
       }
-      const list = listerOf(workspace, connector, signal, change.value)
+      const list = listerOf(workspace, tenant, connector, { signal, settled: change.value })
       const report = await notingAnswers(workspace, tenant, () =>
         syncConnector(
           workspace,

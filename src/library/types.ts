@@ -3,6 +3,7 @@ import type { Status } from '../admin/status.js'
 import type { Answer, AskOptions } from '../answers/types.js'
 import type { TenantOptions } from '../config/call-options.js'
 import type { Settings } from '../config/schema.js'
+import type { ConnectorType } from '../connectors/port.js'
 import type { ReadOptions } from '../documents/read-context.js'
 import type { ActiveChunk, ChunksOptions } from '../search/chunks.js'
 import type { CitationOptions, OpenedCitation } from '../search/citation.js'
@@ -29,6 +30,8 @@ export interface OpenOptions {
   readonly config?: string | Settings | undefined
   /** Where secrets are read; `process.env` by default. */
   readonly env?: Environment | undefined
+  /** Connectors of your own, by the `type` that names them in the settings. */
+  readonly connectorTypes?: Readonly<Record<string, ConnectorType>> | undefined
   readonly onProgress?: ((progress: Progress) => void) | undefined
   /** Something that a person should read once, such as a model's licence. */
   readonly onNotice?: ((message: string) => void) | undefined

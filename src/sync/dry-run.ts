@@ -15,10 +15,11 @@ import { addReports, emptyReport, type SyncFailure, type SyncReport } from './re
 import { planDeletions, readListed } from './scan/deletions.js'
 import { changeTokensUnder } from './scan/detect-changes.js'
 import { fetchDocument } from './scan/fetch-document.js'
+import { listerOf } from './scan/lister.js'
 import { blankRow } from './scan/record-fetched.js'
 import type { NamedConnector } from './scan/resolve-connectors.js'
 import { failuresOf } from './scan/scan-source.js'
-import { listerOf, type SyncOptions } from './sync.js'
+import type { SyncOptions } from './sync.js'
 import { readHeldKeys } from './widening/access.js'
 import {
   type ForeseenSource,
@@ -133,11 +134,7 @@ async function preview(
     }
   }
 
-  return listerOf(
-    workspace,
-    connector,
-    signal,
-  )(async (listing) => {
+  return listerOf(workspace, tenant, connector, { signal, dryRun: true })(async (listing) => {
     const listed = await catalog.read((db) => readListed(db, tenant, name))
     const review = await catalog.read((db) =>
       planReview(db, { ...connector, tenant }, listing, false),

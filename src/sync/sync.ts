@@ -1,5 +1,4 @@
 import { readTenant } from '../catalog/tenants.js'
-import { openConnector } from '../connectors/open.js'
 import { followClock } from '../documents/in-force/catch-up.js'
 import { markIndexBehind } from '../documents/in-force/promote.js'
 import { prepareGenerations } from '../workspace/generations.js'
@@ -17,8 +16,9 @@ import {
   readPublished,
   type SyncReport,
 } from './report.js'
+import { type Lister, listerOf } from './scan/lister.js'
 import type { NamedConnector } from './scan/resolve-connectors.js'
-import { type Lister, scanSource } from './scan/scan-source.js'
+import { scanSource } from './scan/scan-source.js'
 import type { AllowWidening } from './widening/review.js'
 
 export interface SyncOptions {
@@ -27,28 +27,6 @@ export interface SyncOptions {
   /** Leaves failed documents alone until their backoff ends, as a watcher or a schedule should. */
   readonly unattended?: boolean | undefined
   readonly signal?: AbortSignal | undefined
-}
-
-/** What a watcher saw of the source once it was still. */
-type Settled = NonNullable<Parameters<typeof openConnector>[2]>['settled']
-
-export function listerOf(
-  workspace: Workspace,
-  { settings }: NamedConnector,
-  signal: AbortSignal | undefined,
-  settled?: Settled,
-): Lister {
-  return async (use) => {
-    const opened = await openConnector(settings, workspace.context, {
-      skip: [workspace.folder],
-      settled,
-    })
-    try {
-      return await use(await opened.list(signal))
-    } finally {
-      await opened.close()
-    }
-  }
 }
 
 /** Makes the catalog and the indexes hold what one connector lists. Search reflects it on return. */
@@ -92,7 +70,7 @@ async function scanConnector(
   tenant: string,
   connector: NamedConnector,
   { allowMassDelete = false, allowWidening, unattended, signal }: SyncOptions,
-  list: Lister = listerOf(workspace, connector, signal),
+  list: Lister = listerOf(workspace, tenant, connector, { signal }),
 ): Promise<() => Promise<SyncReport>> {
   const { catalog } = workspace
   const started = performance.now()

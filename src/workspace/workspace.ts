@@ -4,6 +4,7 @@ import { openCatalog } from '../catalog/open.js'
 import type { GenerationRow } from '../catalog/tables.js'
 import type { Catalog } from '../catalog/types.js'
 import type { Config } from '../config/schema.js'
+import type { ConnectorTypes } from '../connectors/registry.js'
 import { Parsers } from '../formats/registry.js'
 import { canonicalJson, hashOf } from '../identity/hash.js'
 import type { EmbedderIdentity } from '../identity/types.js'
@@ -65,6 +66,7 @@ export interface WorkspaceOptions {
   readonly folder: string
   readonly config: Config
   readonly context: Context
+  readonly connectorTypes?: ConnectorTypes
   /** When false, a data folder that does not exist reads as empty and is not created. */
   readonly create?: boolean
   readonly dependencies?: Partial<Dependencies>
@@ -77,6 +79,7 @@ export class Workspace {
   readonly folder: string
   readonly config: Config
   readonly context: Context
+  readonly connectorTypes: ConnectorTypes
   readonly parsers: Parsers
   readonly #openGenerations = new Map<string, OpenGeneration>()
   readonly #resources = new Map<string, Lazy<Resource>>()
@@ -90,6 +93,7 @@ export class Workspace {
     this.folder = options.folder
     this.config = options.config
     this.context = options.context
+    this.connectorTypes = options.connectorTypes ?? {}
     this.parsers = new Parsers(options.context, options.config.parsers)
   }
 

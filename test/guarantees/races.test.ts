@@ -2,9 +2,9 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { LEASE_MS } from '../../src/sync/queue/leases.js'
+import { type Lister, listerOf } from '../../src/sync/scan/lister.js'
 import { resolveConnectors } from '../../src/sync/scan/resolve-connectors.js'
-import type { Lister } from '../../src/sync/scan/scan-source.js'
-import { listerOf, syncConnector } from '../../src/sync/sync.js'
+import { syncConnector } from '../../src/sync/sync.js'
 import { as, createSite, type Site } from '../support/site.js'
 import { barrier, expectSound, servedTexts } from './harness.js'
 
@@ -16,11 +16,7 @@ async function stallAfterReading(site: Site) {
   const [binding] = await resolveConnectors(workspace, 'default', { path: site.root })
   const stall = barrier()
   const list: Lister = (use) =>
-    listerOf(
-      workspace,
-      binding,
-      undefined,
-    )(async (listing) => {
+    listerOf(workspace, 'default', binding, { signal: undefined })(async (listing) => {
       const contents = await Promise.all(listing.entries.map((entry) => entry.read()))
       await stall.wait()
       const entries = listing.entries.map((entry, at) => ({

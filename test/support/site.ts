@@ -36,6 +36,7 @@ export async function createSite(
   files: Record<string, string | Uint8Array> = {},
   settings: Settings = {},
   dependencies: Partial<Dependencies> = {},
+  { connectorTypes = {}, env = process.env } = {},
 ) {
   const folder = scratchFolder()
   const root = join(folder, 'rules')
@@ -53,9 +54,15 @@ export async function createSite(
 
   /** Another process's view of the same catalog. */
   async function open(changes: Settings = {}, own = dependencies) {
-    const context = { env: process.env }
+    const context = { env }
     const config = loadConfig({ ...base, ...changes }, context.env)
-    const workspace = await Workspace.open({ folder: data, config, context, dependencies: own })
+    const workspace = await Workspace.open({
+      folder: data,
+      config,
+      context,
+      connectorTypes,
+      dependencies: own,
+    })
     onFinished(() => workspace.close())
     const jeongbon = new Jeongbon(workspace)
     const search = async (query: string, options: Partial<SearchOptions> = {}) =>

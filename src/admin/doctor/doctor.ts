@@ -22,7 +22,7 @@ export interface DoctorReport {
 
 /** Uses each configured part once. A part that fails does not keep the others from being tried. */
 export async function doctor(
-  { folder, config, context }: WorkspaceOptions,
+  { folder, config, context, connectorTypes }: WorkspaceOptions,
   tenant: string,
   signal: AbortSignal | undefined,
 ): Promise<DoctorReport> {
@@ -49,7 +49,7 @@ export async function doctor(
       })
       return probeCatalog(workspace)
     })
-    const subject = { folder, config, context, generation, signal }
+    const subject = { folder, config, context, connectorTypes, generation, signal }
     const others = await Promise.all([
       examine('index', () => probeIndexOf(subject)),
       examine('cache', () => probeCache(subject)),

@@ -70,10 +70,13 @@ export async function probeCache({ config, context }: Subject): Promise<string> 
 }
 
 export async function probeConnector(
-  { folder, context, signal }: Subject,
+  { folder, context, connectorTypes, signal }: Subject,
   settings: ConnectorSettings,
 ): Promise<string> {
-  const connector = await openConnector(settings, context, { skip: [folder] })
+  const connector = await openConnector(settings, context, {
+    skip: [folder],
+    types: connectorTypes,
+  })
   const { entries, failures, complete } = await connector
     .list(signal)
     .finally(() => connector.close())

@@ -1,5 +1,6 @@
 import { purgeAnswers } from '../../answers/upkeep.js'
 import { readConnectors } from '../../catalog/connectors.js'
+import { forgetFeedItems } from '../../catalog/feeds.js'
 import type { PurgeRow } from '../../catalog/lifecycle-tables.js'
 import { upsert } from '../../catalog/rows.js'
 import type { DocumentRow } from '../../catalog/tables.js'
@@ -46,7 +47,7 @@ export async function beginPurge(
   }
   await purgeAnswers(db, tenant, sourceKeys)
   await removeDocuments(workspace, db, tenant, documents, 'purge')
-  await forgetListingFailures(db, tenant, documents)
+  await forgetListings(db, tenant, documents)
 }
 
 /** These ids are the document's alone, and stand beside its text in every store. */
@@ -64,13 +65,15 @@ async function readMarks(db: Database, tenant: string, sourceKey: string): Promi
   return Buffer.from(ids, 'hex')
 }
 
-async function forgetListingFailures(
+/** The last listing's failures, and what a change feed said, name documents too. */
+async function forgetListings(
   db: Database,
   tenant: string,
   documents: readonly DocumentRow[],
 ): Promise<void> {
   for (const { name, failures } of await readConnectors(db, tenant)) {
     const ids = documents.filter((row) => row.connector === name).map((row) => row.document_id)
+    await forgetFeedItems(db, { tenant, connector: name }, ids)
     const all: SyncFailure[] = JSON.parse(failures)
     const left = all.filter(({ document }) => !ids.includes(document))
     if (left.length === all.length) continue

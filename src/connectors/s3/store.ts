@@ -9,17 +9,18 @@ import {
 import type { Environment } from '../../support/context.js'
 import { faultOf, JeongbonError, messageOf } from '../../support/errors.js'
 import { parseS3, type S3Address } from '../location.js'
+import type { StoreType } from '../registry.js'
 import type { ConnectorSettings } from '../settings.js'
-import { collect, type Store, type StoredFile } from '../store.js'
+import { collect, type StoredFile } from '../store.js'
 
 const CONNECT_TIMEOUT_MS = 10_000
 const IDLE_TIMEOUT_MS = 60_000
 
 type S3Settings = ConnectorSettings['s3']
 
-export function s3Store(location: string, settings: S3Settings, env: Environment): Store {
+export const openStore: StoreType = (location, { settings, context }) => {
   const { bucket, key: root } = parseS3(location)
-  const client = clientOf(settings, env)
+  const client = clientOf(settings.s3, context.env)
   // With the slash, so that `hr` does not take in `hr-old/`.
   const prefix = root === '' ? '' : `${root}/`
   const fileOf = (path: string, { Key, ETag, Size = 0 }: Listed): StoredFile => ({
@@ -122,7 +123,7 @@ async function* objectsUnder(
   }
 }
 
-/** With `etag`, the bytes are those that were listed, so the hint stays true of them. */
+/** With `etag`, the bytes are those that were listed, so the change token stays true of them. */
 async function* download(
   client: S3Client,
   { bucket, key }: S3Address,

@@ -18,7 +18,7 @@ export function checkRestrictions(
   { bytes, frontMatter }: { bytes: Uint8Array; frontMatter: Metadata },
   settings: PolicyRules,
 ): Closed | undefined {
-  const stated = allOf(ownReaders(entry.fields), ownReaders(frontMatter))
+  const stated = allOf(entry.readers ?? [], ownReaders(entry.fields), ownReaders(frontMatter))
   const byRules = ruleReaders(settings, entry.path)
 
   const written = findRestriction(frontMatter, settings, stated)

@@ -11,6 +11,7 @@ import { findRestriction } from '../../policy/restrictions.js'
 import type { ReaderLists } from '../../policy/types.js'
 import { JeongbonError } from '../../support/errors.js'
 import { salvageReaders } from './salvage-readers.js'
+import { tokenWithReaders } from './stored-bytes.js'
 
 /** All that turns a document's bytes into a revision, so that any worker can. */
 export interface ParseJob {
@@ -63,7 +64,14 @@ export function changeTokenOf(
 ): string | null {
   if (entry.changeToken === undefined) return null
   const parser = parserPolicy(entry.fileName, { converter: converterFor(settings, entry.path) })
-  return hashOf(entry.changeToken, parser ?? '', JSON.stringify(entry.fields), entry.path, rules)
+  const token = hashOf(
+    entry.changeToken,
+    parser ?? '',
+    JSON.stringify(entry.fields),
+    entry.path,
+    rules,
+  )
+  return entry.readers ? tokenWithReaders(entry, token) : token
 }
 
 /** Loads on first use, since a sync with no change reads no file. */
@@ -82,7 +90,7 @@ export async function fetchDocument(
     frontMatters,
     restrictions,
   ])
-  let readers = ruleReaders(settings, entry.path)
+  let readers = allOf(ruleReaders(settings, entry.path), entry.readers ?? [])
   let own: ReaderLists = []
   let bytes: Uint8Array | undefined
   let isFrontMatterRead = false

@@ -3,6 +3,7 @@ import { posix, resolve, sep } from 'node:path'
 import { readConnectors } from '../../catalog/connectors.js'
 import { checkName } from '../../catalog/tenants.js'
 import { isS3, resolveLocation } from '../../connectors/location.js'
+import { isKnownType, unknownType } from '../../connectors/registry.js'
 import type { ConnectorSettings } from '../../connectors/settings.js'
 import { canonicalJson } from '../../identity/hash.js'
 import { UsageError } from '../../support/errors.js'
@@ -23,7 +24,7 @@ export interface Target {
 
 /** The connectors that a sync means: the one at a path or of a name, else all. */
 export async function resolveConnectors(
-  { catalog, config }: Workspace,
+  { catalog, config, connectorTypes }: Workspace,
   tenant: string,
   target: Target,
 ): Promise<NamedConnector[]> {
@@ -44,7 +45,7 @@ export async function resolveConnectors(
   const chosen =
     target.path === undefined
       ? chooseKnown(name === undefined && configured.length > 0 ? configured : known, name)
-      : [bindPath(known, resolveLocation(target.path, resolve()), name)]
+      : [bindPath(known, target.path, name)]
   for (const connector of chosen) {
     refuseOverlap(connector, known)
     const before = stored.find((one) => one.name === connector.name)
@@ -54,7 +55,12 @@ export async function resolveConnectors(
       })
     }
     // A root that was synced before and is missing now is a failure to report, not a typing error.
-    if (before?.settings.path !== connector.settings.path) refuseMissing(connector.settings.path)
+    // The same goes for a type that only another program passes.
+    const { type, path } = connector.settings
+    if (!type && before?.settings.path !== path) refuseMissing(path)
+    if (type && before?.settings.type !== type && !isKnownType(type, connectorTypes)) {
+      throw unknownType(type, connectorTypes)
+    }
   }
   return chosen
 }
@@ -83,10 +89,19 @@ function chooseKnown(known: readonly NamedConnector[], name: string | undefined)
 
 function bindPath(
   known: readonly NamedConnector[],
-  path: string,
+  written: string,
   given: string | undefined,
 ): NamedConnector {
-  const atPath = known.find(({ settings }) => settings.path === path)
+  const typed = known.find(({ name, settings }) => name === given && settings.type)
+  if (typed?.settings.path === written) return typed
+  if (typed) {
+    throw new UsageError('CONNECTOR_TAKEN', `"${given}" is a ${typed.settings.type} connector.`, {
+      hint: 'Leave the path out to sync it, or choose another --name.',
+    })
+  }
+
+  const path = resolveLocation(written, resolve())
+  const atPath = known.find(({ settings }) => !settings.type && settings.path === path)
   if (atPath && given === undefined) return atPath
 
   const name = given ?? checkName('connector', posix.basename(slashed(path)).trim() || 'root')
@@ -102,11 +117,13 @@ function bindPath(
 
 /** One file under two connectors would be served under the laxer one's rules. */
 function refuseOverlap({ name, settings }: NamedConnector, known: readonly NamedConnector[]): void {
+  if (settings.type) return
   const holds = (outer: string, inner: string): boolean =>
     `${slashed(inner)}/`.startsWith(`${slashed(outer).replace(/\/$/, '')}/`)
   const other = known.find(
-    ({ name: otherName, settings: { path } }) =>
+    ({ name: otherName, settings: { type, path } }) =>
       otherName !== name &&
+      !type &&
       path !== '' &&
       (holds(path, settings.path) || holds(settings.path, path)),
   )

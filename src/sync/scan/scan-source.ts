@@ -8,14 +8,12 @@ import { areRulesStored, beginAttempt, isOvertaken, type SyncAttempt } from './a
 import { goneFrom, planDeletions, readListed, unlistedIn } from './deletions.js'
 import { detectChanges } from './detect-changes.js'
 import { gapsAround, salvagedClaims } from './gaps.js'
+import type { Lister } from './lister.js'
 import type { NamedConnector } from './resolve-connectors.js'
 import { tombstone } from './tombstones.js'
 
 /** Whatever contests a second look was read after the first began, so more are only a courtesy. */
 const ATTEMPTS_MAX = 4
-
-/** Gives a connector's listing to `use`, while its entries can be read. */
-export type Lister = <T>(use: (listing: Listing) => Promise<T>) => Promise<T>
 
 interface Allowed {
   readonly allowMassDelete: boolean

@@ -10,6 +10,8 @@ export interface Statement {
   /** One list for each place that names any: front matter, and a record, manifest row or upload. */
   readonly own: ReaderLists
   readonly rules: ReaderLists
+  /** The permissions that its source keeps, where it has any. A change to them is always meant. */
+  readonly source?: ReaderLists | undefined
   /** Whom a manifest's row names in what may be its readers column, misspelt. */
   readonly suspected?: ReaderLists | undefined
   /** As path rules see it. */
@@ -59,8 +61,8 @@ export interface Access {
   readonly isNew?: boolean | undefined
 }
 
-export function readersOf({ own, rules }: Statement): ReaderLists {
-  return [...own, ...rules]
+export function readersOf({ own, rules, source = [] }: Statement): ReaderLists {
+  return [...own, ...rules, ...source]
 }
 
 /** Whether everyone who satisfies `readers` also satisfies `required`. */

@@ -76,6 +76,11 @@ function wouldWiden(known: Known, { row, access }: Subject, origin: Origin): boo
   const { own, rules } = access.stated
   const readers = readersOf(access.stated)
   if (isWithin(readers, origin.required)) return false
+  // A source decides who reads its copies. It knows nothing of our path rules, so those still count.
+  if (access.stated.source) {
+    const isSibling = origin.row.connector === access.connector
+    if (!isSibling || isWithin(readers, origin.access.stated.rules)) return false
+  }
   if (cameTogether(access, origin)) {
     // Neither is the original if each is for other people, or if one is the other's next edition.
     if (!isWithin(origin.required, readers)) return false

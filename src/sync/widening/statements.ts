@@ -40,7 +40,7 @@ export function restated(
     sourceKey: sourceKeyOf(tenant, name, entry.id),
     connector: name,
     state: hold ? 'held' : 'waiting',
-    stated: { own, rules, suspected, path: rulePath(settings, entry.path) },
+    stated: { own, rules, source: entry.readers, suspected, path: rulePath(settings, entry.path) },
     // Naming other readers is meant, and counts even if this text then fails to parse.
     accepted: accepted && own.length >= accepted.own.length ? { ...accepted, own } : accepted,
     hold,

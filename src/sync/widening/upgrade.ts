@@ -153,6 +153,7 @@ function settledBy(documents: readonly KnownDocument[], settings: ConnectorSetti
   })
   const hasColumn =
     settings.path !== '' &&
+    !settings.type &&
     sourceOf(settings).manifest &&
     statements.some(({ own }) => own.length > 0)
   return [...matched.map(matchedKey), ...(hasColumn ? [COLUMN_KEY] : [])]

@@ -1,0 +1,146 @@
+// Turns a `Connector`, which speaks of items, into the listing that a sync takes in.
+import { parserPolicy } from '../../formats/registry.js'
+import { canonicalJson, hashOf } from '../../identity/hash.js'
+import { allOf, NOBODY, ownReaders } from '../../policy/readers.js'
+import type { ReaderLists } from '../../policy/types.js'
+import type { Context } from '../../support/context.js'
+import { faultOf, JeongbonError, messageOf } from '../../support/errors.js'
+import { ListingDraft } from '../listing.js'
+import type { Connector, ConnectorItem, ConnectorType } from '../port.js'
+import { selectionOf } from '../selection.js'
+import { type ConnectorSettings, converterFor } from '../settings.js'
+import { collect } from '../store.js'
+import type { OpenConnector, OpenOptions, SalvagedRecord } from '../types.js'
+import { checkItem, connectorInvalid, fileNameOf, type Item, idOf, isGap, pathOf } from './check.js'
+import { followFeed } from './feed.js'
+
+export function openItems(
+  connect: ConnectorType,
+  settings: ConnectorSettings,
+  { env }: Context,
+  { feed }: OpenOptions,
+): OpenConnector {
+  const { type, path: location, options = {} } = settings
+  // Cursors and change tokens mean nothing once the connector points somewhere else.
+  const source = hashOf(canonicalJson([type ?? '', location, options]))
+  const { selects } = selectionOf(settings)
+  let connector: Connector | undefined
+
+  function add(draft: ListingDraft, opened: Connector, item: Item): void {
+    const id = idOf(item.id)
+    const closed = { id, path: id, fields: { readers: [] } }
+    if ('problem' in item) {
+      draft.refuse(closed, id, { code: 'ITEM_UNREADABLE', message: item.problem })
+      return
+    }
+    const [path, fileName] = [pathOf(item.path), fileNameOf(item)]
+    if (!selects(path)) return
+    if (!parserPolicy(fileName, { converter: converterFor(settings, path) })) {
+      draft.passOver(fileName)
+      return
+    }
+    try {
+      const about = { id, path, fileName, fields: JSON.parse(JSON.stringify(item.fields ?? {})) }
+      const changeToken = hashOf(source, item.changeToken)
+      const read = (): Promise<Uint8Array> => readItem(opened, item)
+      draft.add({ ...about, changeToken, readers: readersOf(item), read }, path)
+    } catch (error) {
+      draft.refuse(closed, id, faultOf(error))
+    }
+  }
+
+  function fail(draft: ListingDraft, error: unknown, salvaged?: SalvagedRecord[]): void {
+    const failure = errorOf('SOURCE_UNREADABLE', `Cannot list ${location}`, error)
+    draft.gap({ document: location, ...faultOf(failure) }, { within: '', salvaged })
+  }
+
+  async function listAll(draft: ListingDraft, opened: Connector, signal: AbortSignal | undefined) {
+    if (!opened?.list) throw connectorInvalid('has neither `list` nor `changes`')
+    for await (const value of opened.list()) {
+      signal?.throwIfAborted()
+      if (isGap(value)) {
+        const within = pathOf(value.within)
+        const document = within ? `${within}/` : location
+        draft.gap({ document, code: 'SOURCE_UNREADABLE', message: value.problem }, { within })
+        continue
+      }
+      try {
+        add(draft, opened, checkItem(value))
+      } catch (error) {
+        fail(draft, error)
+      }
+    }
+  }
+
+  return {
+    location,
+    async list(signal) {
+      const draft = new ListingDraft()
+      try {
+        connector ??= await connect({
+          path: location,
+          options: structuredClone(options),
+          env,
+          signal,
+        })
+        if (!connector?.changes) await listAll(draft, connector, signal)
+      } catch (error) {
+        signal?.throwIfAborted()
+        fail(draft, error)
+      }
+      if (connector?.changes) {
+        const { items, brokeOff } = await followFeed(connector, source, feed, signal)
+        // The pages that did not arrive may restrict any item, so until they do nothing is
+        // downloaded or widened. What has arrived takes its readers away all the same.
+        if (brokeOff) fail(draft, brokeOff.error, restrictionsOf(items, brokeOff.deleted))
+        else for (const item of items) add(draft, connector, item)
+      }
+      return draft.finish(signal)
+    },
+    close: async () => connector?.close?.(),
+  }
+}
+
+/** Throws for a name that is no principal. */
+function readersOf({ readers }: ConnectorItem): ReaderLists {
+  if (readers === 'everyone') return []
+  if (readers.length === 0) return NOBODY
+  return allOf(...readers.map((list) => ownReaders({ readers: [...list] })))
+}
+
+function restrictionsOf(items: readonly Item[], deleted: readonly string[]): SalvagedRecord[] {
+  const listsOf = (item: Item): ReaderLists => {
+    if ('problem' in item) return NOBODY
+    if (item.readers === 'everyone') return []
+    return item.readers.length > 0 ? item.readers : NOBODY
+  }
+  return [
+    ...items.flatMap((item) =>
+      listsOf(item).map((list) => ({ name: idOf(item.id), fields: { readers: [...list] } })),
+    ),
+    ...deleted.map((name) => ({ name, fields: { readers: [] } })),
+  ]
+}
+
+async function readItem(connector: Connector, item: ConnectorItem): Promise<Uint8Array> {
+  async function* pieces(): AsyncIterable<Uint8Array> {
+    const content = await connector.read(item)
+    if (typeof content === 'string') yield Buffer.from(content)
+    else if (content instanceof Uint8Array) yield content
+    else if (Symbol.asyncIterator in Object(content)) yield* content
+    else throw connectorInvalid('gave neither text nor bytes from `read`')
+  }
+  return collect(item.path, pieces()).catch((error: unknown) => {
+    throw errorOf('FILE_UNREADABLE', `Cannot read ${item.path}`, error)
+  })
+}
+
+function errorOf(code: Uppercase<string>, what: string, cause: unknown): JeongbonError {
+  if (cause instanceof JeongbonError) return cause
+  const reason = messageOf(cause).replaceAll('\0', '').replace(/\.$/, '')
+  return new JeongbonError(code, `${what}: ${reason}.`, {
+    hint: 'The next sync tries again.',
+    retryable: true,
+    cause,
+  })
+}

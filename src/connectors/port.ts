@@ -1,0 +1,108 @@
+// What the author of a connector writes against. These types are public.
+import type { Metadata } from '../identity/types.js'
+import type { Environment } from '../support/context.js'
+
+/** Opens a connector. It is called anew for each sync. */
+export type ConnectorType = (setup: ConnectorSetup) => Connector | Promise<Connector>
+
+export interface ConnectorSetup {
+  /** The connector's `path` setting, as written: a site's address, or a drive's id. */
+  readonly path: string
+  /** Its `options` setting. The catalog stores both, so secrets belong in `env`. */
+  readonly options: Metadata
+  readonly env: Environment
+  /** Aborts when the sync is cancelled. */
+  readonly signal: AbortSignal | undefined
+}
+
+/**
+ * A source of documents. It has `list` or, if the source can say what changed, `changes`.
+ *
+ * It keeps no state between syncs. Whatever it throws is reported as a failure of the sync, deletes
+ * nothing, and is tried again by the next sync.
+ */
+export type Connector = ListingConnector | FeedConnector
+
+interface ConnectorBase {
+  /**
+   * The content of an item that it gave in this or an earlier sync. It is called only for a
+   * `changeToken` that has not been read yet, for several items at once.
+   *
+   * Where the source allows, read the version that the token names, or reject: newer content may
+   * have other readers.
+   */
+  read(item: ConnectorItem): Promise<string | Uint8Array | AsyncIterable<Uint8Array>>
+  close?(): void | Promise<void>
+}
+
+interface ListingConnector extends ConnectorBase {
+  /** Every document, once. One that is left out is deleted, unless a gap covers its last path. */
+  list(): Sequence<ConnectorItem | FailedItem | ListingGap>
+  readonly changes?: undefined
+}
+
+interface FeedConnector extends ConnectorBase {
+  /**
+   * What has changed since the cursor, oldest first, until there is no more. Without a cursor, it
+   * gives every document, and those that it leaves out are deleted when it ends.
+   *
+   * A page and its cursor are stored in one commit, so a sync may go on from the cursor of any
+   * page. A change may be given twice; the last word on an id wins.
+   *
+   * `retry` holds the ids that it gave as failed. It should describe them again.
+   */
+  changes(
+    cursor: string | undefined,
+    retry: readonly string[],
+  ): Sequence<ChangePage | CursorExpired>
+  readonly list?: undefined
+}
+
+type Sequence<T> = AsyncIterable<T> | Iterable<T>
+
+/** One document, without its content. */
+export interface ConnectorItem {
+  /** It stays the same when the document is moved or renamed. */
+  readonly id: string
+  /** Relative, with `/`. Patterns match it, and two items may share one. */
+  readonly path: string
+  /** Its extension picks the format. By default, the last part of `path`. */
+  readonly fileName?: string | undefined
+  /** Differs whenever the content does. It need not change with the path, readers or fields. */
+  readonly changeToken: string
+  /**
+   * A reader needs one principal of every list, as in `[['sales', 'hr'], ['seoul']]`. With no
+   * list, or an empty one, nobody may read it. A widening that is stated here is never held.
+   */
+  readonly readers: readonly (readonly string[])[] | 'everyone'
+  /** Its `title` and other metadata. */
+  readonly fields?: Metadata | undefined
+}
+
+/** A document that exists but cannot be described. It is closed to all readers until it can be. */
+export interface FailedItem {
+  readonly id: string
+  /** What went wrong and what to do, for the sync's report. */
+  readonly problem: string
+}
+
+/** A folder that cannot be listed. The documents that were in it stay as they are. */
+export interface ListingGap {
+  /** The folder's path. Empty for the whole source. */
+  readonly within: string
+  readonly problem: string
+}
+
+export interface ChangePage {
+  /** New documents, and those whose content, path, readers or fields have changed. */
+  readonly upserts?: readonly (ConnectorItem | FailedItem)[] | undefined
+  /** Ids. They apply after the upserts of the same page, and an unknown one is ignored. */
+  readonly deletions?: readonly string[] | undefined
+  /** Where to go on after this page. The catalog stores it. */
+  readonly cursor: string
+}
+
+/** The source no longer knows the cursor, so `changes` is called again without one. */
+export interface CursorExpired {
+  readonly expired: true
+}

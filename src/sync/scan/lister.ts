@@ -1,0 +1,35 @@
+import { type FeedStore, feedStore } from '../../catalog/feeds.js'
+import { openConnector } from '../../connectors/open.js'
+import type { Listing, OpenOptions } from '../../connectors/types.js'
+import type { Workspace } from '../../workspace/workspace.js'
+import type { NamedConnector } from './resolve-connectors.js'
+import { withStoredBytes } from './stored-bytes.js'
+
+/** Gives a connector's listing to `use`, while its entries can be read. */
+export type Lister = <T>(use: (listing: Listing) => Promise<T>) => Promise<T>
+
+interface ListOptions extends Pick<OpenOptions, 'settled'> {
+  readonly signal: AbortSignal | undefined
+  /** Follows a change feed without storing what it says, so that the real sync hears it again. */
+  readonly dryRun?: boolean
+}
+
+export function listerOf(
+  { catalog, context, folder, connectorTypes: types }: Workspace,
+  tenant: string,
+  { name, settings }: NamedConnector,
+  { signal, settled, dryRun }: ListOptions,
+): Lister {
+  const scope = { tenant, connector: name }
+  const stored = feedStore(catalog, scope)
+  const feed: FeedStore = dryRun ? { ...stored, advance: async () => true } : stored
+  return async (use) => {
+    const opened = await openConnector(settings, context, { skip: [folder], settled, types, feed })
+    try {
+      const listing = await opened.list(signal)
+      return await use(settings.type ? withStoredBytes(catalog, scope, listing) : listing)
+    } finally {
+      await opened.close()
+    }
+  }
+}
