@@ -130,11 +130,10 @@ async function compose(draft: PendingAnswer, question: Question): Promise<Verdic
     await answerFromMatch(draft, match)
     return { kind: 'verified', reason: null, ...gate, evidence: null, owner: null, degraded: [] }
   }
-  const guidance = { match, vector: question.query === question.text ? vector : undefined }
   const wasBusy = await isBusy(context)
-  const grounding = await answerFromDocuments(draft, question, guidance)
+  const grounding = await answerFromDocuments(draft, question, { match, vector })
   const wasGateBlind = vector !== undefined && !(await vector.catch(() => undefined))
-  draft.isProvisional = wasBusy || wasGateBlind || (await isBusy(context))
+  draft.isProvisional ||= wasBusy || wasGateBlind || (await isBusy(context))
   return { ...grounding, ...gate }
 }
 

@@ -17,7 +17,7 @@ export class PendingAnswer {
   readonly seen = new Map<string, ServedDocument>()
   /** Whether a generator was asked, which takes too long to do again unbidden. */
   isGenerated = false
-  /** Whether it may have missed something: the index was being written, or the gate had no vector. */
+  /** Whether it may not last: the index was busy, the gate had no vector, or a notice is due. */
   isProvisional = false
   /** The tenant's epoch at the last check. */
   checkedEpoch: string

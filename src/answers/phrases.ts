@@ -2,6 +2,7 @@ const KOREAN = {
   noAnswer:
     '문서에서 답을 찾지 못했습니다. 규정에 쓰인 용어나 조항 이름을 넣어 더 구체적으로 다시 물어보세요.',
   contact: (owner: string) => `문의처: ${owner}`,
+  partUnanswered: (part: string) => `다음 질문의 답은 찾지 못했습니다: ${part}`,
   changed: '답하는 동안 근거 문서가 바뀌어 답변을 멈췄습니다. 다시 물어보세요.',
   quotedInstead: '답변을 작성하지 못해 문서의 내용을 그대로 옮깁니다.',
   mayHelp: '도움이 될 만한 내용',
@@ -11,6 +12,7 @@ const ENGLISH: typeof KOREAN = {
   noAnswer:
     'No answer was found in the documents. Try asking again more specifically, in the words that the rules use.',
   contact: (owner) => `Whom to ask: ${owner}`,
+  partUnanswered: (part) => `No answer was found to this part: ${part}`,
   changed: 'The documents changed while this was being answered, so it was stopped. Ask again.',
   quotedInstead: 'An answer could not be written, so this is quoted from the documents.',
   mayHelp: 'These passages may help',

@@ -25,7 +25,7 @@ export interface Fact {
 
 /** What decided whether the documents say enough: they do where `score` reaches `threshold`. */
 export interface EvidenceScore {
-  readonly signal: 'combined' | 'cosine' | 'coverage'
+  readonly signal: 'confidence' | 'cosine' | 'coverage'
   readonly score: number
   readonly threshold: number
 }

@@ -7,15 +7,17 @@ export const answersSchema = z.strictObject({
   cacheDays: z.number().min(0).max(3650).default(7),
   /** Whom to ask when the nearest document names no owner. */
   owner: z.string().min(1).optional(),
-  /** The least evidence that gets an answer, for each signal that may decide. */
+  /** The least evidence that gets an answer. */
   abstain: z
     .strictObject({
-      /** The reranker's logit, with the coverage and the default embedder's cosine weighed in. */
-      combined: z.number().default(-1.4),
-      /** Cosines belong to one embedder, so only the default one has a default. */
+      /** The learnt chance that the answer is right. */
+      confidence: z.number().min(0).max(1).default(0.6),
+      /** If given, the best passage's cosine decides instead. */
       cosine: z.number().min(-1).max(1).optional(),
-      /** The share of the question's words that the passage has. */
-      coverage: z.number().min(0).max(1).default(0.4),
+      /** If given, the share of the question's words that a passage has decides instead. */
+      coverage: z.number().min(0).max(1).optional(),
+      /** Has no effect: `confidence` took its place. */
+      combined: z.number().optional(),
     })
     .prefault({}),
   log: z

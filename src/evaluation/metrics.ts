@@ -67,3 +67,19 @@ export function pairedDifference(a: readonly number[], b: readonly number[]): Es
     throw new RangeError(`Cannot pair ${a.length} scores with ${b.length}.`)
   return estimate(a.map((score, at) => score - (b[at] as number)))
 }
+
+/** So many of so many, with the share's 95% interval. */
+export interface Share extends Estimate {
+  readonly count: number
+  readonly of: number
+}
+
+/** Wilson's interval, which stays wide where a few questions all come out the same. */
+export function shareOf(count: number, of: number): Share {
+  if (of === 0) return { count, of, mean: 0, low: 0, high: 1 }
+  const squared = 1.96 ** 2
+  const centre = (count + squared / 2) / (of + squared)
+  const half = Math.sqrt(squared * ((count * (of - count)) / of + squared / 4)) / (of + squared)
+  const [low, high] = [Math.max(0, centre - half), Math.min(1, centre + half)]
+  return { count, of, mean: count / of, low, high }
+}

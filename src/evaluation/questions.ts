@@ -12,7 +12,14 @@ export interface Question {
   readonly text: string
   /** A grade for each relevant document id; empty when the documents hold no answer. */
   readonly relevant: Record<string, number>
+  /** Words that a right answer has. */
   readonly answer?: string
+  /** The facts that a right answer has, each as a list of the ways to spell it. */
+  readonly must?: readonly (readonly string[])[]
+  /** The questions asked before it, oldest first. */
+  readonly history?: readonly string[]
+  /** Any label, such as `table`. Answers are reported for each. */
+  readonly kind?: string
 }
 
 export interface QuestionSet {
@@ -36,6 +43,12 @@ const relevance = z.union([
   z.array(identifier).transform((ids) => Object.fromEntries(ids.map((id) => [id, 1]))),
   z.record(text, z.number()),
 ])
+
+const spellings = z.union([identifier.transform((one) => [one]), z.array(identifier).min(1)])
+const facts = z.array(spellings).nullish()
+const earlier = z
+  .array(z.union([text, z.object({ question: text }).transform(({ question }) => question)]))
+  .nullish()
 
 /** Reads a BEIR folder or a JSON Lines file. A bad line costs the others nothing. */
 export async function loadQuestions(path: string): Promise<QuestionSet> {
@@ -109,7 +122,7 @@ function parseQuestion(record: Record<string, unknown>, line: number): Question 
   )
   const id = identifier.safeParse(fields._id ?? fields.id ?? line).data
   const question = text.safeParse(fields.text ?? fields.question ?? fields.q).data
-  const relevant = relevance.safeParse(fields.relevant).data
+  const relevant = relevance.safeParse(fields.relevant ?? fields.documents).data
   const answer = identifier.safeParse(fields.answer).data
   if (!id) return 'an "id" that is text or a whole number'
   if (!question) return 'the question in "text"'
@@ -117,5 +130,16 @@ function parseQuestion(record: Record<string, unknown>, line: number): Question 
     return `a question of ${QUERY_CHARACTERS_MAX} characters at most`
   }
   if (!relevant) return '"relevant": a list of document ids, or [] if none has the answer'
-  return { id, text: question, relevant, ...(answer && { answer }) }
+  const [must, history] = [facts.safeParse(fields.must), earlier.safeParse(fields.history)]
+  if (!must.success)
+    return '"must" as a list of facts, each a list of spellings: [["15일", "15 days"]]'
+  if (!history.success) return '"history" as a list of the earlier questions'
+  const kind = identifier.safeParse(fields.kind).data
+  return {
+    ...{ id, text: question, relevant },
+    ...(answer && { answer }),
+    ...(must.data && { must: must.data }),
+    ...(history.data && { history: history.data }),
+    ...(kind && { kind }),
+  }
 }

@@ -1,6 +1,8 @@
 import { type Estimate, estimate, pairedDifference } from './metrics.js'
 
 const FOLDS = 5
+/** A wrong answer does more harm than a suggestion in place of a right one. */
+const COST_OF_WRONG = 1.5
 
 /** A setting as it is, and as the questions would have it. Figures for `tuned` are cross-validated. */
 export interface WeightFit {
@@ -12,6 +14,7 @@ export interface WeightFit {
 export interface ThresholdFit {
   readonly current: AnsweredShares
   readonly tuned: AnsweredShares
+  readonly isBetter: boolean
 }
 
 interface AnsweredShares {
@@ -19,10 +22,15 @@ interface AnsweredShares {
   /** The share that gets an answer, of the questions that have one, and of those that have none. */
   readonly answerable: number
   readonly unanswerable: number
+  /** Right answers, as a share of the answerable questions, and wrong ones, of the answers given. */
+  readonly right: number
+  readonly wrong: number
 }
 
 export interface Evidence {
   readonly isAnswerable: boolean
+  /** Whether the answer is right, if it is given. */
+  readonly isRight: boolean
   /** Null where search found nothing. */
   readonly score: number | null
 }
@@ -68,29 +76,35 @@ export function fitWeight(
   }
 }
 
-/** The threshold that best parts the two kinds: the one share answered, less the other. */
+/** The threshold that gives the most right answers, less the cost of the wrong ones. */
 export function fitThreshold(evidence: readonly Evidence[], current: number): ThresholdFit {
   // Sorted by kind, so that every fold gets its share of each.
-  const items = evidence.toSorted((a, b) => Number(a.isAnswerable) - Number(b.isAnswerable))
-  const sharesAt = (thresholdOf: (at: number) => number, some: readonly Evidence[] = items) => {
-    const shareOf = (kind: boolean): number =>
-      mean(
-        some.flatMap(({ isAnswerable, score }, at) =>
-          isAnswerable === kind ? Number(score !== null && score >= thresholdOf(at)) : [],
-        ),
-      )
-    return { answerable: shareOf(true), unanswerable: shareOf(false) }
+  const items = evidence.toSorted((a, b) => Number(a.isRight) - Number(b.isRight))
+  const givenAt = (thresholdOf: (at: number) => number, some: readonly Evidence[] = items) =>
+    some.filter(({ score }, at) => score !== null && score >= thresholdOf(at))
+  const meritOf = (given: readonly Evidence[]): number =>
+    given.reduce((sum, { isRight }) => sum + (isRight ? 1 : -COST_OF_WRONG), 0)
+  const sharesOf = (given: readonly Evidence[]) => {
+    const answerable = (some: readonly Evidence[]) => some.filter((one) => one.isAnswerable).length
+    const right = given.filter(({ isRight }) => isRight).length
+    return {
+      answerable: answerable(given) / (answerable(items) || 1),
+      unanswerable: (given.length - answerable(given)) / (items.length - answerable(items) || 1),
+      right: right / (answerable(items) || 1),
+      wrong: (given.length - right) / (given.length || 1),
+    }
   }
   const scores = Float64Array.from(items.flatMap(({ score }) => score ?? [])).sort()
   const between = Array.from(scores.subarray(1), (score, at) =>
     Number(((score + (scores[at] as number)) / 2).toFixed(3)),
   )
-  const { best, heldOut } = crossValidate(items, [current, ...between], current, (value, some) => {
-    const { answerable, unanswerable } = sharesAt(() => value, some)
-    return answerable - unanswerable
-  })
+  const { best, heldOut } = crossValidate(items, [current, ...between], current, (value, some) =>
+    meritOf(givenAt(() => value, some)),
+  )
+  const [before, after] = [givenAt(() => current), givenAt(heldOut)]
   return {
-    current: { value: current, ...sharesAt(() => current) },
-    tuned: { value: best, ...sharesAt(heldOut) },
+    current: { value: current, ...sharesOf(before) },
+    tuned: { value: best, ...sharesOf(after) },
+    isBetter: best !== current && meritOf(after) > meritOf(before),
   }
 }

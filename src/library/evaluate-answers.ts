@@ -21,7 +21,8 @@ export async function evaluateAnswers(
   const scores: AnswerScore[] = []
   for (const question of questions) {
     const started = performance.now()
-    const answer = await askUncached(workspace, question.text, { ...options, reader })
+    const history = question.history?.map((earlier) => ({ question: earlier }))
+    const answer = await askUncached(workspace, question.text, { ...options, reader, history })
     const done = scores.push(scoreAnswer(question, answer, performance.now() - started))
     for (const part of answer.degraded) degraded.set(part.code, part)
     const total = questions.length

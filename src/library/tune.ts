@@ -1,12 +1,15 @@
-import { signalsOf, thresholdsFor, weighEvidence } from '../answers/abstain.js'
+import { weighEvidence } from '../answers/abstain.js'
+import { findAnswers, surestOf } from '../answers/findings.js'
+import { readQuestion } from '../answers/question.js'
 import type { EvidenceScore } from '../answers/types.js'
-import { QuestionWords } from '../answers/words.js'
 import { openReadContext, type ReadContext } from '../documents/read-context.js'
 import { ndcg, relevantGrades } from '../evaluation/metrics.js'
 import type { Question } from '../evaluation/questions.js'
 import { fitThreshold, fitWeight, type ThresholdFit, type WeightFit } from '../evaluation/tuning.js'
+import { verdictOf } from '../evaluation/verdict.js'
 import { checkQuery } from '../search/query.js'
 import { retrieve } from '../search/retrieve.js'
+import type { Degradation } from '../search/types.js'
 import { unique } from '../support/collections.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
 import type { Workspace } from '../workspace/workspace.js'
@@ -26,6 +29,12 @@ export interface Tuning extends Pick<Evaluation, 'tenant' | 'problems'> {
   readonly vectorWeight: WeightFit | null
   /** For `answers.abstain`. Null with fewer than ten questions that have no answer. */
   readonly abstain: (ThresholdFit & Pick<EvidenceScore, 'signal'>) | null
+}
+
+/** The evidence for a question's best answer, and whether that answer is right. */
+interface Weighed {
+  readonly evidence: EvidenceScore | null
+  readonly isRight: boolean
 }
 
 export async function tune(
@@ -52,7 +61,7 @@ export async function tune(
   const judged = trials.filter((_, at) => isAnswerable[at])
   const weighed = unanswerable < UNANSWERABLE_MIN ? [] : trials
   const scores: Map<number, number>[] = []
-  const evidence: (EvidenceScore | null)[] = []
+  const evidence: Weighed[] = []
   const showProgress = () =>
     workspace.context.onProgress?.({
       task: 'Tuning',
@@ -83,13 +92,14 @@ export async function tune(
 }
 
 function fitAbstention(
-  evidence: readonly (EvidenceScore | null)[],
+  evidence: readonly Weighed[],
   isAnswerable: readonly boolean[],
 ): Tuning['abstain'] {
-  const first = evidence.find(Boolean)
+  const first = evidence.find((one) => one.evidence)?.evidence
   if (!first) return null
   const { signal, threshold } = first
-  const labelled = evidence.map((found, at) => ({
+  const labelled = evidence.map(({ evidence: found, isRight }, at) => ({
+    isRight,
     isAnswerable: Boolean(isAnswerable[at]),
     score: found?.signal === signal ? found.score : null,
   }))
@@ -97,33 +107,54 @@ function fitAbstention(
 }
 
 /** Searches for one question under any vector weight. The models read each text once. */
-function trialsOf(context: ReadContext, { text, relevant }: Question, { rerank }: TuneOptions) {
+function trialsOf(context: ReadContext, question: Question, { rerank }: TuneOptions) {
+  const { text, relevant, history = [] } = question
   const { generation, workspace } = context
-  const { passages, abstain } = workspace.config.answers
   const query = checkQuery(text)
   const known = { logits: new Map<string, number>(), vectors: new Map() }
 
-  async function search(vectorWeight: number, perDocument?: number) {
-    const trial = { ...context, trial: { vectorWeight, ...known } }
-    const { candidates, degraded } = await retrieve(trial, query, { rerank, perDocument })
-    if (!degraded[0]) return candidates
-    const hint = 'Mend that first: settings fitted without it would mislead.'
-    throw new JeongbonError(degraded[0].code, degraded[0].message, { hint })
-  }
+  const trialOf = (vectorWeight: number) => ({ ...context, trial: { vectorWeight, ...known } })
 
   return {
     async ndcgAt(vectorWeight: number): Promise<number> {
-      const documents = (await search(vectorWeight, 1))
+      const { candidates, degraded } = await retrieve(trialOf(vectorWeight), query, {
+        rerank,
+        perDocument: 1,
+      })
+      assertSound(degraded)
+      const documents = candidates
         .flatMap(({ chunk, duplicates }) => [chunk, ...duplicates])
         .map(({ document }) => document)
       return ndcg(unique(documents), relevant, 10)
     },
 
-    async evidenceAt(vectorWeight: number): Promise<EvidenceScore | null> {
-      if (!generation) return null
-      const words = new QuestionWords(generation.analyser, query)
-      const signals = signalsOf(generation, (await search(vectorWeight)).slice(0, passages), words)
-      return weighEvidence(signals, thresholdsFor(generation, abstain))
+    async evidenceAt(vectorWeight: number): Promise<Weighed> {
+      if (!generation) return { evidence: null, isRight: false }
+      const asked = readQuestion(
+        text,
+        history.map((earlier) => ({ question: earlier })),
+      )
+      const { findings, degraded } = await findAnswers(trialOf(vectorWeight), generation, asked, {
+        rerank,
+        rewrite: false,
+      })
+      assertSound(degraded)
+      const quotes = findings.flatMap(({ reading }) => reading.quotes)
+      const answer = quotes.map((quote) => quote.text).join('\n')
+      const citations = quotes.map(({ chunk }) => chunk)
+      return {
+        evidence: weighEvidence(
+          surestOf(findings).reading,
+          workspace.config.answers.abstain,
+          false,
+        ),
+        isRight: verdictOf(question, { answered: true, answer, citations }) === 'right',
+      }
     },
   }
+}
+
+function assertSound([fault]: readonly Degradation[]): void {
+  const hint = 'Mend that first: settings fitted without it would mislead.'
+  if (fault) throw new JeongbonError(fault.code, fault.message, { hint })
 }

@@ -33,15 +33,17 @@ test('a weight that only one question likes shows no gain on held-out questions'
   expect(gain.mean).toBeLessThan(0)
 })
 
-test('the threshold falls between the two kinds, and an empty search is never answered', () => {
+test('the threshold parts right answers from wrong, and an empty search is never answered', () => {
   const evidence = [
-    ...times(20, () => ({ isAnswerable: true, score: 3 })),
-    ...times(9, () => ({ isAnswerable: false, score: 1 })),
-    { isAnswerable: false, score: null },
+    ...times(15, () => ({ isAnswerable: true, isRight: true, score: 3 })),
+    ...times(5, () => ({ isAnswerable: true, isRight: false, score: 1 })),
+    ...times(5, () => ({ isAnswerable: false, isRight: false, score: 0 })),
+    ...times(5, () => ({ isAnswerable: false, isRight: false, score: null })),
   ]
   expect(fitThreshold(evidence, -5)).toEqual({
-    current: { value: -5, answerable: 1, unanswerable: 0.9 },
-    tuned: { value: 2, answerable: 1, unanswerable: 0 },
+    current: { value: -5, answerable: 1, unanswerable: 0.5, right: 0.75, wrong: 0.4 },
+    tuned: { value: 2, answerable: 0.75, unanswerable: 0, right: 0.75, wrong: 0 },
+    isBetter: true,
   })
 })
 
@@ -70,7 +72,11 @@ test('tuning moves the weight to the leg that finds the answers, and embeds each
   expect(vectorWeight.tuned.value).toBeLessThan(1)
   expect(vectorWeight.tuned.ndcg10.mean).toBe(1)
   expect(vectorWeight.gain.low).toBeGreaterThan(0)
-  expect(abstain).toMatchObject({ signal: 'coverage', tuned: { answerable: 1, unanswerable: 0 } })
+  expect(abstain).toMatchObject({
+    signal: 'confidence',
+    tuned: { wrong: 0, unanswerable: 0 },
+  })
+  expect(abstain.tuned.right).toBeGreaterThan(0.9)
   expect(site.embedder.texts).toHaveLength(questions.length)
 
   write(questions.slice(0, 5))

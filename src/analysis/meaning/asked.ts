@@ -37,6 +37,7 @@ const CUES: readonly (readonly [AskedType, RegExp, string?])[] = [
   [
     'when',
     /며칠 ?날|(?:날|지급일|급여일)\S? 며칠|(?:며칠|몇 ?일)에(?! ?한)|몇 ?월|무슨 ?요일|(?:which|what) (?:day|month|date)/,
+    'date',
   ],
   ['duration', new RegExp(`며칠|몇 ?일|몇 ?박|${HOW_MANY}(?:days|nights)`), 'day'],
   ['duration', new RegExp(`몇 ?(?:개월|달)|${HOW_MANY}months`), 'month'],
@@ -64,7 +65,7 @@ const CUES: readonly (readonly [AskedType, RegExp, string?])[] = [
   ['place', /어디|어느 (?:곳|쪽)|\bwhere\b/],
   [
     'list',
-    /뭐뭐|종류|목록|(?:뭐|무엇|뭣)[가이]? ?있|어떤 (?:것|게|경우)|(?:무슨|어떤) 서류|준비물|우선순위|경우[가는]? (?:뭐|무엇)|what (?:kinds?|types?|documents)|\blist\b/,
+    /뭐뭐|종류|목록|(?:뭐|무엇|뭣)[가이]? ?있|어떤 (?:것|게|경우)|(?:무슨|어떤) 서류|준비물|우선순위|경우[가는]? (?:뭐|무엇)|what can i|what (?:kinds?|types?|documents)|\blist\b/,
   ],
   [
     'steps',
@@ -73,19 +74,19 @@ const CUES: readonly (readonly [AskedType, RegExp, string?])[] = [
   ['contact', /내선|전화번호|연락처|이메일 주소|phone number|extension number/],
   ['whether', /^(?:can|could|may|is|are|do|does|did|will|am|must|should)\b|, (?:can|do|is|am) /],
   ['percent', /비율|[가-힣][률율](?![가-힣]{2})|percentage|\brate\b/],
-  ['duration', /(?:기간|주기|일수|유효시간)\S?(?: 어떻게| 알려|\W*$)/],
+  ['duration', /(?:기간|주기|일수|유효시간)\S?(?: 어떻게| 알려|[?.!~ㅠㅜㅋㅎ ]*$)/],
   [
     'when',
-    /(?:기한|마감|날짜|시기|지급일|시간)\S?(?: 어떻게| 알려|\W*$)|deadline|\b(?:hours|time)\W*$/,
+    /(?:기한|마감|날짜|시기|지급일|시간)\S?(?: 어떻게| 알려|[?.!~ㅠㅜㅋㅎ ]*$)|deadline|\b(?:hours|time)[?.!~ㅠㅜㅋㅎ ]*$/,
   ],
   [
     'money',
-    /(?:한도|금액|상한|가격|요금|수당|[가-힣][비료금값])[은는이가]?(?:요| 어떻게| 알려|\W*$)|^(?!.*\b(?:if|happens)\b).*\b(?:limit|cap|budget|allowance|stipend|price|fee|bonus|cost)\b/,
+    /(?:한도|금액|상한|가격|요금|수당|[가-힣][비료금값])[은는이가]?(?:요| 어떻게| 알려|[?.!~ㅠㅜㅋㅎ ]*$)|^(?!.*\b(?:if|happens)\b).*\b(?:limit|cap|budget|allowance|stipend|price|fee|bonus|cost)\b/,
   ],
   ['other', /뭐|뭔|무엇|무슨|어떤|어떻게|왜|알려|\b(?:what|which|why|how)/],
   [
     'whether',
-    /(?:나요|까요?|가요|[되돼됨]|돼요|되요|가능|있[어음나]요?|[어아해줘와]요?|[냐니나죠])\W*$/,
+    /(?:나요|까요?|가요|[되돼됨]|돼요|되요|가능|있[어음나]요?|[어아해줘와]요?|[냐니나죠])[?.!~ㅠㅜㅋㅎ ]*$/,
   ],
 ]
 

@@ -10,7 +10,7 @@ const TOKEN =
   /[a-z][a-z\d]{0,31}(?:-\d{1,8})?|\d{1,15}(?:[.:]\d{1,6})?[a-z]{0,3}(?![a-z])|[가-힣]{1,32}/g
 /** What belongs to the number before it, with the particles that follow. */
 const UNIT =
-  /^(?:[십백천만억]+원?|개월|시간|퍼센트|프로|영업일|근무일|등급|호차|년차|교대|인실|[가-힣])/
+  /^(?:[십백천만억]+원?|개월|시간|퍼센트|프로|영업일|근무일|등급|호차|년차|교대|인실|(?![은는이가을를의에과와로부까])[가-힣])/
 
 export interface Word {
   /** As it is written, without particles or endings. */

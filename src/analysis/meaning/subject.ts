@@ -183,6 +183,8 @@ function sameIn(word: SubjectWord, text: Wording): number {
   const byConcept = conceptMatch(word, text)
   if (byConcept > 0) return byConcept
   if (has(word)) return 1
+  if (/^\d{3,}$/.test(word.text) && text.words.some((one) => one.text.endsWith(`-${word.text}`)))
+    return 1
   const isKorean = /^[가-힣]{2,}$/.test(word.text)
   if (isKorean && text.folded.includes(word.text)) return MATCHES.inCompound
   const isStated = (term: Wording) =>

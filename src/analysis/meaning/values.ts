@@ -1,4 +1,5 @@
 import type { Asked, AskedType } from './asked.js'
+import { remembering } from './remember.js'
 
 type ValueType = Exclude<AskedType, 'list' | 'steps' | 'whether' | 'other'>
 
@@ -24,7 +25,7 @@ const PATTERNS = (
   [
     [
       undefined,
-      String.raw`제 ?\d+ ?[편장절조항호](?:의\d+)?|별[표지] ?\d+|\b(?:Article|Annex|Section) \d+|<[^<>]{2,80}>|^\W{0,3}\d{1,2}(?:\.\d{1,2}|[.)]) `,
+      String.raw`제 ?\d+ ?[편장절조항호](?:의\d+)?|별[표지] ?\d+|\b(?:Article|Annex|Section) \d+|<[^<>]{2,80}>|^[ *-]{0,3}\d{1,2}(?:\.\d{1,2}|[.)]) `,
     ],
     [
       'contact',
@@ -46,7 +47,7 @@ const PATTERNS = (
       'when',
       String.raw`\d{4}[.-] ?\d{1,2}[.-] ?\d{1,2}|(?:\d{4}년 ?)?\d{1,2}월(?: ?(?:\d{1,2}일|말일?|[첫둘셋넷]째 주))?|(?:매월|매달|다음 달|그 달|익월|전월|당월) ?(?:\d{1,2}일|말일)|\d{4}년|(?:(?:[첫둘셋넷]째[· ]){1,2}|마지막 )?[월화수목금토일]요일|(?:\d{1,2} )?\b(?:${MONTH})\b(?: \d{1,4}\b)?|\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|\b\d{1,2}(?:st|nd|rd|th)\b(?! floor)`,
     ],
-    ['place', String.raw`(?:지하 ?)?\d{1,3}층|\b\w+ floor\b`],
+    ['place', String.raw`(?:지하 ?)?\d{1,3}층|\d{1,2}번 (?:출구|게이트|창구|출입구)|\b\w+ floor\b`],
     ['count', String.raw`(?:만 ?)?\d{1,3} ?[세살](?![대트])`, 'age'],
     [
       'duration',
@@ -76,6 +77,7 @@ const PATTERNS = (
     [
       'when',
       String.raw`즉시|지체 ?없이|당일|전날|다음 날|말일|매[일주월년]|해마다|격[주월년]|[분반]기|직[전후]|(?:전|후|때|뒤)(?:에|까지)|immediately|same day|annually|\bevery \w+|\b(?:before|after)\b`,
+      'vague',
     ],
     [
       'person',
@@ -103,7 +105,7 @@ const STAND_INS: Partial<Record<AskedType, Partial<Record<ValueType, number>>>> 
 }
 
 /** In the order of the text. */
-export function valuesIn(text: string): Value[] {
+export const valuesIn = remembering((text): readonly Value[] => {
   const values: Value[] = []
   const isTaken = new Uint8Array(text.length)
   for (const { type, unit, pattern } of PATTERNS) {
@@ -115,11 +117,17 @@ export function valuesIn(text: string): Value[] {
     }
   }
   return values.sort((left, right) => left.start - right.start)
-}
+})
 
 /** From 0 to 1: how far a value is of the type, and in the unit, that was asked for. */
 export function fitOf(asked: Asked, value: Pick<Value, 'type' | 'unit'>): number {
-  if (value.type !== asked.type) return STAND_INS[asked.type]?.[value.type] ?? 0
+  // An age, or a day of the calendar, has no stand-in.
+  const isStrict = asked.unit === 'age' || asked.unit === 'date'
+  if (value.type !== asked.type)
+    return (STAND_INS[asked.type]?.[value.type] ?? 0) * (isStrict ? 0.3 : 1)
+  if (value.unit === 'vague') return 0.6
+  if (asked.unit === 'age' && value.unit !== 'age') return 0.2
+  if (asked.unit === 'date') return 1
   return asked.unit === undefined || asked.unit === value.unit ? 1 : 0.75
 }
 

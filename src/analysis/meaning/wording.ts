@@ -2,6 +2,7 @@ import { inflections } from '../inflection.js'
 import { Phrases } from '../phrases.js'
 import { fold } from '../words.js'
 import { CONCEPTS } from './concepts.js'
+import { remembering } from './remember.js'
 import { segment, type Word } from './segment.js'
 
 export interface Concept {
@@ -41,12 +42,12 @@ function conceptPhrases(): Phrases<Concept> {
   return found
 }
 
-export function wordingOf(text: string): Wording {
+export const wordingOf = remembering((text): Wording => {
   // `1·2급` names two grades.
   const folded = fold(text.replace(/(?<!\d)(\d{1,2})[·ㆍ](?=\d{1,2}([가-힣]))/g, '$1$2 '))
   const words = segment(folded)
   return { folded, words, mentions: mentionsIn(folded, words) }
-}
+})
 
 /** The longest names, so that 배우자 출산휴가 is no mention of 출산휴가. A name is whole words. */
 function mentionsIn(folded: string, words: readonly Word[]): Mention[] {

@@ -40,18 +40,18 @@ function describeAbstention({ abstain }: Tuning): Part {
   if (!abstain) {
     return { text: 'To fit when to abstain, add ten or more questions with "relevant": [].' }
   }
-  const { signal, current, tuned } = abstain
+  const { signal, current, tuned, isBetter } = abstain
   const percent = (share: number): string => `${Math.round(share * 100)}%`
-  const row = (name: string, { value, answerable, unanswerable }: typeof tuned): string[] => [
+  const row = (name: string, { value, right, wrong, unanswerable }: typeof tuned): string[] => [
     name,
     String(value),
-    percent(answerable),
-    percent(unanswerable),
+    percent(right),
+    percent(wrong),
+    percent(1 - unanswerable),
   ]
-  const isBetter = tuned.answerable - tuned.unanswerable > current.answerable - current.unanswerable
   return {
     text: table([
-      ['', `Least ${signal} score`, 'Answered, rightly', 'Answered, wrongly'],
+      ['', `Least ${signal}`, 'Right, of answerable', 'Wrong, of given', 'Silent, of unanswerable'],
       row('Now', current),
       row('Tuned', tuned),
     ]),

@@ -24,7 +24,7 @@ export function addEval(program: Command, cli: Invocation): void {
     .command('eval')
     .description('Score retrieval on questions whose relevant documents are known.')
     .argument('<path>', 'a BEIR folder, or a JSONL file of {_id, text, relevant}')
-    .addOption(new Option('--answers', 'score answers by path instead').conflicts('mode'))
+    .addOption(new Option('--answers', 'score the text of answers instead').conflicts('mode'))
     .addOption(
       new Option('--tune', 'fit the fusion weight and when to abstain').conflicts([
         'mode',

@@ -84,7 +84,7 @@ export const answerSchema = z
     verifiedId: z.string().nullable(),
     evidence: z
       .object({
-        signal: z.enum(['combined', 'cosine', 'coverage']),
+        signal: z.enum(['confidence', 'cosine', 'coverage']),
         score: z.number(),
         threshold: z.number(),
       })

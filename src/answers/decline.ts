@@ -1,0 +1,39 @@
+import type { ServedChunk } from '../documents/visibility.js'
+import { joinedText } from '../search/arrange.js'
+import { fieldOf } from './context.js'
+import type { PendingAnswer } from './draft.js'
+import { phrasesFor } from './phrases.js'
+import type { Reading } from './reader/read.js'
+
+const SUGGESTIONS_MAX = 3
+
+/** Says that no answer was found, and suggests passages. Returns whom to ask, if that is known. */
+export async function decline(
+  draft: PendingAnswer,
+  question: string,
+  reading?: Reading,
+): Promise<string | null> {
+  const nearest = reading ? likeliestPassages(reading) : []
+  for (const { chunk, text } of nearest.slice(0, SUGGESTIONS_MAX)) draft.suggest(chunk, text)
+  const stated = nearest[0] && fieldOf(nearest[0].chunk.metadata, 'owner')
+  const owner = stated || draft.context.workspace.config.answers.owner || null
+  const phrases = phrasesFor(question)
+  await draft.say(owner ? `${phrases.noAnswer}\n${phrases.contact(owner)}` : phrases.noAnswer)
+  return owner
+}
+
+/** The passages that were read, by the chance that some span of theirs is the answer. */
+export function likeliestPassages({ choices }: Reading): { chunk: ServedChunk; text: string }[] {
+  const passages = new Map<string, { chunk: ServedChunk; text: string; chance: number }>()
+  for (const { chunk, hit, probability } of choices) {
+    const { chunkId } = hit?.chunk ?? chunk
+    const passage = passages.get(chunkId) ?? {
+      chunk,
+      text: joinedText(hit?.parts ?? [chunk]),
+      chance: 0,
+    }
+    passage.chance += probability
+    passages.set(chunkId, passage)
+  }
+  return [...passages.values()].sort((left, right) => right.chance - left.chance)
+}

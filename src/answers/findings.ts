@@ -1,0 +1,55 @@
+import type { ReadContext } from '../documents/read-context.js'
+import type { Guidance } from '../search/retrieve.js'
+import { retrieveRewritten } from '../search/rewrite/retrieve-rewritten.js'
+import { canRewrite, NO_REWRITING, rewriteQuestion } from '../search/rewrite/rewrite.js'
+import type { Degradation } from '../search/types.js'
+import { keyBy } from '../support/collections.js'
+import type { OpenGeneration } from '../workspace/open-generation.js'
+import { followUp, type Question } from './question.js'
+import { type Finding, find } from './reader/find.js'
+import { readerWeights } from './reader/model.js'
+import { withNotices } from './reader/notices.js'
+import { chooseAnswer, HITS_READ, readSpans } from './reader/read.js'
+import type { AskOptions } from './types.js'
+
+/** Searches and reads, for each thing that a question asks. `guidance` is for its text as typed. */
+export async function findAnswers(
+  context: ReadContext,
+  generation: OpenGeneration,
+  question: Question,
+  { rerank, rewrite }: Pick<AskOptions, 'rerank' | 'rewrite'>,
+  guidance: Guidance = {},
+): Promise<{ findings: Finding[]; degraded: Degradation[] }> {
+  const { passages, abstain } = context.workspace.config.answers
+  const ranking = { limit: Math.max(HITS_READ, passages), rerank }
+  const isRewritten = rewrite !== false && canRewrite(context)
+  const rewriting = isRewritten
+    ? await rewriteQuestion(context, question.text, question.earlier)
+    : NO_REWRITING
+  const degraded: Degradation[] = []
+  const read = async (one: Question) => {
+    const vector = one.query === question.text ? guidance.vector : undefined
+    const found = await retrieveRewritten(context, one.query, rewriting, ranking, {
+      ...guidance,
+      vector,
+    })
+    degraded.push(...found.degraded)
+    // The documents may have none of the question's own words, and all of a rewrite's.
+    const restated =
+      one.text === question.text ? rewriting.rewrites.map((text) => followUp(text, [])) : []
+    const readings = []
+    for (const asked of [one, ...restated]) {
+      const spans = await readSpans(context, generation, asked, found.candidates)
+      readings.push({ reading: chooseAnswer(spans, readerWeights()) })
+    }
+    return withNotices(context, surestOf(readings).reading)
+  }
+  const findings = await find(read, question, abstain.confidence)
+  return { findings, degraded: [...keyBy(degraded, ({ part, code }) => part + code).values()] }
+}
+
+export function surestOf<T extends Pick<Finding, 'reading'>>(findings: readonly T[]): T {
+  return findings.reduce((best, next) =>
+    next.reading.confidence > best.reading.confidence ? next : best,
+  )
+}

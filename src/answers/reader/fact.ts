@@ -1,0 +1,103 @@
+import { asksForAmount } from '../../analysis/meaning/asked.js'
+import { PRESENT } from '../../analysis/meaning/subject.js'
+import { fitOf, type Value, valuesIn } from '../../analysis/meaning/values.js'
+import { wordingOf } from '../../analysis/meaning/wording.js'
+import { quantitiesIn } from '../../analysis/quantities.js'
+import type { Focus } from '../focus.js'
+import type { Fact } from '../types.js'
+import { replacedIn } from './amendments.js'
+
+const FIT_MIN = 0.75
+const CLEAR_LEAD = 0.25
+const BEFORE =
+  /(?:(?<![가-힣])(?:매[월년주일]|연간?|월|주|하루|최[대장소]|총|각|연속|한 해|1인당|건당) |\b(?:up to|within|at least|every|at most) ){1,3}$/i
+const AFTER =
+  /^(?: ?(?:이내|이상|이하|미만|전까지|전(?![가-힣])|안에|동안|뒤|후(?![가-힣])|까지|마다|간(?![가-힣])|씩)| (?:a|per) (?:day|week|month|year|person|night|calendar year))/
+/** What stands between the two ends of one range. */
+const RANGE = /^(?: ?(?:부터|에서|이상) ?(?:다음 날 )?| ?[~–-] ?| (?:to|and) |[과와·] ?)$/
+/** After a figure, this makes it a condition: "3년 이상 근속한", "15일을 넘긴". */
+const CONDITION =
+  /^(?: ?(?:이상|미만|초과|이하|이내)(?:인|이면|의 (?:경우|사)| [가-힣]+[한된는면] )|[을를] (?:넘[긴겨으는]|초과하[는면]|채우)|[이가] (?:지나|되는))/
+const BASIS = /^(?:1 ?(?:일|주|년|회|인|박|개월|시간|명)|하루|한 (?:달|번|사람))$/
+
+/**
+ * The values in a text that answer the question, with words such as 최대 and 이내 that go with them.
+ * There is only one unless the question does not tell which is meant.
+ */
+export function factsIn(text: string, focus: Focus): Fact[] {
+  const written = ({ start, end }: Fact) => text.slice(start, end)
+  const all = valuesIn(text)
+  const replaced = replacedIn(text)
+  const fitting = all.filter(
+    (value, at) =>
+      fitOf(focus.asked, value) >= FIT_MIN &&
+      value.start !== replaced?.start &&
+      !isBasis(text, value, all[at + 1]) &&
+      !isInQuestion(written(value), focus) &&
+      !(replaced && value.type === 'when' && /\d{4}/.test(written(value))),
+  )
+  const figures = fitting.filter(
+    (value) => value.type !== 'when' || /\d|요일|day\b|^[A-Z]/.test(written(value)),
+  )
+  if (!asksForAmount(focus.asked)) return focus.asked.type === 'place' ? [] : best(figures, focus)
+  const stated = figures.filter(({ end }) => !CONDITION.test(text.slice(end)))
+  const facts = joinRanges(text, best(stated.length > 0 ? stated : figures, focus))
+  return nearestToQuestion(text, facts, focus).map(({ start, end }) => ({
+    start: start - (BEFORE.exec(text.slice(0, start))?.[0].length ?? 0),
+    end: end + (AFTER.exec(text.slice(end))?.[0].length ?? 0),
+  }))
+}
+
+function best(values: readonly Value[], { asked }: Focus): Value[] {
+  const most = Math.max(...values.map((value) => fitOf(asked, value)))
+  return values.filter((value) => fitOf(asked, value) >= most - 0.11)
+}
+
+/** The 1주 of "1주 40시간", and the 1박 of "1박당". */
+function isBasis(text: string, { start, end }: Value, next: Value | undefined): boolean {
+  if (!BASIS.test(text.slice(start, end))) return false
+  return (
+    /^(?:당|마다|간|에 )/.test(text.slice(end)) || (next !== undefined && next.start - end <= 1)
+  )
+}
+
+function isInQuestion(value: string, { amounts }: Focus): boolean {
+  const [own] = quantitiesIn(value)
+  return amounts.some((asked) => asked.value === own?.value && asked.unit === own.unit)
+}
+
+function joinRanges(text: string, values: readonly Fact[]): Fact[] {
+  const joined: Fact[] = []
+  for (const { start, end } of values) {
+    const last = joined.at(-1)
+    if (last && RANGE.test(text.slice(last.end, start)))
+      joined.splice(-1, 1, { start: last.start, end })
+    else joined.push({ start, end })
+  }
+  return joined
+}
+
+/** In "생산직은 12일, 사무직은 27일", each figure has its own clause, which the question may name. */
+function nearestToQuestion(
+  text: string,
+  facts: readonly Fact[],
+  { subject, weights }: Focus,
+): readonly Fact[] {
+  if (facts.length < 2) return facts
+  const cuts = facts.slice(1).map(({ start }, at) => {
+    const from = (facts[at] as Fact).end
+    const pause = /[,.;] |[고며되] | and /.exec(text.slice(from, start))
+    return from + (pause ? pause.index + 1 : 0)
+  })
+  const scores = facts.map((_, at) => {
+    const { alike } = subject.matchesIn(wordingOf(text.slice(cuts[at - 1] ?? 0, cuts[at])))
+    return alike.reduce(
+      (sum, match, word) => sum + (match >= PRESENT ? match * (weights[word] ?? 0) : 0),
+      0,
+    )
+  })
+  // The first clause also holds the subject of the whole sentence, so its lead proves nothing.
+  const most = Math.max(...scores)
+  const winners = facts.filter((_, at) => (scores[at] as number) > most - CLEAR_LEAD)
+  return winners.length === 1 && winners[0] !== facts[0] ? winners : facts
+}
