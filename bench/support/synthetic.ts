@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { toUnitLength, vectorToBytes } from '../../src/support/vectors.js'
 
-export const DIMENSIONS = 384
+const DIMENSIONS = 384
 const TOPICS = 1_000
 const DOCUMENT_CHARACTERS = 300
 

@@ -6,7 +6,7 @@ import { changedSections } from '../workspace/generation-settings.js'
 import { readServingGeneration } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 
-export interface ConnectorStatus {
+interface ConnectorStatus {
   readonly name: string
   /** Null for pushed documents. */
   readonly location: string | null

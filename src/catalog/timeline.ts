@@ -27,7 +27,7 @@ export function nextOrdinal(timeline: readonly ActivationRow[]): number {
  * The activations that are ever in force, in the order in which they take over. On any day, that
  * is the one published last among those whose date has come; a deletion ends all before it.
  */
-export function succession(timeline: readonly ActivationRow[]): ActivationRow[] {
+function succession(timeline: readonly ActivationRow[]): ActivationRow[] {
   const standing: ActivationRow[] = []
   for (const activation of timeline.toReversed()) {
     if (activation.cause === 'deletion') break

@@ -48,5 +48,4 @@ export const serverSchema = z.strictObject({
     .prefault({}),
 })
 
-export type ServerSettings = z.output<typeof serverSchema>
 export type OidcSettings = z.output<typeof oidcSchema>

@@ -5,7 +5,7 @@ import type { Environment } from '../support/context.js'
 /** Opens a connector. It is called anew for each sync. */
 export type ConnectorType = (setup: ConnectorSetup) => Connector | Promise<Connector>
 
-export interface ConnectorSetup {
+interface ConnectorSetup {
   /** The connector's `path` setting, as written: a site's address, or a drive's id. */
   readonly path: string
   /** Its `options` setting. The catalog stores both, so secrets belong in `env`. */

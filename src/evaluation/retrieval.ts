@@ -11,11 +11,11 @@ import {
 } from './metrics.js'
 import type { Question } from './questions.js'
 
-export { type Estimate, pairedDifference } from './metrics.js'
+export { pairedDifference } from './metrics.js'
 
 type ByDepth<T> = Readonly<Record<1 | 3 | 5 | 10, T>>
 
-export interface QuestionScore {
+interface QuestionScore {
   readonly id: string
   readonly ndcg10: number
   readonly recall: ByDepth<number>

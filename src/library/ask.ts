@@ -1,8 +1,6 @@
 import type { Answer, AskOptions } from '../answers/types.js'
 import type { Workspace } from '../workspace/workspace.js'
 
-export type { Citation } from '../answers/types.js'
-
 let answering: Promise<typeof import('../answers/ask.js')> | undefined
 
 /** Loads on first use, and only once: even a repeated import would slow a cached answer. */

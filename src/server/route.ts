@@ -36,7 +36,7 @@ export interface Call extends Parts {
 }
 
 /** What a library call may return for a schema's type. */
-export type Frozen<T> = unknown extends T
+type Frozen<T> = unknown extends T
   ? T
   : T extends object
     ? { readonly [Key in keyof T]: Frozen<T[Key]> }

@@ -15,7 +15,7 @@ export interface SyncFailure {
 /** Something to look at, which kept nothing from being synced. */
 export type SyncWarning = SyncFailure
 
-export interface DocumentCounts {
+interface DocumentCounts {
   added: number
   changed: number
   unchanged: number

@@ -2,7 +2,7 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 
-export interface ChatRequest {
+interface ChatRequest {
   messages: { role: string; content: string }[]
   authorization: string | undefined
   [field: string]: unknown
@@ -11,7 +11,7 @@ export interface ChatRequest {
 /** Text to send, bytes to write as they are, or something to await in mid-reply. */
 type Step = string | Uint8Array | (() => unknown)
 
-export interface ScriptedReply {
+interface ScriptedReply {
   steps?: Step[]
   /** A finish reason, `stop` by default; or `drop` the connection, `hang`, or `end` with none. */
   finish?: string

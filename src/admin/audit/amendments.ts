@@ -16,7 +16,7 @@ import { unique } from '../../support/collections.js'
 import { contentOf } from '../../sync/parse/revision.js'
 import { type Clause, clausesOf, pairClauses, unnumbered } from '../documents/clauses.js'
 
-export interface Change {
+interface Change {
   readonly clause: string
   /** Of the clause in the old revision. */
   readonly start: number

@@ -7,7 +7,7 @@ import { probeEmbedder, probeGenerator, probeReranker } from './model-probes.js'
 import { probeCache, probeCatalog, probeConnector, probeIndexOf } from './store-probes.js'
 import { Warning } from './subject.js'
 
-export interface Diagnosis {
+interface Diagnosis {
   /** `catalog`, `index`, `cache`, `embedding`, `reranker`, `llm`, or `connector` and its name. */
   readonly part: string
   readonly status: 'ok' | 'warning' | 'failed'

@@ -26,7 +26,7 @@ export interface DiffOptions {
   readonly to?: string | undefined
 }
 
-export interface ClauseText extends Clause {
+interface ClauseText extends Clause {
   /** The words that the other side lacks, as offsets in `text`. */
   readonly marks: readonly (readonly [start: number, end: number])[]
 }

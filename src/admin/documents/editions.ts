@@ -4,7 +4,7 @@ import { catchUpWithToday } from '../../documents/in-force/catch-up.js'
 import { findLikelyPairs, type LikelyPair } from '../../sync/likely-editions.js'
 import type { Workspace } from '../../workspace/workspace.js'
 
-export interface Supersession {
+interface Supersession {
   readonly connector: string
   readonly earlier: string
   readonly later: string

@@ -16,7 +16,7 @@ export interface Job {
   readonly converter?: readonly string[] | undefined
 }
 
-export interface Refusal {
+interface Refusal {
   readonly code: ErrorCode
   readonly message: string
   readonly hint: string

@@ -3,7 +3,7 @@ import { type Endpoint, endpointOf } from '../remote/endpoint.js'
 import { networkFault, statusFault, strangerFault } from '../remote/faults.js'
 import type { IndexSettings } from '../settings.js'
 
-export interface ClusterRequest {
+interface ClusterRequest {
   readonly method: 'GET' | 'POST' | 'PUT' | 'DELETE'
   readonly path: string
   readonly querystring?: Record<string, string | boolean>

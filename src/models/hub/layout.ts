@@ -10,7 +10,7 @@ const ONNX_FILES = [
 ]
 
 /** The values of `model_type` for which we write the graph ourselves. */
-export const ARCHITECTURES = ['modernbert', 'bert', 'roberta', 'xlm-roberta']
+const ARCHITECTURES = ['modernbert', 'bert', 'roberta', 'xlm-roberta']
 
 export const REQUIRED_FILES = ['config.json', 'tokenizer.json']
 export const OPTIONAL_FILES = [

@@ -25,7 +25,7 @@ interface Manifest {
   readonly files: readonly HubFile[]
 }
 
-export function isHubName(model: string): boolean {
+function isHubName(model: string): boolean {
   return HUB_NAME.test(model) && !existsSync(join(model, 'config.json'))
 }
 

@@ -76,7 +76,7 @@ export interface Order {
   readonly input: unknown
 }
 
-export interface SentError {
+interface SentError {
   readonly code: Uppercase<string>
   readonly message: string
   readonly hint: string

@@ -15,7 +15,7 @@ export interface OutboxScope extends WorkScope {
   readonly background?: boolean | undefined
 }
 
-export type ClaimedRow = Pick<OutboxRow, 'source_key' | 'version' | 'attempts' | 'recheck_at'>
+type ClaimedRow = Pick<OutboxRow, 'source_key' | 'version' | 'attempts' | 'recheck_at'>
 
 /** Leased rows of one generation, with what they meant when they were claimed. */
 export interface OutboxClaim {

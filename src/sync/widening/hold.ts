@@ -11,7 +11,7 @@ import { Known, type KnownDocument } from './known.js'
 import { upgradeSome } from './upgrade.js'
 
 /** The readers that a held document is served to, of those that its source names. */
-export function heldReaders(readers: string, { required, isClosed }: Hold): string {
+function heldReaders(readers: string, { required, isClosed }: Hold): string {
   return storedReaders(readers, isClosed ? NOBODY : required)
 }
 
