@@ -78,5 +78,12 @@ async function demoteEarly(
     .set({ clock_ms: Math.round(workspace.now()) })
     .where('tenant', '=', tenant)
     .execute()
+  // A process that died under that clock would otherwise hold its work until that time came.
+  await db
+    .updateTable('leases')
+    .set({ expires_at: 0 })
+    .where('tenant', '=', tenant)
+    .where('expires_at', '>', Math.round(workspace.now()) + CLOCK_SKEW_MS)
+    .execute()
   if (changes.length > 0) await markIndexBehind(db, tenant, true)
 }

@@ -1,6 +1,6 @@
 import { markIndexBehind } from '../../documents/in-force/promote.js'
 import type { Workspace } from '../../workspace/workspace.js'
-import { drain } from '../queue/drain.js'
+import { drain, pendingIn } from '../queue/drain.js'
 
 /**
  * Indexes the revisions that came back into force when the clock went back or their dates changed.
@@ -22,6 +22,10 @@ export async function indexReturned(
       .execute(),
   )
   const sourceKeys = rows.map((row) => row.source_key)
-  await drain(workspace, { tenant, sourceKeys }, { wait: true, signal })
-  await catalog.write(tenant, (db) => markIndexBehind(db, tenant, false))
+  // A search does not wait for what another process holds. The next one looks again.
+  await drain(workspace, { tenant, sourceKeys }, { wait: false, signal })
+  await catalog.write(tenant, async (db) => {
+    const { outbox } = await pendingIn(db, { tenant, sourceKeys })
+    if (!outbox) await markIndexBehind(db, tenant, false)
+  })
 }
