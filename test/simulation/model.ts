@@ -9,6 +9,8 @@ export interface Version {
   readonly readers: readonly string[] | null
   /** If it came by a slip: the version whose text it has, and which a sync had read by then. */
   readonly slippedFrom?: Version
+  /** A bad save, which no sync can take in. Only the readers that it still names count. */
+  readonly damage?: 'emptied' | 'undecodable'
   /** When it comes into force; null for "from its activation". */
   readonly day: string | null
 }

@@ -7,7 +7,9 @@ import { sourceKeyOf } from '../../src/identity/ids.js'
 import { mayRead } from '../../src/policy/readers.js'
 import { commitBatch } from '../../src/sync/index/commit-batch.js'
 import { ensureEntries } from '../../src/sync/index/index-stage.js'
+import { linkMoves } from '../../src/sync/parse/link-moves.js'
 import { recordFetched } from '../../src/sync/scan/record-fetched.js'
+import { salvageReaders } from '../../src/sync/scan/salvage-readers.js'
 import { holdWidenings } from '../../src/sync/widening/hold.js'
 import { seedsFrom, simulate } from './simulate.js'
 
@@ -18,6 +20,8 @@ vi.mock('../../src/sync/index/index-stage.js', { spy: true })
 vi.mock('../../src/sync/scan/record-fetched.js', { spy: true })
 vi.mock('../../src/sync/index/commit-batch.js', { spy: true })
 vi.mock('../../src/sync/widening/hold.js', { spy: true })
+vi.mock('../../src/sync/scan/salvage-readers.js', { spy: true })
+vi.mock('../../src/sync/parse/link-moves.js', { spy: true })
 afterEach(() => {
   vi.resetAllMocks()
 })
@@ -87,6 +91,8 @@ const BUGS = {
     157,
   ],
   'letting a slip widen access': [/Meant/, holdWidenings, () => {}],
+  'forgetting the readers of a broken file': [/Permitted/, salvageReaders, () => [], 139],
+  'taking every new name for a new document': [/Current/, linkMoves, () => {}],
   'leaving readers to the index': [/Permitted/, mayRead, () => true],
   'keeping the epoch, so that caches go stale': [
     /Current|Permitted|Findable/,

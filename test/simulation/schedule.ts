@@ -1,5 +1,6 @@
 import { work } from '../../src/admin/worker.js'
 import { enqueue } from '../../src/catalog/outbox.js'
+import type { Listing } from '../../src/connectors/types.js'
 import { LEASE_MS, RECHECK_DELAY_MS } from '../../src/sync/queue/leases.js'
 import type { NamedConnector } from '../../src/sync/scan/resolve-connectors.js'
 import { syncConnector } from '../../src/sync/sync.js'
@@ -9,6 +10,7 @@ import { Violation } from './model.js'
 import { Observer } from './observer.js'
 import { Random } from './random.js'
 import { RULES, Source } from './source.js'
+import { FOLDER, playWithdrawal } from './withdrawals.js'
 import { type BackEnd, DAY_MS, Injected, World } from './world.js'
 
 const ACTIONS = 14
@@ -35,6 +37,7 @@ export class Schedule {
     const effectiveDay = () => (random.chance(0.4) ? null : this.world.dayIn(random.below(4) - 1))
     const readers = random.chance(0.3) ? RULES : undefined
     this.#source = new Source(random, this.#isDated ? effectiveDay : undefined, readers)
+    this.#source.hasBadFiles = seed % 4 === 3
     this.#connector = { name: 'rules', settings: { path: '/rules', effective: 'from', readers } }
   }
 
@@ -49,6 +52,7 @@ export class Schedule {
       for (let changes = 0; changes < 2; changes++) this.#change()
       for (let actions = 0; actions < ACTIONS; actions++) await this.#act()
       await this.#converge()
+      if (this.#random.chance(0.2)) await playWithdrawal(world, (listing) => this.#settle(listing))
     } finally {
       for (const actor of this.#running) actor.kill()
       for (const index of world.indexes.values()) await index.drop().finally(() => index.close())
@@ -165,6 +169,27 @@ export class Schedule {
     })
   }
 
+  async #settle(listing: Listing) {
+    const { world } = this
+    const start = () =>
+      this.#start('sync', (workspace) =>
+        syncConnector(workspace, world.tenant, FOLDER, { allowMassDelete: true }, (use) =>
+          use(listing),
+        ),
+      )
+    this.#steps = 0
+    await start()
+    const [actor] = this.#running
+    for (let steps = this.#random.below(40); steps > 0 && actor.state === 'running'; steps--) {
+      await this.#step(actor)
+    }
+    if (actor.state !== 'running') return
+    world.note('kill', `${actor.pid}`)
+    this.#ended(actor)
+    await start()
+    await this.#finish()
+  }
+
   async #finish() {
     for (let idle = 0; this.#running.length > 0; ) {
       const active = this.#running.filter(({ isPolling }) => !isPolling)
@@ -186,6 +211,7 @@ export class Schedule {
     // All is synced now, so whatever these changes let slip has a known original.
     for (let changes = 0; changes < 2; changes++) this.#change()
     for (const allowWidening of [false, true]) {
+      if (allowWidening) this.#source.mend()
       await this.#startSync(allowWidening)
       await this.#finish()
     }

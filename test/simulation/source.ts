@@ -9,13 +9,15 @@ const READER_LISTS = [null, null, ['kim'], ['lee'], PRINCIPALS, []]
 
 export const RULES = { 'c.md': ['kim'] }
 
-function bytesOf({ words, own: readers, day }: Version) {
+export function bytesOf({ words, own: readers, day, damage }: Version) {
+  if (damage === 'emptied') return Buffer.alloc(0)
   const fields = [readers && `readers: [${readers}]\n`, day && `from: ${day}\n`].filter(Boolean)
   // The hash keeps one word's section from looking like a copy of another's.
   const sections = (words ?? []).map(
     (word) => `## Part\n\nThe rule is ${word} ${sha256(word)}.\n\n`,
   )
-  return Buffer.from(`---\nkind: rule\n${fields.join('')}---\n${sections.join('')}`)
+  const bytes = Buffer.from(`---\nkind: rule\n${fields.join('')}---\n${sections.join('')}`)
+  return damage ? Buffer.concat([bytes, Buffer.alloc(64, 1)]) : bytes
 }
 
 export const wordsIn = (text: string): string[] => text.match(/\bw\d+/g) ?? []
@@ -26,6 +28,8 @@ export class Source {
   /** The slips that a sync with `allowWidening` may have read. */
   readonly #confirmed = new Set<Version>()
   #words = 0
+  /** Whether files are also emptied or broken, and listings have gaps. */
+  hasBadFiles = false
 
   constructor(
     readonly random: Random,
@@ -67,6 +71,13 @@ export class Source {
             if (!this.effectiveDay) other.write(slipped({ own: null, words: [...words, ...added] }))
             return latest
           },
+          ...(this.hasBadFiles && {
+            empty: (): Version => ({ ...latest, own: null, damage: 'emptied' }),
+            break: (): Version => ({
+              ...rewritten([fresh()], random.pick(READER_LISTS)),
+              damage: 'undecodable',
+            }),
+          }),
           revert: () => file.versions.at(-2) as Version,
           delete: () => ABSENT,
           move: () => {
@@ -84,6 +95,12 @@ export class Source {
     const shown = (one: File) =>
       `${one.path}: ${JSON.stringify({ ...one.latest, slippedFrom: undefined })}`
     return `${name} ${shown(file)}; ${shown(other)}`
+  }
+
+  /** Saves every damaged file again, whole. */
+  mend() {
+    for (const file of this.files)
+      if (file.latest.damage) file.write({ ...file.latest, damage: undefined })
   }
 
   /** A sync that confirms every widening is under way, so all slips so far count as meant. */
@@ -125,6 +142,15 @@ export class Source {
     }
     const present = this.files.filter(({ latest }) => latest.words)
     const entries = present.slice(isComplete ? 0 : 1).map(entryOf)
-    return { entries, failures: [], complete: isComplete, unsupported: {} }
+    // A bad file of records elsewhere in the folder must keep no deletion from happening.
+    const gaps =
+      this.hasBadFiles && isComplete && this.random.chance(0.5) ? [{ within: 'faq.jsonl' }] : []
+    return {
+      entries,
+      failures: [],
+      complete: isComplete && gaps.length === 0,
+      gaps,
+      unsupported: {},
+    }
   }
 }
