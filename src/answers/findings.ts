@@ -9,8 +9,15 @@ import { followUp, type Question } from './question.js'
 import { type Finding, find } from './reader/find.js'
 import { readerWeights } from './reader/model.js'
 import { withNotices } from './reader/notices.js'
-import { chooseAnswer, HITS_READ, readSpans } from './reader/read.js'
+import { chooseAnswer, HITS_READ, type Reading, readSpans } from './reader/read.js'
 import type { AskOptions } from './types.js'
+
+interface Findings {
+  readonly findings: Finding[]
+  /** Where there are rewrites: what was read for the question as typed, and for each of them. */
+  readonly alternatives: Reading[]
+  readonly degraded: Degradation[]
+}
 
 /** Searches and reads, for each thing that a question asks. `guidance` is for its text as typed. */
 export async function findAnswers(
@@ -19,7 +26,7 @@ export async function findAnswers(
   question: Question,
   { rerank, rewrite }: Pick<AskOptions, 'rerank' | 'rewrite'>,
   guidance: Guidance = {},
-): Promise<{ findings: Finding[]; degraded: Degradation[] }> {
+): Promise<Findings> {
   const { passages, abstain } = context.workspace.config.answers
   const ranking = { limit: Math.max(HITS_READ, passages), rerank }
   const isRewritten = rewrite !== false && canRewrite(context)
@@ -27,6 +34,7 @@ export async function findAnswers(
     ? await rewriteQuestion(context, question.text, question.earlier)
     : NO_REWRITING
   const degraded: Degradation[] = []
+  const alternatives: Reading[] = []
   const read = async (one: Question) => {
     const vector = one.query === question.text ? guidance.vector : undefined
     const found = await retrieveRewritten(context, one.query, rewriting, ranking, {
@@ -42,10 +50,15 @@ export async function findAnswers(
       const spans = await readSpans(context, generation, asked, found.candidates)
       readings.push({ reading: chooseAnswer(spans, readerWeights()) })
     }
+    if (rewriting.rewrites.length > 0) alternatives.push(...readings.map(({ reading }) => reading))
     return withNotices(context, surestOf(readings).reading)
   }
   const findings = await find(read, question, abstain.confidence)
-  return { findings, degraded: [...keyBy(degraded, ({ part, code }) => part + code).values()] }
+  return {
+    findings,
+    alternatives,
+    degraded: [...keyBy(degraded, ({ part, code }) => part + code).values()],
+  }
 }
 
 export function surestOf<T extends Pick<Finding, 'reading'>>(findings: readonly T[]): T {

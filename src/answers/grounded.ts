@@ -1,7 +1,7 @@
 import type { ChatGenerator } from '../models/chat/generator.js'
 import type { Guidance } from '../search/retrieve.js'
 import type { Candidate } from '../search/types.js'
-import { unique } from '../support/collections.js'
+import { keyBy, unique } from '../support/collections.js'
 import { faultOf, JeongbonError } from '../support/errors.js'
 import type { Consultation } from '../verified/gate/consult.js'
 import type { OpenGeneration } from '../workspace/open-generation.js'
@@ -15,6 +15,7 @@ import { generate } from './generate.js'
 import { phrasesFor } from './phrases.js'
 import type { Question } from './question.js'
 import type { Finding } from './reader/find.js'
+import type { Reading } from './reader/read.js'
 import type { Answer } from './types.js'
 import { QuestionWords } from './words.js'
 
@@ -37,11 +38,13 @@ export async function answerFromDocuments(
     const owner = await decline(draft, question.text)
     return { kind: 'none', reason: 'weak_evidence', evidence: null, owner, degraded: [] }
   }
-  const { findings, degraded } = await findAnswers(context, generation, question, options, guidance)
+  const found = await findAnswers(context, generation, question, options, guidance)
+  const { alternatives, degraded } = found
+  let { findings } = found
   if (isAboutToChange(draft, findings)) draft.isProvisional = true
 
   const { abstain } = workspace.config.answers
-  const { reading } = surestOf(findings)
+  let { reading } = surestOf(findings)
   const generator = await generatorOf(workspace)
   let evidence = weighEvidence(reading, abstain, generator !== undefined)
   const declined = async (reason: Answer['reason']) => {
@@ -55,13 +58,24 @@ export async function answerFromDocuments(
       const leans = question.isDependent || reading.focus.question.earlier.length > 0
       const asked = [...(leans ? question.earlier : []), question.text].join('\n')
       const request = { question: asked, hint: guidance.match }
-      const passages = await passagesFor(draft, generation, generator, findings)
+      const readings = [...findings.map((one) => one.reading), ...alternatives]
+      const passages = await passagesFor(draft, generation, generator, readings)
       if (!(await generate(draft, generator, request, passages)))
         return await declined('not_stated')
       return { kind: 'generated', reason: null, evidence, owner: null, degraded }
     } catch (error) {
       if (!(error instanceof JeongbonError) || context.signal?.aborted) throw error
       degraded.push({ part: 'generator', ...faultOf(error) })
+      if (alternatives.length > 0) {
+        // A quote must answer what was asked, and nothing has checked that a rewrite asks the same.
+        const asTyped = { ...options, rewrite: false }
+        const typed = await findAnswers(context, generation, question, asTyped, guidance)
+        const surest = surestOf(typed.findings).reading
+        if (!draft.hasStreamed || isEnough(weighEvidence(surest, abstain, false))) {
+          findings = typed.findings
+          reading = surest
+        }
+      }
       if (!draft.hasStreamed) {
         draft.discard()
         evidence = weighEvidence(reading, abstain, false)
@@ -91,26 +105,26 @@ function isAboutToChange({ context }: PendingAnswer, findings: readonly Finding[
   )
 }
 
-/** The hits in the order of the reader's choices, taking the parts of a question in turn. */
+/** The hits in the order of the reader's choices, taking a question's parts and rewrites in turn. */
 function passagesFor(
   { context }: PendingAnswer,
   generation: OpenGeneration,
   generator: ChatGenerator,
-  findings: readonly Finding[],
+  readings: readonly Reading[],
 ) {
   const { workspace } = context
-  const ranked = findings.map(({ reading }) =>
+  const ranked = readings.map((reading) =>
     unique(reading.choices.map(({ hit, section }) => hit ?? section.hit)),
   )
   const longest = Math.max(...ranked.map(({ length }) => length))
-  const candidates: Candidate[] = Array.from({ length: longest }, (_, rank) =>
+  const inTurn: Candidate[] = Array.from({ length: longest }, (_, rank) =>
     ranked.flatMap((hits) => hits[rank] ?? []),
-  )
-    .flat()
-    .slice(0, workspace.config.answers.passages)
+  ).flat()
+  const distinct = keyBy(inTurn, ({ chunk }) => chunk.chunkId)
+  const candidates = [...distinct.values()].slice(0, workspace.config.answers.passages)
   const words = new QuestionWords(
     generation.analyser,
-    findings.map(({ reading }) => reading.focus.question.query).join(' '),
+    readings.map(({ focus }) => focus.question.query).join(' '),
   )
   return workspace.catalog.read((db) =>
     readEvidence(db, context, candidates, words, generator.promptTokensMax),

@@ -39,7 +39,9 @@ function spelledBy(letters: string): string[] {
   if (ENGLISH_WORDS.has(letters.toLowerCase())) return []
   const whole = hangulKeysOf(letters).flatMap((keys) => asHangul(keys) ?? [])
   const [, acronym, rest = ''] = /^([A-Z]{2,})([a-z].*)$/.exec(letters) ?? []
-  return acronym ? [...whole, ...spelledBy(rest).map((hangul) => acronym + hangul)] : whole
+  const particle = rest.length <= 3 ? asHangul(rest) : undefined
+  const endings = particle && isEnding(particle) ? [particle] : acronym ? spelledBy(rest) : []
+  return [...whole, ...endings.map((hangul) => acronym + hangul)]
 }
 
 /** As `Figma`. Only the capitals of QWERTOP give other letters in the Korean mode. */

@@ -133,6 +133,15 @@ test('ask gives the model the passage that only the rewrite finds', async () => 
   expect((await site.ask(SLANG, { reader: as('staff'), rewrite: false })).answered).toBe(false)
 })
 
+test('a bad rewrite neither hides the right passage from the model nor gets quoted', async () => {
+  const site = await rewritingSite('', { answers: { passages: 2 } })
+  site.chat.reply = (request) => (isRewriting(request) ? '연차휴가는 며칠인가요?' : { status: 400 })
+  const answer = await site.ask('주차권은 어디서 받아요?')
+  expect(site.chat.requests.at(-1).messages[1].content).toContain('총무팀')
+  expect(answer.answer).not.toContain('연차')
+  expect((await site.ask('통근 버스 시간')).answered).toBe(false)
+})
+
 test('ask does not rewrite for an instant or a cached answer, or when told not to', async () => {
   const site = await rewritingSite('Sorry, I cannot.')
   await site.qa.import(jsonl(LEAVE), { llm: false })

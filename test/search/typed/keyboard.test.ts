@@ -33,6 +33,7 @@ test('corrects either mode, in all or part of a query', async () => {
     ['VPN tjfwjd', 'VPN 설정'],
     ['VPNdmf tjfwjd', 'VPN을 설정'],
     ["'dusck'fks?", "'연차'란?"],
+    ['AWSsms tlscjd', 'AWS는 신청'],
     ['Dusck tlscjd', '연차 신청'],
     ['Shana Gochu tlscjd', 'Shana Gochu 신청'],
     ['tls tjfwjd', 'tls 설정'],
