@@ -19,8 +19,17 @@ export type ShapeOf<Value, Item = ItemOf<NonNullable<Value>>> = [Extract<Item, P
 ]
   ? string extends KeysOf<Item>
     ? true
-    : { readonly [Key in KeysOf<Item>]-?: ShapeOf<ValueAt<Item, Key>> }
+    : { readonly [Key in KeysOf<Item>]-?: FieldShape<ValueAt<Item, Key>> }
   : true
+
+/** A field that takes one primitive type only is listed with that type's name, unless the call checks it. */
+type FieldShape<Value, Given = NonNullable<Value>> = [Given] extends [boolean]
+  ? 'boolean' | true
+  : [Given] extends [number]
+    ? 'number'
+    : [Given] extends [string]
+      ? 'string' | true
+      : ShapeOf<Value>
 
 type ArgumentShapes<Args> = { readonly [At in keyof Args]-?: ShapeOf<Args[At]> }
 
@@ -33,15 +42,23 @@ export type CallShapes<Calls> = {
     : CallShapes<Calls[Name]>
 }
 
-type Shape = true | { readonly [field: string]: Shape }
+const WANTED = { boolean: 'true or false', number: 'a number', string: 'a string' }
+
+type Shape = true | keyof typeof WANTED | { readonly [field: string]: Shape }
 type Call = (...args: unknown[]) => Promise<unknown>
 
 /**
- * Refuses a field that the shape lacks. Ignoring it would be unsafe: `reader` for `readers` would
- * publish a document to everyone. The values are checked by the code that uses them.
+ * Refuses a field that the shape lacks, or that has another type. Going on would be unsafe: `reader`
+ * for `readers` would publish a document to everyone, and `allowMassDelete: 'false'` would count as
+ * true. Which values of its type a field takes is checked by the code that uses it.
  */
 export function checkFields(call: string, value: unknown, shape: Shape, path = ''): void {
-  if (shape === true || typeof value !== 'object' || value === null) return
+  if (shape === true || value === null) return
+  if (typeof shape === 'string') {
+    if (typeof value !== shape) throw wrongType(call, path.slice(0, -1), value, WANTED[shape])
+    return
+  }
+  if (typeof value !== 'object') return
   if (Array.isArray(value)) {
     for (const item of value) checkFields(call, item, shape, path)
     return
@@ -70,6 +87,14 @@ export function checkCalls<Calls>(calls: Calls, shapes: CallShapes<Calls>, prefi
       return call.apply(calls, args)
     }
   }
+}
+
+function wrongType(call: string, field: string, value: unknown, wanted: string): UsageError {
+  const type = Array.isArray(value) ? 'list' : typeof value
+  const given = `${type === 'object' ? 'an' : 'a'} ${type}`
+  return new UsageError('OPTION_INVALID', `${call} takes ${wanted} as "${field}", not ${given}.`, {
+    hint: 'Convert a value from a form, a URL or an environment variable first.',
+  })
 }
 
 function unknownField(call: string, path: string, name: string, known: string[]): UsageError {

@@ -36,7 +36,10 @@ export interface Documents {
     options?: PutOptions & TenantOptions,
   ): Promise<SyncReport>
 
-  /** Deletes a document that was put. Its history stays until retention or a purge removes it. */
+  /**
+   * Deletes a document that was put. Its history stays until retention or a purge removes it.
+   * Deleting it again changes nothing; an unknown id is `DOCUMENT_NOT_FOUND`.
+   */
   delete(id: string, options?: PushOptions & TenantOptions): Promise<SyncReport>
 
   /** A document's state, revisions, activations and tombstones, under all the names it has had. */

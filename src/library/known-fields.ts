@@ -1,21 +1,22 @@
-// The fields that each public call takes, argument by argument. The types tie this table to the
-// calls, so a new call or option does not compile until it is listed here.
+// The fields that each public call takes, argument by argument, each with its type, or `true` where
+// the call checks it. The compiler ties this table to the calls, so a new call or option does not
+// compile until it is listed here.
 import type { ChunksOptions } from '../search/chunks.js'
 import type { CallShapes, ShapeOf } from './check-fields.js'
 import type { OpenOptions } from './open.js'
 import type { Jeongbon } from './types.js'
 
-const TENANT = { tenant: true, signal: true } as const
-const DOCUMENT = { ...TENANT, connector: true } as const
-const PERIOD = { ...TENANT, days: true } as const
-const PAGE = { limit: true, cursor: true } as const
-const RESTORE = { replace: true, signal: true } as const
-const REVIEW = { ...TENANT, evidenceVersion: true } as const
+const TENANT = { tenant: 'string', signal: true } as const
+const DOCUMENT = { ...TENANT, connector: 'string' } as const
+const PERIOD = { ...TENANT, days: 'number' } as const
+const PAGE = { limit: 'number', cursor: 'string' } as const
+const RESTORE = { replace: 'boolean', signal: true } as const
+const REVIEW = { ...TENANT, evidenceVersion: 'string' } as const
 const SYNC = {
   ...TENANT,
-  path: true,
-  name: true,
-  allowMassDelete: true,
+  path: 'string',
+  name: 'string',
+  allowMassDelete: 'boolean',
   allowWidening: true,
 } as const
 
@@ -27,75 +28,86 @@ const READ = {
 } as const
 
 const QA_DRAFT = {
-  question: true,
-  answer: true,
-  evidence: { document: true, connector: true, quote: true, chunkId: true },
+  question: 'string',
+  answer: 'string',
+  evidence: { document: 'string', connector: 'string', quote: 'string', chunkId: 'string' },
 } as const
 
 export const OPEN_FIELDS: ShapeOf<OpenOptions> = {
-  data: true,
+  data: 'string',
   config: true,
   env: true,
   connectorTypes: true,
   onProgress: true,
   onNotice: true,
-  create: true,
+  create: 'boolean',
   now: true,
   onActivity: true,
 }
 
-export const CHUNKS_FIELDS: ShapeOf<ChunksOptions> = { ...READ, document: true, connector: true }
+export const CHUNKS_FIELDS: ShapeOf<ChunksOptions> = {
+  ...READ,
+  document: 'string',
+  connector: 'string',
+}
 
 export const CALL_FIELDS: CallShapes<Jeongbon> = {
-  sync: [{ ...SYNC, dryRun: true }],
+  sync: [{ ...SYNC, dryRun: 'boolean' }],
   watch: [{ ...SYNC, onReport: true, onError: true }],
   search: [
     true,
     {
       ...READ,
-      limit: true,
-      mode: true,
-      perDocument: true,
-      rerank: true,
-      rewrite: true,
-      explain: true,
+      limit: 'number',
+      mode: 'string',
+      perDocument: 'number',
+      rerank: 'boolean',
+      rewrite: 'boolean',
+      explain: 'boolean',
     },
   ],
   ask: [
     true,
     {
       ...READ,
-      history: { question: true, answer: true },
-      asker: true,
-      rerank: true,
-      rewrite: true,
+      history: { question: 'string', answer: 'string' },
+      asker: 'string',
+      rerank: 'boolean',
+      rewrite: 'boolean',
       onSentence: true,
     },
   ],
-  openCitation: [true, { ...READ, whole: true }],
+  openCitation: [true, { ...READ, whole: 'boolean' }],
   filterFields: [READ],
   status: [TENANT],
-  evaluate: [true, { ...READ, mode: true, rerank: true }],
-  tune: [true, { ...READ, rerank: true }],
+  evaluate: [true, { ...READ, mode: 'string', rerank: 'boolean' }],
+  tune: [true, { ...READ, rerank: 'boolean' }],
   close: [],
 
   answers: {
-    feedback: [true, { helpful: true, comment: true }, TENANT],
-    unanswered: [{ ...PERIOD, limit: true }],
+    feedback: [true, { helpful: true, comment: 'string' }, TENANT],
+    unanswered: [{ ...PERIOD, limit: 'number' }],
     statistics: [PERIOD],
-    evaluate: [true, { ...READ, rerank: true }],
+    evaluate: [true, { ...READ, rerank: 'boolean' }],
   },
 
   documents: {
-    list: [{ ...DOCUMENT, ...PAGE, text: true, state: true }],
+    list: [{ ...DOCUMENT, ...PAGE, text: 'string', state: 'string' }],
     put: [
-      { id: true, content: true, fileName: true, title: true, readers: true, metadata: true },
+      {
+        id: 'string',
+        content: true,
+        fileName: 'string',
+        title: 'string',
+        readers: true,
+        metadata: true,
+      },
       { ...DOCUMENT, allowWidening: true },
     ],
     delete: [true, DOCUMENT],
     history: [true, DOCUMENT],
-    diff: [true, { ...DOCUMENT, from: true, to: true }],
-    rollback: [true, { ...DOCUMENT, to: true }],
+    diff: [true, { ...DOCUMENT, from: 'string', to: 'string' }],
+    rollback: [true, { ...DOCUMENT, to: 'string' }],
     releaseRollback: [true, DOCUMENT],
     hold: [true, true, DOCUMENT],
     releaseHold: [true, DOCUMENT],
@@ -104,15 +116,15 @@ export const CALL_FIELDS: CallShapes<Jeongbon> = {
 
   editions: {
     list: [TENANT],
-    audit: [true, { ...DOCUMENT, revision: true, since: true, limit: true }],
+    audit: [true, { ...DOCUMENT, revision: 'string', since: 'string', limit: 'number' }],
   },
 
   generations: {
     list: [TENANT],
     build: [TENANT],
-    compare: [true, { ...TENANT, generation: true, mode: true, rerank: true }],
-    switch: [{ ...TENANT, generation: true, force: true }],
-    rollback: [{ ...TENANT, force: true }],
+    compare: [true, { ...TENANT, generation: 'string', mode: 'string', rerank: 'boolean' }],
+    switch: [{ ...TENANT, generation: 'string', force: 'boolean' }],
+    rollback: [{ ...TENANT, force: 'boolean' }],
     retire: [true, TENANT],
   },
 
@@ -120,11 +132,11 @@ export const CALL_FIELDS: CallShapes<Jeongbon> = {
     create: [
       {
         ...TENANT,
-        name: true,
+        name: 'string',
         principals: true,
-        admin: true,
-        actsForUsers: true,
-        expiresInDays: true,
+        admin: 'boolean',
+        actsForUsers: 'boolean',
+        expiresInDays: 'number',
       },
     ],
     list: [TENANT],
@@ -133,31 +145,33 @@ export const CALL_FIELDS: CallShapes<Jeongbon> = {
   },
 
   maintenance: {
-    runs: [{ ...DOCUMENT, document: true, limit: true }],
-    retry: [{ ...DOCUMENT, document: true }],
-    check: [{ ...TENANT, repair: true, onPlan: true }],
+    runs: [{ ...DOCUMENT, document: 'string', limit: 'number' }],
+    retry: [{ ...DOCUMENT, document: 'string' }],
+    check: [{ ...TENANT, repair: 'boolean', onPlan: true }],
     embeddingCounts: [PERIOD],
-    gc: [{ ...TENANT, dryRun: true, compact: true }],
+    gc: [{ ...TENANT, dryRun: 'boolean', compact: 'boolean' }],
     backup: [true, { signal: true }],
     restore: [true, RESTORE],
     copyCatalog: [RESTORE],
   },
 
   qa: {
-    list: [{ ...TENANT, ...PAGE, state: true, text: true, document: true }],
+    list: [{ ...TENANT, ...PAGE, state: 'string', text: 'string', document: 'string' }],
     get: [true, TENANT],
     add: [QA_DRAFT, TENANT],
     approve: [true, REVIEW],
     edit: [true, QA_DRAFT, REVIEW],
     retire: [true, TENANT],
-    import: [true, { ...TENANT, llm: true }],
+    import: [true, { ...TENANT, llm: 'boolean' }],
     export: [TENANT],
     calibrate: [true, TENANT],
-    bake: [{ ...TENANT, coverage: true, budget: true, document: true, retry: true }],
+    bake: [
+      { ...TENANT, coverage: 'number', budget: 'number', document: 'string', retry: 'boolean' },
+    ],
   },
 
   services: {
-    work: [{ ...TENANT, untilIdle: true, onError: true }],
+    work: [{ ...TENANT, untilIdle: 'boolean', onError: true }],
     doctor: [TENANT],
   },
 }

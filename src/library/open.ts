@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { checkOptions } from '../config/call-options.js'
 import { loadConfig } from '../config/load.js'
 import { checkConnectorTypes } from '../connectors/registry.js'
+import { upgradePushes } from '../sync/upgrade-pushes.js'
 import type { Activity } from '../workspace/activity.js'
 import { Workspace } from '../workspace/workspace.js'
 import { checkFields } from './check-fields.js'
@@ -29,7 +30,7 @@ export async function openJeongbon(options: OpenOptions = {}): Promise<Jeongbon>
 export async function openWorkspace(options: OpenOptions): Promise<Workspace> {
   const { data = DEFAULT_DATA_FOLDER, env = process.env, config, create } = options
   const { onProgress, onNotice, onActivity, now } = options
-  return Workspace.open({
+  const workspace = await Workspace.open({
     folder: resolve(data),
     config: loadConfig(config, env),
     context: { env, onProgress, onNotice },
@@ -37,4 +38,11 @@ export async function openWorkspace(options: OpenOptions): Promise<Workspace> {
     create,
     dependencies: { ...(now && { now }), ...(onActivity && { record: onActivity }) },
   })
+  try {
+    await upgradePushes(workspace)
+  } catch (error) {
+    await workspace.close()
+    throw error
+  }
+  return workspace
 }

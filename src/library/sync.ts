@@ -7,6 +7,7 @@ import {
   type NamedConnector,
   replacementOf,
   resolveConnectors,
+  unconfiguredWarnings,
 } from '../sync/scan/resolve-connectors.js'
 import { syncConnector, syncConnectors } from '../sync/sync.js'
 import { allowing } from '../sync/widening/review.js'
@@ -43,6 +44,17 @@ export async function sync(workspace: Workspace, options: SyncOptions): Promise<
   const tenant = tenantOf(options)
   allowing(options.allowWidening)
   const connectors = await resolveConnectors(workspace, tenant, options)
+  const report = await syncOrForesee(workspace, tenant, connectors, options)
+  const warnings = [...unconfiguredWarnings(workspace, connectors, options), ...report.warnings]
+  return { ...report, warnings }
+}
+
+async function syncOrForesee(
+  workspace: Workspace,
+  tenant: string,
+  connectors: readonly NamedConnector[],
+  options: SyncOptions,
+): Promise<SyncReport> {
   if (!options.dryRun) {
     return notingAnswers(workspace, tenant, () =>
       syncConnectors(workspace, tenant, connectors, options),

@@ -1,11 +1,12 @@
 import { readConnectors } from '../catalog/connectors.js'
+import { readDocuments } from '../catalog/documents.js'
 import { checkName } from '../catalog/tenants.js'
 import { documentId } from '../connectors/listing.js'
 import type { Entry } from '../connectors/types.js'
 import { sourceKeyOf } from '../identity/ids.js'
 import type { Metadata } from '../identity/types.js'
 import { ownReaders } from '../policy/readers.js'
-import { UsageError } from '../support/errors.js'
+import { JeongbonError, UsageError } from '../support/errors.js'
 import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { drainAndReport } from './drain-and-report.js'
@@ -94,17 +95,29 @@ function putReaders(
   )
 }
 
-/** Deleting what is not there changes nothing. */
-export function deleteDocument(
+/**
+ * Deleting a document again changes nothing. A name that no document has had is refused: after a
+ * typing error, the caller would believe that a text is gone while it is still served.
+ */
+export async function deleteDocument(
   workspace: Workspace,
   tenant: string,
   id: string,
   options: PushOptions,
 ): Promise<SyncReport> {
   const checkedId = documentId(id, 'The document')
+  const name = await pushedConnector(workspace, tenant, options)
+  const sourceKeys = [sourceKeyOf(tenant, name, checkedId)]
+  const [known] = await workspace.catalog.read((db) => readDocuments(db, tenant, sourceKeys))
+  if (!known) {
+    const message = `The connector "${name}" has no document "${checkedId}", so nothing was deleted.`
+    throw new JeongbonError('DOCUMENT_NOT_FOUND', message, {
+      hint: 'Check the id and the connector in the list of documents. Delete a synced document at its source.',
+    })
+  }
   return push(workspace, tenant, checkedId, options, (attempt) =>
     workspace.catalog.write(tenant, (db) =>
-      tombstone(db, attempt, [sourceKeyOf(tenant, attempt.name, checkedId)], 'deleted on request'),
+      tombstone(db, attempt, sourceKeys, 'deleted on request'),
     ),
   )
 }
@@ -130,15 +143,12 @@ function entryOf({ id, content, fileName, title, readers, metadata }: PushedDocu
   return { id: checkedId, path: checkedId, fileName: base, fields, read: async () => bytes }
 }
 
-async function push(
-  workspace: Workspace,
+/** The name of the connector that a push means, which must not be a synced one. */
+async function pushedConnector(
+  { catalog, config }: Workspace,
   tenant: string,
-  id: string,
-  { connector = DEFAULT_CONNECTOR, signal }: PushOptions,
-  change: (attempt: SyncAttempt) => Promise<void>,
-): Promise<SyncReport> {
-  const { catalog, config } = workspace
-  const started = performance.now()
+  { connector = DEFAULT_CONNECTOR }: PushOptions,
+): Promise<string> {
   const name = checkName('connector', connector)
   const stored = (await catalog.read((db) => readConnectors(db, tenant))).find(
     (row) => row.name === name,
@@ -148,6 +158,20 @@ async function push(
       hint: 'Change the document at its source, or name a connector that has no path.',
     })
   }
+  return name
+}
+
+async function push(
+  workspace: Workspace,
+  tenant: string,
+  id: string,
+  options: PushOptions,
+  change: (attempt: SyncAttempt) => Promise<void>,
+): Promise<SyncReport> {
+  const { catalog } = workspace
+  const { signal } = options
+  const started = performance.now()
+  const name = await pushedConnector(workspace, tenant, options)
   await prepareGenerations(workspace, tenant)
   const scope = { tenant, sourceKeys: [sourceKeyOf(tenant, name, id)] }
   const before = await catalog.write(tenant, async (db) => {

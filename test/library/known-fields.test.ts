@@ -92,3 +92,31 @@ test("chat refuses a scope that it would not apply, and ignores OpenAI's fields"
   const usual = { model: 'a', temperature: 0, user: 'kim', files: [], metadata: {}, filters: {} }
   expect((await chat(usual, '?api-version=1')).status).toBe(200)
 })
+
+test('an option of another type is refused, and nothing is done', async () => {
+  const site = await createSite(FILES, { embedding: 'none' })
+  const { jeongbon } = site
+  await site.sync()
+  site.remove('leave.md')
+  const calls: [() => Promise<unknown>, string][] = [
+    [
+      () => site.sync({ allowMassDelete: 'false' }),
+      'true or false as "allowMassDelete", not a string',
+    ],
+    [() => site.sync({ allowMassDelete: true, dryRun: 0 }), '"dryRun", not a number'],
+    [() => site.sync({ allowMassDelete: true, allowWidening: 'false' }), 'allowWidening'],
+    [() => jeongbon.keys.create({ admin: 'no' }), '"admin"'],
+    [() => jeongbon.keys.create({ expiresInDays: '30' }), 'a number as "expiresInDays"'],
+    [() => jeongbon.maintenance.gc({ dryRun: [] }), '"dryRun", not a list'],
+    [() => jeongbon.documents.put({ id: 'a', content: '가', title: {} }), 'not an object'],
+    [() => jeongbon.ask('휴가', { reader, history: [{ question: 1 }] }), '"history.question"'],
+  ]
+  for (const [call, told] of calls) {
+    await expect(call()).rejects.toMatchObject({
+      code: 'OPTION_INVALID',
+      message: expect.stringContaining(told),
+    })
+  }
+  expect(await site.chunks()).toHaveLength(1)
+  expect(await jeongbon.keys.list()).toEqual([])
+})

@@ -2,12 +2,14 @@ import { existsSync } from 'node:fs'
 import { posix, resolve, sep } from 'node:path'
 import { readConnectors } from '../../catalog/connectors.js'
 import { checkName } from '../../catalog/tenants.js'
+import type { Database } from '../../catalog/types.js'
 import { isS3, resolveLocation } from '../../connectors/location.js'
 import { isKnownType, unknownType } from '../../connectors/registry.js'
 import type { ConnectorSettings } from '../../connectors/settings.js'
 import { canonicalJson } from '../../identity/hash.js'
 import { UsageError } from '../../support/errors.js'
 import type { Workspace } from '../../workspace/workspace.js'
+import type { SyncWarning } from '../report.js'
 
 /** A connector's name, with its place and rules. The path is empty where documents are pushed. */
 export interface NamedConnector {
@@ -42,9 +44,19 @@ export async function resolveConnectors(
   ]
   const name = target.name === undefined ? undefined : checkName('connector', target.name)
 
+  // One that has left the configuration is still served, so its source's revocations must arrive.
+  // Once its documents are gone it is left alone.
+  const isAll = target.path === undefined && name === undefined
+  const emptied =
+    isAll && configured.length > 0
+      ? await catalog.read((db) => withoutDocuments(db, tenant, known.slice(configured.length)))
+      : []
   const chosen =
     target.path === undefined
-      ? chooseKnown(name === undefined && configured.length > 0 ? configured : known, name)
+      ? chooseKnown(
+          known.filter((one) => !emptied.includes(one)),
+          name,
+        )
       : [bindPath(known, target.path, name)]
   for (const connector of chosen) {
     refuseOverlap(connector, known)
@@ -63,6 +75,44 @@ export async function resolveConnectors(
     }
   }
   return chosen
+}
+
+async function withoutDocuments(
+  db: Database,
+  tenant: string,
+  connectors: readonly NamedConnector[],
+): Promise<NamedConnector[]> {
+  const emptied: NamedConnector[] = []
+  for (const connector of connectors) {
+    const document = await db
+      .selectFrom('documents')
+      .select('source_key')
+      .where('tenant', '=', tenant)
+      .where('connector', '=', connector.name)
+      .where('deleted_at', 'is', null)
+      .limit(1)
+      .executeTakeFirst()
+    if (!document) emptied.push(connector)
+  }
+  return emptied
+}
+
+/** For a sync of everything: whoever took a connector out of the file may think that it is gone. */
+export function unconfiguredWarnings(
+  { config }: Workspace,
+  connectors: readonly NamedConnector[],
+  target: Target,
+): SyncWarning[] {
+  const configured = Object.keys(config.connectors)
+  if ((target.path ?? target.name) !== undefined || configured.length === 0) return []
+  return connectors
+    .filter(({ name }) => !configured.includes(name))
+    .map(({ name, settings }) => ({
+      connector: name,
+      document: settings.path,
+      code: 'CONNECTOR_UNCONFIGURED',
+      message: `The connector "${name}" is not in the configuration, but its documents are served, so it is synced under its stored rules. Add it to the configuration, or withdraw its documents: give it \`exclude: ["**"]\` there, sync with --allow-mass-delete, and take it out again.`,
+    }))
 }
 
 /** The connector as the catalog has it now, if a sync elsewhere has given it other settings. */

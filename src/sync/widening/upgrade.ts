@@ -9,6 +9,7 @@ import { compileGlob } from '../../policy/globs.js'
 import { NOBODY, rulePath, ruleReaders } from '../../policy/readers.js'
 import { batches, groupBy } from '../../support/collections.js'
 import { type Access, isWithin, type Statement, unsettledRows, writeAccess } from './access.js'
+import { closeRestrictedPushes } from './close-pushes.js'
 import { Known, type KnownDocument } from './known.js'
 import { COLUMN_KEY, matchedKey } from './review.js'
 import { sketchIdOf } from './sketches.js'
@@ -24,8 +25,16 @@ function legacyKeys(db: Database, tenant: string) {
 }
 
 /** Brings some of the tenant's documents from format 1 up to date. False when none was left. */
-export async function upgradeSome(db: Database, tenant: string): Promise<boolean> {
-  const rows = await legacyKeys(db, tenant).limit(DOCUMENTS_PER_COMMIT).execute()
+export async function upgradeSome(
+  db: Database,
+  tenant: string,
+  connector?: string,
+): Promise<boolean> {
+  const all = legacyKeys(db, tenant).limit(DOCUMENTS_PER_COMMIT)
+  const rows = await (connector === undefined
+    ? all
+    : all.where('connector', '=', connector)
+  ).execute()
   if (rows.length === 0) return false
   const known = await Known.open(db, tenant)
   const documents = await learn(
@@ -45,6 +54,11 @@ export async function upgradeSome(db: Database, tenant: string): Promise<boolean
       rules.map((rule) => ({ tenant, connector, rule })),
     )
   }
+  const pushed = documents.filter(({ row }) => known.settings.get(row.connector)?.path === '')
+  await closeRestrictedPushes(
+    db,
+    pushed.map(({ row }) => row),
+  )
   return true
 }
 
