@@ -47,7 +47,7 @@ async function put(at: number, version: number, isClosed: boolean): Promise<void
   )
   const content = `# ${at}사업부 규정\n\n${articles.join('\n\n')}`
   const document = { id: `${at}`, content, readers: isClosed ? ['hr'] : undefined }
-  const [failure] = (await jeongbon.documents.put(document)).failures
+  const [failure] = (await jeongbon.documents.put(document, { allowWidening: true })).failures
   if (failure) throw new Error(failure.message)
 }
 
