@@ -308,6 +308,15 @@ test.each([
   expect((await sync()).failures).toMatchObject([{ message: expect.stringContaining(words) }])
 })
 
+test('a connector that cannot close has still been synced', async () => {
+  const wiki = new MemoryWiki()
+  wiki.put('1', { text: 'Leave is 15 days.' })
+  const close = () => Promise.reject(new Error('socket hang up'))
+  const { sync, served } = await siteWith(() => ({ ...wiki.withFeed(), close }))
+  expect((await sync()).failures).toEqual([])
+  expect(await served()).toEqual(['1'])
+})
+
 test('a mistyped type or setting is refused before anything is stored', async () => {
   const { site, sync } = await siteWith(() => {}, { type: 'wikki' })
   await expect(sync()).rejects.toMatchObject({

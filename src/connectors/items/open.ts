@@ -17,7 +17,7 @@ import { followFeed } from './feed.js'
 export function openItems(
   connect: ConnectorType,
   settings: ConnectorSettings,
-  { env }: Context,
+  { env, onNotice }: Context,
   { feed }: OpenOptions,
 ): OpenConnector {
   const { type, path: location, options = {} } = settings
@@ -97,7 +97,14 @@ export function openItems(
       }
       return draft.finish(signal)
     },
-    close: async () => connector?.close?.(),
+    async close() {
+      try {
+        await connector?.close?.()
+      } catch (error) {
+        // All that it gave has been taken in, so the sync goes on.
+        onNotice?.(`The connector for ${location} did not close: ${messageOf(error)}`)
+      }
+    },
   }
 }
 
