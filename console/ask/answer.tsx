@@ -52,6 +52,12 @@ function Kind({ answer }: { answer?: Answer }): VNode {
       t('검증된 답변', 'Verified'),
       t('근거 조항과 대조해 등록된 답변입니다.', 'Checked against its clause beforehand.'),
     ],
+    noClause: [
+      'info',
+      'shield',
+      t('담당자 답변', 'From an owner'),
+      t('문서에 없는 내용을 담당자가 직접 썼습니다.', 'No document covers this.'),
+    ],
     generated: [
       'info',
       'spark',
@@ -67,7 +73,7 @@ function Kind({ answer }: { answer?: Answer }): VNode {
     none: ['warn', 'alert', t('답변 없음', 'No answer'), ''],
     coming: ['plain', 'search', t('답을 찾는 중', 'Looking'), ''],
   } as const
-  const [tone, icon, name, meaning] = kinds[answer?.kind ?? 'coming']
+  const [tone, icon, name, meaning] = kinds[answer?.verified?.author ? 'noClause' : (answer?.kind ?? 'coming')]
   return (
     <p class="row">
       <Badge tone={tone} icon={icon}>

@@ -52,6 +52,10 @@ export function meaningOf(code: string): string | undefined {
       '근거 조항이 이 답변을 뒷받침하지 않습니다. 숫자와 표현을 조항에 맞게 고치세요.',
       'The clause does not bear this answer out.',
     ),
+    QA_INVALID: t(
+      '빠졌거나 맞지 않는 항목이 있습니다. 재검토일은 내일 이후여야 합니다.',
+      'A field is missing or wrong. A review date must be after today.',
+    ),
     EVIDENCE_CHANGED: t(
       '그사이 근거 조항이 또 바뀌었습니다. 다시 읽고 검토하세요.',
       'The clause has changed again meanwhile.',

@@ -47,10 +47,7 @@ export function ClausePicker(props: {
             <fieldset class="clauses">
               <legend class="muted small">
                 {hits.length > 0
-                  ? t(
-                      '답이 있는 조항을 고르세요. 없다면 먼저 규정을 보완해야 합니다.',
-                      'Choose the clause that answers it. If none does, the rules need one first.',
-                    )
+                  ? t('답이 있는 조항을 고르세요.', 'Choose the clause that answers it.')
                   : t(
                       '맞는 조항이 없습니다. 다른 말로 찾아보세요.',
                       'No clause matches. Try other words.',

@@ -10,8 +10,9 @@ import { Fault } from '../parts/states.js'
 import { t } from '../shell/words.js'
 import { ClausePicker } from './clause-picker.js'
 import { Evidence } from './evidence.js'
+import { NoClauseFields, termsIn } from './no-clause.js'
 
-/** Writes a new verified answer, or edits one. The server checks it against its clause. */
+/** Writes a new verified answer, or edits one. The server checks it against any clause. */
 export function Editor(props: {
   existing?: VerifiedAnswer
   question?: string
@@ -24,9 +25,11 @@ export function Editor(props: {
   const [clause, setClause] = useState<Hit>()
   const isGone = existing?.evidence.every(({ change }) => change === 'removed') ?? true
   const [isPicking, setPicking] = useState(isGone)
-  const save = useChange(async () => {
+  const [hasNoClause, setNoClause] = useState(Boolean(existing?.noClause))
+  const save = useChange(async (fields: Record<string, string>) => {
     const evidence = isPicking ? [{ chunkId: clause?.chunkId }] : undefined
-    const draft = { question, answer, evidence, evidenceVersion: existing?.evidenceVersion }
+    const basis = hasNoClause ? { noClause: termsIn(fields) } : { evidence }
+    const draft = { question, answer, ...basis, evidenceVersion: existing?.evidenceVersion }
     await post(existing ? `qa/${existing.id}/approve` : 'qa', draft)
     props.onVerified(question)
     close()
@@ -41,7 +44,18 @@ export function Editor(props: {
   return (
     <Dialog title={title} onClose={close}>
       <div class="stack">
-        {isPicking ? (
+        <label class="choice">
+          <input
+            type="checkbox"
+            checked={hasNoClause}
+            onChange={(event) => setNoClause(event.currentTarget.checked)}
+          />
+          {t(
+            '문서에 없는 내용이라 근거 조항 없이 답합니다',
+            'No document covers this: answer with no clause',
+          )}
+        </label>
+        {hasNoClause ? null : isPicking ? (
           <ClausePicker
             query={existing?.question ?? props.question ?? ''}
             chosen={clause}
@@ -55,7 +69,7 @@ export function Editor(props: {
             </button>
           </>
         )}
-        <Form class="stack" onSubmit={() => save.run()}>
+        <Form class="stack" onSubmit={(fields) => save.run(fields)}>
           <Field label={t('질문', 'Question')}>
             <input
               required
@@ -65,10 +79,14 @@ export function Editor(props: {
           </Field>
           <Field
             label={t('답변', 'Answer')}
-            hint={t(
-              '조항에 있는 숫자와 표현만 쓸 수 있습니다.',
-              'Keep to the numbers and words of the clause.',
-            )}
+            hint={
+              hasNoClause
+                ? undefined
+                : t(
+                    '조항에 있는 숫자와 표현만 쓸 수 있습니다.',
+                    'Keep to the numbers and words of the clause.',
+                  )
+            }
           >
             <textarea
               required
@@ -77,6 +95,7 @@ export function Editor(props: {
               onInput={(event) => setAnswer(event.currentTarget.value)}
             />
           </Field>
+          {hasNoClause && <NoClauseFields existing={existing?.noClause} />}
           <Fault error={save.error} />
           <div class="row end">
             <button type="button" onClick={close}>
@@ -85,7 +104,7 @@ export function Editor(props: {
             <button
               type="submit"
               class="primary"
-              disabled={isPicking && !clause}
+              disabled={!hasNoClause && isPicking && !clause}
               aria-busy={save.isBusy}
             >
               {t('저장하고 승인', 'Save and approve')}

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { post } from '../api/client.js'
+import { call, post } from '../api/client.js'
 import { useChange } from '../api/hooks.js'
 import type { VerifiedAnswer } from '../api/types.js'
 import { Confirm, Opener } from '../parts/dialog.js'
@@ -8,12 +8,13 @@ import { Fault } from '../parts/states.js'
 import { date, t } from '../shell/words.js'
 import { Editor } from './editor.js'
 import { Evidence } from './evidence.js'
+import { NoClause } from './no-clause.js'
 
 export function VerifiedCard(props: {
   of: VerifiedAnswer
   onVerified(question: string): void
 }): VNode {
-  const { id, question, answer, state, evidence, evidenceVersion, verifiedAt } = props.of
+  const { id, question, answer, state, evidence, noClause, evidenceVersion, verifiedAt } = props.of
   const approve = useChange(async () => {
     await post(`qa/${id}/approve`, { evidenceVersion })
     props.onVerified(question)
@@ -24,7 +25,7 @@ export function VerifiedCard(props: {
         <h2>{question}</h2>
         <Prose text={answer} />
       </div>
-      <Evidence of={evidence} />
+      {noClause ? <NoClause of={noClause} /> : <Evidence of={evidence} />}
       <Fault error={approve.error} />
       <div class="row end">
         <span class="muted small grow">
@@ -38,6 +39,16 @@ export function VerifiedCard(props: {
               'This answer is not given again until someone approves it.',
             )}
             act={() => post(`qa/${id}/retire`)}
+          />
+        )}
+        {state === 'retired' && noClause && (
+          <Confirm
+            label={t('삭제', 'Delete')}
+            consequence={t(
+              '이 답변과, 이 답변이 나간 기록이 지워집니다. 되돌릴 수 없습니다.',
+              'This answer and the log of who got it are deleted for good.',
+            )}
+            act={() => call('DELETE', `qa/${id}`, {})}
           />
         )}
         <Opener label={t('수정', 'Edit')}>

@@ -2,22 +2,24 @@ import { randomUUID } from 'node:crypto'
 import { isIndexBusy } from '../catalog/outbox.js'
 import { openReadContext, type ReadContext } from '../documents/read-context.js'
 import { UsageError } from '../support/errors.js'
-import { consultGate, NO_MATCH } from '../verified/gate/consult.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { correctQuestion } from './corrected-question.js'
 import { EvidenceChanged, PendingAnswer } from './draft.js'
 import { cacheKeyOf, type Outcome, readCached, writeCached } from './exact-cache.js'
 import { answerFromDocuments } from './grounded.js'
-import { answerFromMatch, dependOnMatch } from './instant.js'
 import { logWriterOf } from './log/writer.js'
 import { phrasesFor } from './phrases.js'
 import { type Question, readQuestion } from './question.js'
 import type { Answer, AskOptions } from './types.js'
+import { answerIfVerified } from './verified.js'
 
 const ASKER_CHARACTERS_MAX = 256
 const ATTEMPTS_MAX = 3
 
-type Verdict = Omit<Answer, 'id' | 'answer' | 'answered' | 'citations' | 'facts' | 'suggestions'>
+type Verdict = Omit<
+  Answer,
+  'id' | 'answer' | 'answered' | 'citations' | 'facts' | 'suggestions' | 'verified'
+>
 
 export async function ask(
   workspace: Workspace,
@@ -120,14 +122,9 @@ async function respond(
 
 async function compose(draft: PendingAnswer, question: Question): Promise<Verdict> {
   const { context } = draft
-  const isGated = isAboutToday(context) && !question.isDependent && question.text !== ''
-  const { path, similarity, match, vector } = isGated
-    ? await consultGate(context, question.text)
-    : NO_MATCH
+  const { path, similarity, match, vector, isAnswered } = await answerIfVerified(draft, question)
   const gate = { path, similarity, verifiedId: match?.id ?? null }
-  if (match) dependOnMatch(draft, match)
-  if (match && path === 'gate_instant') {
-    await answerFromMatch(draft, match)
+  if (isAnswered) {
     return { kind: 'verified', reason: null, ...gate, evidence: null, owner: null, degraded: [] }
   }
   const wasBusy = await isBusy(context)
@@ -141,7 +138,7 @@ function isBusy({ workspace, tenant, generation }: ReadContext): Promise<boolean
   return workspace.catalog.read((db) => isIndexBusy(db, tenant, generation?.id ?? ''))
 }
 
-/** Verified and cached answers speak of the present only. */
+/** Cached answers speak of the present only. */
 function isAboutToday(context: ReadContext): boolean {
   return context.asOf === null
 }
@@ -158,10 +155,10 @@ async function stopped(
 }
 
 function outcomeOf(draft: PendingAnswer, verdict: Verdict): Outcome {
-  const { text, citations, facts, suggestions, cited, seen } = draft
+  const { text, citations, facts, suggestions, verified, cited, seen } = draft
   const answered = verdict.kind !== 'none'
   return {
-    answer: { answer: text, answered, ...verdict, citations, facts, suggestions },
+    answer: { answer: text, answered, ...verdict, citations, facts, suggestions, verified },
     provenance: {
       citations: cited.map((chunk) => ({
         revision_id: chunk.revisionId,

@@ -1,7 +1,7 @@
 import { openReadContext, type ReadContext } from '../documents/read-context.js'
 import { judgeDocuments, type ServedChunk, type ServedDocument } from '../documents/visibility.js'
 import { sourceOf } from '../search/source.js'
-import type { AskOptions, Citation, Fact, Suggestion } from './types.js'
+import type { Answer, AskOptions, Citation, Fact, Suggestion } from './types.js'
 
 /** Something that an answer rests on was amended, deleted or withdrawn from its reader. */
 export class EvidenceChanged extends Error {}
@@ -13,15 +13,16 @@ export class PendingAnswer {
   readonly facts: Fact[] = []
   readonly suggestions: Suggestion[] = []
   readonly cited: ServedChunk[] = []
+  verified: Answer['verified'] = null
   /** Every document that went into the answer, cited or not, by source key. */
   readonly seen = new Map<string, ServedDocument>()
   /** Whether a generator was asked, which takes too long to do again unbidden. */
   isGenerated = false
-  /** Whether it may not last: the index was busy, the gate had no vector, or a notice is due. */
+  /** Whether it may not last: the index was busy, the gate had no vector, or a day is due. */
   isProvisional = false
   /** The tenant's epoch at the last check. */
   checkedEpoch: string
-  #verified: { id: string; verifiedAt: number } | undefined
+  #match: { id: string; verifiedAt: number } | undefined
 
   constructor(
     readonly context: ReadContext,
@@ -35,7 +36,7 @@ export class PendingAnswer {
     return this.options.onSentence !== undefined && this.text !== ''
   }
 
-  dependOn(documents: readonly ServedDocument[], verified = this.#verified): void {
+  dependOn(documents: readonly ServedDocument[], verified = this.#match): void {
     for (const document of documents) {
       const known = this.seen.get(document.sourceKey)
       if (known && known.revisionId !== document.revisionId) throw new EvidenceChanged()
@@ -43,7 +44,7 @@ export class PendingAnswer {
       if (!known) this.checkedEpoch = this.context.epoch
       this.seen.set(document.sourceKey, document)
     }
-    this.#verified = verified
+    this.#match = verified
   }
 
   /** The marker to write, such as `[2]`. */
@@ -94,14 +95,14 @@ export class PendingAnswer {
         const { revisionId } = this.seen.get(key) as ServedDocument
         if (typeof verdict !== 'object' || verdict.revisionId !== revisionId) return false
       }
-      if (!this.#verified) return true
+      if (!this.#match) return true
       const row = await db
         .selectFrom('verified_answers')
         .select(['standing', 'verified_at'])
         .where('tenant', '=', tenant)
-        .where('id', '=', this.#verified.id)
+        .where('id', '=', this.#match.id)
         .executeTakeFirst()
-      return row?.standing !== 'retired' && row?.verified_at === this.#verified.verifiedAt
+      return row?.standing !== 'retired' && row?.verified_at === this.#match.verifiedAt
     })
     if (!isCurrent) throw new EvidenceChanged()
     this.checkedEpoch = now.epoch

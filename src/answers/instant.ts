@@ -8,8 +8,12 @@ export function dependOnMatch(draft: PendingAnswer, { id, verified_at, places }:
   draft.dependOn(documents, { id, verifiedAt: verified_at })
 }
 
-/** Gives a verified answer word for word, and cites its evidence where that stands now. */
-export async function answerFromMatch(draft: PendingAnswer, match: Match): Promise<void> {
+/** Gives a verified answer word for word, with any notes below it, and cites its evidence where that stands now. */
+export async function answerFromMatch(
+  draft: PendingAnswer,
+  match: Match,
+  notes: readonly string[],
+): Promise<void> {
   const { context } = draft
   const chunks = await context.workspace.catalog.read(async (db) => {
     const cited: ServedChunk[] = []
@@ -28,5 +32,6 @@ export async function answerFromMatch(draft: PendingAnswer, match: Match): Promi
   })
   if (chunks.length < match.places.length) throw new EvidenceChanged()
   for (const chunk of chunks) draft.cite(chunk)
-  await draft.say(match.answer)
+  draft.verified = { question: match.question, author: match.author, reviewOn: match.review_on }
+  await draft.say(notes.length > 0 ? `${match.answer}\n\n${notes.join('\n')}` : match.answer)
 }

@@ -46,6 +46,15 @@ export interface Answer {
   readonly similarity: number | null
   /** The verified answer that was given, or that was the hint. */
   readonly verifiedId: string | null
+  /**
+   * Where `kind` is `verified`: the question that the answer was written for. One with no clause
+   * has no citations, but an author and a review date.
+   */
+  readonly verified: {
+    readonly question: string
+    readonly author: string | null
+    readonly reviewOn: string | null
+  } | null
   /** Null where nothing was searched, or nothing found. */
   readonly evidence: EvidenceScore | null
   /** Whom to ask, where there is no answer and an owner is set. */

@@ -35,6 +35,11 @@ export async function purgeAnswers(
     .where('tenant', '=', tenant)
     .where('lineage', 'in', lineages)
     .execute()
+  await db
+    .deleteFrom('known_sections')
+    .where('tenant', '=', tenant)
+    .where('source_key', 'in', sourceKeys)
+    .execute()
   if (verifiedIds.length === 0) return
   await db
     .deleteFrom('verified_answers')
@@ -153,6 +158,7 @@ async function readBaseless(db: Database, tenant: string): Promise<string[]> {
     .select('id')
     .where('tenant', '=', tenant)
     .where('standing', '!=', 'retired')
+    .where('author', 'is', null)
     .where(({ not, exists, selectFrom }) =>
       not(
         exists(

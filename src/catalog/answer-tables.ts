@@ -11,6 +11,11 @@ export interface VerifiedAnswerRow {
   /** Whether it is live is never stored. A `replaced` one serves again if its evidence returns. */
   standing: 'approved' | 'replaced' | 'retired'
   verified_at: number
+  /** These three are null unless it has no clause. The readers are stored like a document's. */
+  author: string | null
+  readers: string | null
+  /** From this day on it awaits review. */
+  review_on: string | null
 }
 
 /** A whole article or section that a verified answer rests on, and where it stood then. */
@@ -85,6 +90,8 @@ export interface LoggedCitationRow {
 export interface AnswerTables {
   verified_answers: VerifiedAnswerRow
   evidence: EvidenceRow
+  /** The sections on the subject of an answer with no clause, at the time of its approval. */
+  known_sections: { tenant: string; verified_id: string; source_key: string; hash: string }
   question_vectors: { tenant: string; embedder: string; question_key: string; vector: Uint8Array }
   /** A random token, replaced whenever the verified questions, their vectors or thresholds change. */
   gates: { tenant: string; stamp: string }
@@ -160,4 +167,15 @@ create table answer_context (
   primary key (tenant, answer_id, lineage), ${OF_LOGGED_ANSWER}
 );
 create index answer_context_by_lineage on answer_context (tenant, lineage);
+`
+
+export const NO_CLAUSE_SCHEMA = `
+alter table verified_answers add column author text;
+alter table verified_answers add column readers text;
+alter table verified_answers add column review_on text;
+create table known_sections (
+  tenant text not null, verified_id text not null, source_key text not null, hash text not null,
+  primary key (tenant, verified_id, hash),
+  foreign key (tenant, verified_id) references verified_answers on delete cascade
+);
 `

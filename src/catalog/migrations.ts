@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { sql } from 'kysely'
 import { JeongbonError } from '../support/errors.js'
-import { ANSWER_SCHEMA } from './answer-tables.js'
+import { ANSWER_SCHEMA, NO_CLAUSE_SCHEMA } from './answer-tables.js'
 import { FEED_SCHEMA } from './feeds.js'
 import { KEY_SCHEMA } from './key-tables.js'
 import { LIFECYCLE_SCHEMA, WITHDRAWAL_SCHEMA } from './lifecycle-tables.js'
@@ -11,7 +11,7 @@ import type { Database, Dialect, Store } from './types.js'
 import { WIDENING_SCHEMA } from './widening-tables.js'
 
 /** What format 2 adds, one script for each subject. */
-const FORMAT_2: readonly string[] = [WITHDRAWAL_SCHEMA, WIDENING_SCHEMA, FEED_SCHEMA]
+const FORMAT_2: readonly string[] = [WITHDRAWAL_SCHEMA, WIDENING_SCHEMA, FEED_SCHEMA, NO_CLAUSE_SCHEMA]
 
 /** Entry N brings format N to N + 1. A released entry never changes. */
 const MIGRATIONS: readonly string[] = [

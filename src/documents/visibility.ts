@@ -41,13 +41,18 @@ export interface ServedChunk extends ServedDocument {
 
 export type Refusal = 'deleted' | 'forbidden' | 'filtered'
 
+/** Whether the reader passes each of these stored reader policies. */
+export function isReadable({ reader }: ReadContext, policies: readonly string[]): boolean {
+  return mayRead(reader, policies.flatMap(parseReaders))
+}
+
 /** The one place that decides whether a document is served, and in which revision. */
 export async function judgeDocuments(
   db: Database,
   context: ReadContext,
   sourceKeys: readonly string[],
 ): Promise<Map<string, ServedDocument | Refusal>> {
-  const { reader, filters, asOf } = context
+  const { filters, asOf } = context
   const standing = await (asOf
     ? readRevisionsInForceOn(db, context, sourceKeys, asOf)
     : readRevisionsInForce(db, context, sourceKeys))
@@ -55,7 +60,7 @@ export async function judgeDocuments(
     sourceKeys.map((key) => [key, 'deleted']),
   )
   for (const { served, readers } of standing) {
-    if (!mayRead(reader, readers.flatMap(parseReaders))) verdicts.set(served.sourceKey, 'forbidden')
+    if (!isReadable(context, readers)) verdicts.set(served.sourceKey, 'forbidden')
     else verdicts.set(served.sourceKey, filters.matches(served) ? served : 'filtered')
   }
   return verdicts

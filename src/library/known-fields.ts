@@ -31,6 +31,7 @@ const QA_DRAFT = {
   question: 'string',
   answer: 'string',
   evidence: { document: 'string', connector: 'string', quote: 'string', chunkId: 'string' },
+  noClause: { author: 'string', readers: true, reviewOn: 'string' },
 } as const
 
 export const OPEN_FIELDS: ShapeOf<OpenOptions> = {
@@ -162,6 +163,7 @@ export const CALL_FIELDS: CallShapes<Jeongbon> = {
     approve: [true, REVIEW],
     edit: [true, QA_DRAFT, REVIEW],
     retire: [true, TENANT],
+    delete: [true, TENANT],
     import: [true, { ...TENANT, llm: 'boolean' }],
     export: [TENANT],
     calibrate: [true, TENANT],

@@ -33,7 +33,7 @@ export interface Qa {
 
   get(id: string, options?: TenantOptions): Promise<VerifiedAnswer>
 
-  /** Rejects with `ANSWER_UNSUPPORTED` unless the evidence bears the answer out. */
+  /** Rejects with `ANSWER_UNSUPPORTED` unless the evidence bears the answer out, or it has `noClause`. */
   add(draft: QaDraft, options?: TenantOptions): Promise<VerifiedAnswer>
 
   /** Verifies an answer against what its clauses say now. The result may have a new id. */
@@ -44,6 +44,9 @@ export interface Qa {
 
   /** It is never given again, unless someone approves it. */
   retire(id: string, options?: TenantOptions): Promise<VerifiedAnswer>
+
+  /** Deletes an answer with no clause, its retired wordings, and the logged answers that gave them. */
+  delete(id: string, options?: TenantOptions): Promise<VerifiedAnswer>
 
   /** Reads JSON Lines. A bad row costs the others nothing. */
   import(file: QaFile, options?: ImportOptions): Promise<QaImportReport>
@@ -59,7 +62,7 @@ export interface Qa {
 }
 
 export function qaOf(workspace: Workspace): Qa {
-  const { catalog, context } = workspace
+  const { context } = workspace
 
   async function open(options: TenantOptions) {
     const verified = await import('../verified/index.js')
@@ -81,12 +84,12 @@ export function qaOf(workspace: Workspace): Qa {
   return {
     async list(options = {}) {
       const { context, listVerified } = await open(options)
-      return catalog.read((db) => listVerified(db, context, options))
+      return listVerified(context, options)
     },
 
     async get(id, options = {}) {
       const { context, getVerified } = await open(options)
-      return catalog.read((db) => getVerified(db, context, id))
+      return getVerified(context, id)
     },
 
     async add(draft, options = {}) {
@@ -103,6 +106,13 @@ export function qaOf(workspace: Workspace): Qa {
       return retireVerified(context, id)
     },
 
+    async delete(id, options = {}) {
+      const { context, deleteVerified } = await open(options)
+      const { flushLog } = await import('../answers/log/writer.js')
+      await flushLog(workspace)
+      return deleteVerified(context, id)
+    },
+
     async import(file, options = {}) {
       const { context, importVerified } = await open(options)
       return importVerified(context, await read(file, options), options)
@@ -110,7 +120,7 @@ export function qaOf(workspace: Workspace): Qa {
 
     async export(options = {}) {
       const { context, exportVerified } = await open(options)
-      return catalog.read((db) => exportVerified(db, context))
+      return exportVerified(context)
     },
 
     async calibrate(file, options = {}) {

@@ -2,14 +2,24 @@ import type { EvidenceRow, VerifiedAnswerRow } from '../catalog/answer-tables.js
 import type { Database } from '../catalog/types.js'
 import { type Article, type Outline, readOutlines } from '../documents/articles.js'
 import { openReadContext, type ReadContext } from '../documents/read-context.js'
-import { type ServedDocument, servedDocuments } from '../documents/visibility.js'
+import {
+  isReadable,
+  type ServedChunk,
+  type ServedDocument,
+  servedDocuments,
+} from '../documents/visibility.js'
 import { groupBy, keyBy, unique } from '../support/collections.js'
 import type { Workspace } from '../workspace/workspace.js'
 import type { QaState } from './types.js'
 
 export interface Stored extends VerifiedAnswerRow {
   readonly evidence: readonly EvidenceRow[]
+  /** Whether an answer with no clause may be given in the context in which it was read. */
+  readonly isOffered?: boolean
 }
+
+/** By the id of an answer with no clause, the sections that have arrived on its subject. */
+export type Arrivals = ReadonlyMap<string, readonly ServedChunk[]>
 
 export interface Current {
   readonly lineage: string
@@ -95,18 +105,30 @@ export function placeOf(present: Present, row: EvidenceRow): ServedArticle | und
 }
 
 /** To a reader, `live` also means that all of the evidence passes permissions and filters. */
-export function stateOf(present: Present, { standing, evidence }: Stored): QaState {
+export function stateOf(present: Present, { standing, evidence, isOffered }: Stored): QaState {
   if (standing === 'retired') return 'retired'
+  if (isOffered) return 'live'
   if (evidence.length > 0 && evidence.every((row) => placeOf(present, row))) return 'live'
   return standing === 'replaced' ? 'replaced' : 'switched_off'
 }
 
-/** Verified answers, with what their documents serve in this context. */
+/** Verified answers, with what their documents serve in this context. Arrivals count only if given. */
 export async function readAnswers(
   db: Database,
   context: ReadContext,
   only?: Parameters<typeof readStored>[2],
+  arrivals?: Arrivals,
 ): Promise<{ answers: Stored[]; present: Present }> {
-  const answers = await readStored(db, context.tenant, only)
+  const answers = (await readStored(db, context.tenant, only)).map((answer) =>
+    isOffered(context, answer) && !arrivals?.get(answer.id)?.length
+      ? { ...answer, isOffered: true }
+      : answer,
+  )
   return { answers, present: await readPresent(db, context, lineagesOf(answers)) }
+}
+
+/** A filter asks for certain documents, and an answer with no clause is from none of them. */
+function isOffered(context: ReadContext, { readers, review_on }: Stored): boolean {
+  if (readers === null || review_on === null || review_on <= context.today) return false
+  return context.filters.conditions.length === 0 && isReadable(context, [readers])
 }

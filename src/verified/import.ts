@@ -5,11 +5,14 @@ import { batches } from '../support/collections.js'
 import { type Fault, faultOf, JeongbonError, UsageError } from '../support/errors.js'
 import { type JsonLine, readJsonLines } from '../support/lines.js'
 import { generatorOf } from '../workspace/open-generator.js'
-import { readStored } from './evidence.js'
+import { readAnswers, readStored, type Stored, stateOf } from './evidence.js'
 import { Judge } from './judge.js'
 import { Locator } from './locate.js'
+import { findArrivals } from './no-clause/arrivals.js'
+import { type NoClauseAnswer, readNoClauseAnswer, saveAnswers } from './no-clause/review.js'
+import { columnsOf } from './no-clause/terms.js'
 import { questionKeyOf } from './question-key.js'
-import { indexQuestions, saveVerified, type Verified, verifiedIdOf } from './store.js'
+import { indexQuestions, type Verified, verifiedIdOf } from './store.js'
 import { readSwitchedOff, refuseStruck } from './struck/refuse.js'
 import type { QaImportReport } from './types.js'
 import { type CitedAnswer, readCitedAnswer, requireSupport } from './verify.js'
@@ -30,8 +33,13 @@ export async function importVerified(
   let [done, added, unchanged] = [0, 0, 0]
 
   async function verify(record: Record<string, unknown>): Promise<Verified | undefined> {
+    const stated = statedIn(record)
+    if (stated.noClause !== undefined) {
+      const claim = await readNoClauseAnswer(context, stated)
+      return (await isNoClauseKnown(context, claim)) ? undefined : { ...claim, origin: 'import' }
+    }
     const claim = await workspace.catalog.read(async (db) => {
-      const read = await readCitedAnswer(db, locator, statedIn(record))
+      const read = await readCitedAnswer(db, locator, stated)
       if (await isKnown(db, tenant, read)) return undefined
       await refuseStruck(db, locator.texts, read, await readSwitchedOff(db, context, read.question))
       return read
@@ -58,7 +66,7 @@ export async function importVerified(
       const task = 'Checking answers'
       workspace.context.onProgress?.({ task, done: ++done, total: lines.length, unit: 'questions' })
     }
-    added += (await workspace.catalog.write(tenant, (db) => saveVerified(db, context, accepted)))
+    added += (await workspace.catalog.write(tenant, (db) => saveAnswers(db, context, accepted)))
       .length
     await workspace.dependencies.pause(0, signal)
   }
@@ -90,15 +98,46 @@ function fieldsOf(record: unknown): Record<string, unknown> {
 function statedIn(record: Record<string, unknown>) {
   const own = fieldsOf(record)
   const sources = [own, ...(Array.isArray(own.also) ? own.also.map(fieldsOf) : [])]
+  const noClause = own.noclause ?? undefined
+  const cited = sources.filter((one) => !noClause || one.document || one.quote || one.chunkid)
   return {
     question: own.q ?? own.question ?? own.질문,
     answer: own.a ?? own.answer ?? own.답변,
-    evidence: sources.map(({ document, connector, quote, chunkid, articlehash }) => ({
+    noClause: typeof noClause === 'object' ? termsIn(noClause) : noClause,
+    evidence: cited.map(({ document, connector, quote, chunkid, articlehash }) => ({
       ...{ document, connector, quote },
       chunkId: chunkid,
       articleHash: articlehash,
     })),
   }
+}
+
+function termsIn(record: object) {
+  const { reviewon, ...others } = fieldsOf(record)
+  return { ...others, reviewOn: reviewon }
+}
+
+/** As `isKnown`. The review date is left out, since a row without one gets a new one every day. */
+async function isNoClauseKnown(context: ReadContext, claim: NoClauseAnswer): Promise<boolean> {
+  const { answers, present } = await context.workspace.catalog.read((db) =>
+    readAnswers(db, context, ['question_key', [questionKeyOf(claim.question)]]),
+  )
+  const { author, readers } = columnsOf(claim.noClause)
+  const twins = answers.filter(
+    (one) => one.answer === claim.answer && one.author === author && one.readers === readers,
+  )
+  const twin = twins.find(({ standing }) => standing !== 'retired') ?? twins[0]
+  if (!twin) return false
+  const state = stateOf(present, twin)
+  if (state === 'live' && (await findArrivals(context, twin)).length === 0) return true
+  throw notRevived(twin, 'It awaits review.')
+}
+
+function notRevived({ id, standing }: Stored, whyOff: string): JeongbonError {
+  const hint = `If it is right, run \`jeongbon qa approve ${id}\`.`
+  return standing === 'retired'
+    ? new JeongbonError('QA_RETIRED', 'This answer was retired.', { hint })
+    : new JeongbonError('QA_SWITCHED_OFF', whyOff, { hint })
 }
 
 /** Whether it is live already. A row that was switched off or retired is refused, not revived. */
@@ -118,12 +157,6 @@ async function isKnown(db: Database, tenant: string, claim: CitedAnswer): Promis
         ),
     )
   if (!twin) return false
-  const hint = `If it is right, run \`jeongbon qa approve ${twin.id}\`.`
-  if (twin.standing === 'retired') {
-    throw new JeongbonError('QA_RETIRED', 'This answer was retired.', { hint })
-  }
-  if (twin.id === id) return true
-  throw new JeongbonError('QA_SWITCHED_OFF', 'Its clause has changed since it was verified.', {
-    hint,
-  })
+  if (twin.id === id && twin.standing !== 'retired') return true
+  throw notRevived(twin, 'Its clause has changed since it was verified.')
 }

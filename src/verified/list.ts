@@ -1,20 +1,36 @@
 import { readDocuments } from '../catalog/documents.js'
 import type { Database } from '../catalog/types.js'
 import type { ReadContext } from '../documents/read-context.js'
+import type { ServedChunk } from '../documents/visibility.js'
 import { hashOf } from '../identity/hash.js'
 import { checkCount, checkQuery } from '../search/query.js'
 import { keyBy } from '../support/collections.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
 import { isoTime } from '../support/time.js'
-import { type Present, readAnswers, type ServedArticle, type Stored, stateOf } from './evidence.js'
+import {
+  type Arrivals,
+  type Present,
+  readAnswers,
+  type ServedArticle,
+  type Stored,
+  stateOf,
+} from './evidence.js'
+import { readArrivals } from './no-clause/arrivals.js'
+import { termsOf } from './no-clause/terms.js'
 import { successorOf, Texts } from './texts.js'
-import type { QaEvidence, QaListOptions, QaPage, VerifiedAnswer } from './types.js'
+import type { QaArrival, QaEvidence, QaListOptions, QaPage, VerifiedAnswer } from './types.js'
 
 const PAGE_MAX = 1_000
 
-export async function listVerified(
+export async function listVerified(context: ReadContext, options: QaListOptions): Promise<QaPage> {
+  const arrivals = await readArrivals(context)
+  return context.workspace.catalog.read((db) => readPage(db, context, arrivals, options))
+}
+
+async function readPage(
   db: Database,
   context: ReadContext,
+  arrivals: Arrivals,
   { state, text = '', document, limit = 100, cursor }: QaListOptions,
 ): Promise<QaPage> {
   const counts = { live: 0, switched_off: 0, replaced: 0, retired: 0 }
@@ -28,7 +44,7 @@ export async function listVerified(
   const wording = checkQuery(text).toLowerCase()
   const lineages = document === undefined ? undefined : await lineagesNamed(db, context, document)
 
-  const { answers, present } = await readAnswers(db, context)
+  const { answers, present } = await readAnswers(db, context, undefined, arrivals)
   const matching = answers.filter(
     ({ question, answer, evidence }) =>
       `${question}\n${answer}`.toLowerCase().includes(wording) &&
@@ -38,7 +54,7 @@ export async function listVerified(
   const rest = matching.filter((one) => isAfter(one) && (!state || stateOf(present, one) === state))
   const last = rest.length > limit ? rest[limit - 1] : undefined
   return {
-    answers: await describe(db, context, present, rest.slice(0, limit)),
+    answers: await describe(db, context, present, rest.slice(0, limit), arrivals),
     counts,
     next: last ? `${last.verified_at}.${last.id}` : null,
   }
@@ -66,32 +82,48 @@ function after(cursor: string | undefined): (answer: Stored) => boolean {
     one.verified_at < Number(time) || (one.verified_at === Number(time) && one.id > id)
 }
 
-export async function findVerified(db: Database, context: ReadContext, id: string) {
-  const { answers, present } = await readAnswers(db, context, ['id', [checkQuery(id)]])
+export async function findVerified(
+  db: Database,
+  context: ReadContext,
+  id: string,
+  arrivals?: Arrivals,
+) {
+  const { answers, present } = await readAnswers(db, context, ['id', [checkQuery(id)]], arrivals)
   if (answers[0]) return { stored: answers[0], present }
   throw new JeongbonError('QA_NOT_FOUND', 'No verified answer has that id.', {
     hint: 'Use an id that `jeongbon qa list` shows.',
   })
 }
 
-export async function getVerified(
+export async function getVerified(context: ReadContext, id: string): Promise<VerifiedAnswer> {
+  const arrivals = await readArrivals(context, checkQuery(id))
+  return context.workspace.catalog.read((db) => readVerified(db, context, id, arrivals))
+}
+
+export async function readVerified(
   db: Database,
   context: ReadContext,
   id: string,
+  arrivals: Arrivals = new Map(),
 ): Promise<VerifiedAnswer> {
-  const { stored, present } = await findVerified(db, context, id)
-  return (await describe(db, context, present, [stored]))[0] as VerifiedAnswer
+  const { stored, present } = await findVerified(db, context, id, arrivals)
+  return (await describe(db, context, present, [stored], arrivals))[0] as VerifiedAnswer
 }
 
-export function evidenceVersionOf(places: readonly (ServedArticle | undefined)[]): string {
-  return hashOf(...places.map((place) => place?.article.hash ?? '')).slice(0, 16)
+export function evidenceVersionOf(
+  places: readonly (ServedArticle | undefined)[],
+  arrived: readonly ServedChunk[] = [],
+): string {
+  const sections = arrived.map(({ sectionHash }) => sectionHash).sort()
+  return hashOf(...places.map((place) => place?.article.hash ?? ''), ...sections).slice(0, 16)
 }
 
 async function describe(
   db: Database,
-  { tenant }: ReadContext,
+  { tenant, today }: ReadContext,
   present: Present,
   answers: readonly Stored[],
+  arrivals: Arrivals,
 ): Promise<VerifiedAnswer[]> {
   const texts = new Texts(tenant)
   const sourceKeys = answers.flatMap(({ evidence }) => evidence.map((row) => row.source_key))
@@ -121,12 +153,26 @@ async function describe(
       })
     }
     const { id, question, answer, groundedness, origin } = stored
+    const [terms, arrived = []] = [termsOf(stored), arrivals.get(id)]
     described.push({
       ...{ id, question, answer, state: stateOf(present, stored), groundedness, origin },
       verifiedAt: isoTime(stored.verified_at),
       evidence,
-      evidenceVersion: evidenceVersionOf(places),
+      noClause: terms
+        ? { ...terms, isDue: terms.reviewOn <= today, arrivals: arrived.map(describeArrival) }
+        : null,
+      evidenceVersion: evidenceVersionOf(places, arrived),
     })
   }
   return described
+}
+
+function describeArrival({
+  connector,
+  document,
+  headingPath,
+  chunkId,
+  text,
+}: ServedChunk): QaArrival {
+  return { connector, document, heading: headingPath.at(-1) ?? '', chunkId, text }
 }

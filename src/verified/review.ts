@@ -2,9 +2,12 @@ import type { Database } from '../catalog/types.js'
 import type { ReadContext } from '../documents/read-context.js'
 import { JeongbonError } from '../support/errors.js'
 import { readStored, type ServedArticle, type Stored, stateOf } from './evidence.js'
-import { evidenceVersionOf, findVerified, getVerified } from './list.js'
+import { evidenceVersionOf, findVerified, readVerified } from './list.js'
 import { type Located, Locator } from './locate.js'
-import { indexQuestions, saveVerified, setStatus } from './store.js'
+import { findArrivals } from './no-clause/arrivals.js'
+import { deleteNoClause, readNoClauseAnswer, saveAnswers } from './no-clause/review.js'
+import { termsOf } from './no-clause/terms.js'
+import { indexQuestions, setStatus, type Verified } from './store.js'
 import { readSwitchedOff, refuseStruck } from './struck/refuse.js'
 import { successorOf, type Texts } from './texts.js'
 import type { QaDraft, VerifiedAnswer } from './types.js'
@@ -22,22 +25,35 @@ const QUOTE_CHARACTERS_MAX = 200
 
 export type Changes = { readonly [Field in keyof QaDraft]?: QaDraft[Field] | undefined }
 
-export function addVerified(context: ReadContext, draft: QaDraft): Promise<VerifiedAnswer> {
+export async function addVerified(context: ReadContext, draft: QaDraft): Promise<VerifiedAnswer> {
+  if (draft?.noClause !== undefined) {
+    const claim = await readNoClauseAnswer(context, draft)
+    return review(context, (db) => save(db, context, claim))
+  }
   return review(context, async (db) => {
     const locator = new Locator(context)
-    const claim = await readCitedAnswer(db, locator, { ...draft })
+    const claim = await readCitedAnswer(db, locator, { evidence: [], ...draft })
     await refuseStruck(db, locator.texts, claim, await readSwitchedOff(db, context, claim.question))
     return approve(db, context, claim)
   })
 }
 
 /** Verifies an answer anew, with any changes, against what its evidence says now. */
-export function reviseVerified(
+export async function reviseVerified(
   context: ReadContext,
   id: string,
   changes: Changes,
   evidenceVersion: string | undefined,
 ): Promise<VerifiedAnswer> {
+  const earlier = await context.workspace.catalog.read((db) => findVerified(db, context, id))
+  const terms = termsOf(earlier.stored)
+  const question = checkText('question', changes.question ?? earlier.stored.question)
+  const answer = checkText('answer', changes.answer ?? earlier.stored.answer)
+  const arrived = terms && (await findArrivals(context, earlier.stored))
+  const hasNoClause = changes.noClause !== undefined || (terms && !changes.evidence)
+  const uncited =
+    hasNoClause && (await readNoClauseAnswer(context, { ...changes, question, answer }, terms))
+
   return review(context, async (db) => {
     const { stored, present } = await findVerified(db, context, id)
     const locator = new Locator(context)
@@ -45,24 +61,35 @@ export function reviseVerified(
     for (const row of stored.evidence) {
       places.push(await successorOf(db, present, locator.texts, row))
     }
-    if (evidenceVersion !== undefined && evidenceVersion !== evidenceVersionOf(places)) {
+    if (evidenceVersion !== undefined && evidenceVersion !== evidenceVersionOf(places, arrived)) {
       throw new JeongbonError('EVIDENCE_CHANGED', 'The evidence has changed since it was shown.', {
         hint: 'Read it again, then review the answer.',
       })
     }
-    const question = checkText('question', changes.question ?? stored.question)
-    const answer = checkText('answer', changes.answer ?? stored.answer)
-    const claim = changes.evidence
-      ? await readCitedAnswer(db, locator, { question, answer, evidence: changes.evidence })
-      : { question, answer, evidence: await carriedOver(db, locator.texts, stored, places) }
-
-    await refuseStruck(db, locator.texts, claim, [stored])
-    const newId = await approve(db, context, claim)
+    const approveCited = async () => {
+      const claim = changes.evidence
+        ? await readCitedAnswer(db, locator, { question, answer, evidence: changes.evidence })
+        : { question, answer, evidence: await carriedOver(db, locator.texts, stored, places) }
+      await refuseStruck(db, locator.texts, claim, [stored])
+      return approve(db, context, claim)
+    }
+    const newId = await (uncited ? save(db, context, uncited) : approveCited())
     const state = stateOf(present, stored)
     if (newId !== stored.id && state !== 'retired') {
-      await setStatus(db, context.tenant, [stored.id], state === 'live' ? 'retired' : 'replaced')
+      // Only an answer whose clause was amended can come back, with the old wording.
+      const standing = state === 'live' || terms ? 'retired' : 'replaced'
+      await setStatus(db, context.tenant, [stored.id], standing)
     }
     return newId
+  })
+}
+
+export function deleteVerified(context: ReadContext, id: string): Promise<VerifiedAnswer> {
+  const { workspace, tenant } = context
+  return workspace.catalog.write(tenant, async (db) => {
+    const deleted = await readVerified(db, context, id)
+    await deleteNoClause(db, tenant, (await findVerified(db, context, id)).stored)
+    return { ...deleted, state: 'retired' }
   })
 }
 
@@ -81,7 +108,7 @@ export function retireVerified(context: ReadContext, id: string): Promise<Verifi
     const ids = [stored, ...replaced].map((answer) => answer.id)
     await setStatus(db, tenant, ids, 'retired')
     await dropUnusedVectors(db, tenant, [stored.question_key])
-    return getVerified(db, context, id)
+    return readVerified(db, context, id)
   })
 }
 
@@ -91,15 +118,18 @@ async function review(
 ): Promise<VerifiedAnswer> {
   const { workspace, tenant } = context
   const verified = await workspace.catalog.write(tenant, async (db) =>
-    getVerified(db, context, await work(db)),
+    readVerified(db, context, await work(db)),
   )
   for (const { message } of await indexQuestions(context)) workspace.context.onNotice?.(message)
   return verified
 }
 
-async function approve(db: Database, context: ReadContext, claim: CitedAnswer): Promise<string> {
-  const groundedness = requireSupport(supportOf(claim))
-  const [id = ''] = await saveVerified(db, context, [{ ...claim, groundedness, origin: 'review' }])
+function approve(db: Database, context: ReadContext, claim: CitedAnswer): Promise<string> {
+  return save(db, context, { ...claim, groundedness: requireSupport(supportOf(claim)) })
+}
+
+async function save(db: Database, context: ReadContext, claim: Omit<Verified, 'origin'>) {
+  const [id = ''] = await saveAnswers(db, context, [{ ...claim, origin: 'review' }])
   return id
 }
 

@@ -7,6 +7,7 @@ import { groupBy, keyBy } from '../support/collections.js'
 import { type Fault, faultOf, JeongbonError } from '../support/errors.js'
 import { readGenerations } from '../workspace/generations.js'
 import { readAnswers, type Stored, stateOf } from './evidence.js'
+import { columnsOf } from './no-clause/terms.js'
 import { questionKeyOf } from './question-key.js'
 import { embedQuestions, renewGate } from './vectors.js'
 import type { CitedAnswer } from './verify.js'
@@ -18,14 +19,16 @@ export interface Verified extends CitedAnswer {
   readonly origin: VerifiedAnswerRow['origin']
 }
 
-export function verifiedIdOf({ question, answer, evidence }: CitedAnswer): string {
+export function verifiedIdOf({ question, answer, evidence, noClause }: CitedAnswer): string {
   const articles = evidence.map(({ lineage, article }) => lineage + article.hash).sort()
-  return hashOf(questionKeyOf(question), answer, ...articles).slice(0, ID_CHARACTERS)
+  const basis = noClause ? [JSON.stringify(columnsOf(noClause))] : articles
+  return hashOf(questionKeyOf(question), answer, ...basis).slice(0, ID_CHARACTERS)
 }
 
 /**
  * Stores answers as approved, and returns the ids of those stored. Each takes over from earlier
  * answers to its question from the same article, or from a wording of its document that is gone.
+ * One with no clause takes over from those with no clause and the same readers.
  */
 export async function saveVerified(
   db: Database,
@@ -52,6 +55,9 @@ export async function saveVerified(
     const earlier = rivals.get(entry.question_key) ?? []
     const [own, lineages] = [articlesOf(entry), entry.evidence.map(({ lineage }) => lineage)]
     for (const rival of earlier) {
+      if (entry.readers !== null && rival.readers === entry.readers) {
+        changed.set(rival.id, { ...rival, standing: 'retired' })
+      }
       const isRival = off.has(rival)
         ? rival.evidence.some(({ lineage }) => lineages.includes(lineage))
         : articlesOf(rival).some((article) => own.includes(article))
@@ -61,7 +67,7 @@ export async function saveVerified(
     changed.set(entry.id, entry)
     rivals.set(entry.question_key, [...earlier, entry])
   }
-  const rows = Array.from(changed.values(), ({ evidence: _, ...row }) => row)
+  const rows = Array.from(changed.values(), ({ evidence: _, isOffered: __, ...row }) => row)
   await upsert(db, 'verified_answers', ['tenant', 'id'], rows)
   const evidence = entries.flatMap((entry) => entry.evidence)
   await insertMissing(db, 'evidence', evidence)
@@ -119,6 +125,7 @@ function storedOf(verified: Verified, tenant: string, verified_at: number): Stor
     ...{ tenant, id, question, answer, groundedness, origin, verified_at },
     question_key: questionKeyOf(question),
     standing: 'approved',
+    ...columnsOf(verified.noClause),
     evidence: verified.evidence.map(({ lineage, document, article, ...cited }, ordinal) => ({
       ...{ tenant, verified_id: id, ordinal, lineage },
       article_hash: article.hash,

@@ -1,6 +1,8 @@
 import type { Database } from '../catalog/types.js'
 import { articleHashesOf } from '../documents/articles.js'
+import type { ReadContext } from '../documents/read-context.js'
 import { sha256 } from '../identity/hash.js'
+import { JeongbonError } from '../support/errors.js'
 import type { Foreseen } from '../sync/dry-run.js'
 import type { SwitchedOff } from '../sync/report.js'
 import type { Workspace } from '../workspace/workspace.js'
@@ -14,11 +16,13 @@ import {
   type Stored,
   stateOf,
 } from './evidence.js'
+import { findArrivals } from './no-clause/arrivals.js'
 
 /** Tells which of the answers that are live now a sync switches off, or a dry run would. */
 export async function watchLiveAnswers(workspace: Workspace, tenant: string) {
   const { catalog } = workspace
   const context = await operatorContext(workspace, tenant)
+  const startedAt = Math.round(workspace.now())
   const { answers, present } = await catalog.read((db) => readAnswers(db, context))
   const live = answers.filter((answer) => stateOf(present, answer) === 'live')
   const cited = new Set([...present.values()].flat().map(({ document }) => document.sourceKey))
@@ -55,9 +59,44 @@ export async function watchLiveAnswers(workspace: Workspace, tenant: string) {
       const later = await operatorContext(workspace, tenant)
       if (later.epoch === context.epoch) return []
       const now = await catalog.read((db) => readPresent(db, later, lineagesOf(live)))
-      return lost((row) => !placeOf(now, row))
+      return [...lost((row) => !placeOf(now, row)), ...(await overtaken(later, live, startedAt))]
     },
   }
+}
+
+/** The answers with no clause on whose subject a revision has arrived since then. */
+async function overtaken(context: ReadContext, answers: readonly Stored[], since: number) {
+  const found: SwitchedOff[] = []
+  for (const { id, question } of answers.filter(({ author }) => author !== null)) {
+    // A search that fails must not fail the sync. `qa list` looks again.
+    const arrivals = await findArrivals(context, { id, question }).catch((error: unknown) => {
+      if (error instanceof JeongbonError) return []
+      throw error
+    })
+    if (arrivals.length === 0) continue
+    const recent = await context.workspace.catalog.read((db) =>
+      db
+        .selectFrom('revisions')
+        .select('id')
+        .where('tenant', '=', context.tenant)
+        .where(
+          'id',
+          'in',
+          arrivals.map(({ revisionId }) => revisionId),
+        )
+        .where('created_at', '>=', since)
+        .executeTakeFirst(),
+    )
+    const first = arrivals.find(({ revisionId }) => revisionId === recent?.id)
+    if (first)
+      found.push({
+        id,
+        question,
+        document: first.document,
+        heading: first.headingPath.at(-1) ?? '',
+      })
+  }
+  return found
 }
 
 async function revisionsWithText(db: Database, tenant: string, textHashes: readonly string[]) {

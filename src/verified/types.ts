@@ -2,7 +2,8 @@ import type { Fault } from '../support/errors.js'
 
 /**
  * `switched_off`: its evidence changed, and it awaits review. `replaced`: its evidence changed, and
- * a newer answer took its place. Both are `live` again if the old wording returns.
+ * a newer answer took its place. Both are `live` again if the old wording returns. An answer with
+ * no clause is `switched_off` from its review date, or once a document on its subject arrives.
  */
 export type QaState = 'live' | 'switched_off' | 'replaced' | 'retired'
 
@@ -21,6 +22,25 @@ export interface QaEvidence {
   readonly after: string | null
 }
 
+/** What an answer with no clause has in place of evidence. */
+export interface NoClauseTerms {
+  /** Shown to everyone who gets the answer. */
+  readonly author: string
+  /** Principals, of which a reader needs one. */
+  readonly readers: readonly string[] | 'everyone'
+  /** From this day on it is not given, and awaits review. */
+  readonly reviewOn: string
+}
+
+/** A section on the subject of an answer with no clause, which came after its approval. */
+export interface QaArrival {
+  readonly connector: string
+  readonly document: string
+  readonly heading: string
+  readonly chunkId: string
+  readonly text: string
+}
+
 export interface VerifiedAnswer {
   /** Of the question, the answer and the evidence, so a change to any of them gives a new id. */
   readonly id: string
@@ -32,7 +52,11 @@ export interface VerifiedAnswer {
   readonly origin: 'import' | 'bake' | 'review'
   readonly verifiedAt: string
   readonly evidence: readonly QaEvidence[]
-  /** Stands for the `after` texts. Pass it on review, to be sure that they are still current. */
+  /** Null where it has evidence. `isDue`: its review date has come. */
+  readonly noClause:
+    | (NoClauseTerms & { readonly isDue: boolean; readonly arrivals: readonly QaArrival[] })
+    | null
+  /** Stands for the `after` texts and the arrivals. Pass it on review, to be sure that they are still current. */
   readonly evidenceVersion: string
 }
 
@@ -70,7 +94,14 @@ export interface QaSource {
 export interface QaDraft {
   readonly question: string
   readonly answer: string
-  readonly evidence: readonly QaSource[]
+  readonly evidence?: readonly QaSource[] | undefined
+  /**
+   * In place of evidence, for a question that no document covers. A new answer needs its author and
+   * its readers. The review date is in 180 days by default.
+   */
+  readonly noClause?:
+    | { readonly [Field in keyof NoClauseTerms]?: NoClauseTerms[Field] | undefined }
+    | undefined
 }
 
 export interface QaImportReport {

@@ -5,6 +5,7 @@ import { canonicalText } from '../identity/canonical-text.js'
 import { keyBy } from '../support/collections.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
 import type { Located, Locator, Reference } from './locate.js'
+import type { NoClauseTerms } from './types.js'
 
 const EVIDENCE_MAX = 8
 const CHARACTERS_MAX = { question: 1_000, answer: 10_000, quote: 20_000, document: 4_000 }
@@ -14,11 +15,13 @@ export interface CitedAnswer {
   readonly question: string
   readonly answer: string
   readonly evidence: readonly Located[]
+  /** Where there is no evidence. */
+  readonly noClause?: NoClauseTerms
 }
 
 export function invalid(message: string): UsageError {
   return new UsageError('QA_INVALID', message, {
-    hint: 'Give a question, an answer, and either a document with a quote from it or a chunk id.',
+    hint: 'Give a question, an answer, and a document with a quote from it, a chunk id, or an author and readers.',
   })
 }
 

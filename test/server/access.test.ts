@@ -58,6 +58,7 @@ function attempts({ chunkId, answerId, verifiedId, keyId, generation }) {
     getVerified: [`/v1/qa/${verifiedId}`],
     addVerified: ['/v1/qa', draft],
     approveVerified: [`/v1/qa/${verifiedId}/approve`, {}],
+    deleteVerified: [`/v1/qa/${verifiedId}`],
     retireVerified: [`/v1/qa/${verifiedId}/retire`, {}],
     feedback: [`/v1/answers/${answerId}/feedback`, { helpful: true }],
     answerStatistics: ['/v1/reports/answers'],

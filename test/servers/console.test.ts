@@ -128,6 +128,46 @@ test('ask, open the citation, amend, review, approve, revoke', async () => {
   expect(await employee.evaluate(() => sessionStorage.length + localStorage.length)).toBe(0)
 })
 
+test('an owner answers what no document covers, until a document on it arrives', async () => {
+  const { site, url, admin, kim } = await company()
+  const question = '주차 등록은 어디서 하나요?'
+  const owner = await visit(`${url}/#/review`, { key: admin.key })
+  await press(owner, 'Add an answer')
+  await owner.getByLabel(/No document covers this/).check()
+  await owner.getByRole('textbox', { name: 'Question' }).fill(question)
+  await owner.getByRole('textbox', { name: 'Answer' }).fill('1층 안내 데스크에서 합니다.')
+  await owner.getByLabel('Author').fill('총무팀 박지훈')
+  await owner.getByRole('textbox', { name: /People and groups/ }).fill('kim, lee')
+  await owner.getByLabel('Review date').fill('2001-01-01')
+  await press(owner, 'Save and approve')
+  await expectText(owner.getByRole('alert')).toContain('after today')
+  await owner.getByLabel('Review date').fill('2999-01-01')
+  await press(owner, 'Save and approve')
+  await follow(owner, /^Live/)
+  await expectText(owner.getByRole('article')).toMatch(
+    /No clause.*By 총무팀 박지훈 · for kim, lee/s,
+  )
+
+  const employee = await visit(url, { key: kim.key })
+  const given = /From an owner.*안내 데스크.*근거 조항이 없는.*총무팀 박지훈.*2999-01-01/s
+  await expectText(await ask(employee, question)).toMatch(given)
+
+  const parking = '---\nreaders: [hr]\n---\n# 주차 지침\n\n주차 등록은 총무 포털에서 한다.'
+  site.write({ 'parking.md': parking })
+  await site.sync()
+  await expectText(await ask(employee, question)).toMatch(given)
+  await follow(owner, /^To review/)
+  await expectText(owner.getByRole('article')).toMatch(/has arrived.*parking\.md.*총무 포털/s)
+  await press(owner, 'Approve')
+  await expectText(owner.getByRole('main')).toContain('Nothing to review')
+
+  await follow(owner, /^Live/)
+  await confirm(owner, 'Retire')
+  await follow(owner, /^Retired/)
+  await confirm(owner, 'Delete')
+  await expectText(owner.getByRole('main')).toContain('No answer matches')
+})
+
 test('an answer that an amendment left true is approved as it is, and later retired', async () => {
   const { site, url, admin, kim, verify } = await company()
   const kind = async () => (await kim.post('/v1/ask', { question: QUESTION })).json.kind

@@ -40,11 +40,25 @@ export function describeBake(report: BakeReport): string {
 }
 
 export function describeVerified(verified: VerifiedAnswer): string {
-  const { id, state, groundedness, question, answer, evidence } = verified
+  const { id, state, groundedness, question, answer, evidence, noClause } = verified
+  const basis = noClause ? describeNoClause(noClause) : evidence.map(describeEvidence)
+  const support = noClause ? 'no clause' : `groundedness ${groundedness.toFixed(2)}`
   return [
-    `${id}  ${state.replace('_', ' ')}, groundedness ${groundedness.toFixed(2)}`,
-    indent([`Q: ${question}`, `A: ${answer}`, ...evidence.map(describeEvidence)].join('\n'), 2),
+    `${id}  ${state.replace('_', ' ')}, ${support}`,
+    indent([`Q: ${question}`, `A: ${answer}`, ...basis].join('\n'), 2),
   ].join('\n')
+}
+
+function describeNoClause(noClause: NonNullable<VerifiedAnswer['noClause']>): string[] {
+  const { author, readers, reviewOn, isDue, arrivals } = noClause
+  const audience = readers === 'everyone' ? readers : readers.join(' or ')
+  return [
+    `By ${author}, for ${audience}. ${isDue ? 'Due for review since' : 'To be reviewed on'} ${reviewOn}.`,
+    ...arrivals.map(({ document, heading, text }) => {
+      const place = [document, heading].filter(Boolean).join(' › ')
+      return `New on its subject, ${place}:\n${indent(text, 2)}`
+    }),
+  ]
 }
 
 function describeEvidence({ document, heading, change, before, after, quote }: QaEvidence): string {

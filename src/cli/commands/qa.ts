@@ -1,4 +1,4 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import type { Qa } from '../../library/qa.js'
 import { UsageError } from '../../support/errors.js'
 import type { BakeOptions, QaListOptions, QaSource, VerifiedAnswer } from '../../verified/types.js'
@@ -10,6 +10,10 @@ import { describeBake, describeImport, describePage, describeVerified } from './
 interface DraftFlags extends QaSource {
   readonly question?: string
   readonly answer?: string
+  readonly author?: string
+  readonly readers?: string
+  readonly everyone?: boolean
+  readonly reviewOn?: string
 }
 
 export function addQa(program: Command, cli: Invocation): void {
@@ -20,6 +24,7 @@ export function addQa(program: Command, cli: Invocation): void {
     'qa import faq.jsonl',
     'qa list --state switched_off',
     'qa edit 3f9c0a1b2c3d4e5f6a7b --answer "연차휴가는 18일입니다."',
+    'qa add --question "주차 등록은 어디서 하나요?" --answer "1층 안내 데스크입니다." --author 총무팀 --everyone',
     'qa bake --budget 200',
     'qa calibrate pairs.tsv',
   ])
@@ -83,8 +88,10 @@ function addReviewCommands(qa: Command, cli: Invocation, open: () => Promise<Qa>
     })
 
   withDraft(qa.command('add').description('Verify one new answer.')).action(
-    async ({ question = '', answer = '', ...source }: DraftFlags) =>
-      show(await (await open()).add({ question, answer, evidence: [source] }, cli.operator)),
+    async (flags: DraftFlags) => {
+      const { question = '', answer = '', ...basis } = changesOf(flags)
+      await show(await (await open()).add({ question, answer, ...basis }, cli.operator))
+    },
   )
 
   withDraft(qa.command('edit').description('Change an answer, and verify it again.'))
@@ -92,12 +99,10 @@ function addReviewCommands(qa: Command, cli: Invocation, open: () => Promise<Qa>
     .action(async (id: string, flags: DraftFlags) => {
       if (Object.keys(flags).length === 0) {
         throw new UsageError('USAGE', 'There is nothing to change.', {
-          hint: 'Give --question, --answer, or --document with --quote.',
+          hint: 'Give --question, --answer, --document with --quote, or --review-on.',
         })
       }
-      const { question, answer, ...source } = flags
-      const evidence = Object.keys(source).length > 0 ? [source] : undefined
-      await show(await (await open()).edit(id, { question, answer, evidence }, cli.operator))
+      await show(await (await open()).edit(id, changesOf(flags), cli.operator))
     })
 
   qa.command('approve')
@@ -109,6 +114,27 @@ function addReviewCommands(qa: Command, cli: Invocation, open: () => Promise<Qa>
     .description('Stop giving an answer.')
     .argument('<id>')
     .action(async (id: string) => show(await (await open()).retire(id, cli.operator)))
+
+  qa.command('delete')
+    .description('Delete an answer with no clause, and the logged answers that gave it.')
+    .argument('<id>')
+    .action(async (id: string) => {
+      const deleted = await (await open()).delete(id, cli.operator)
+      await cli.print(deleted, () => `Deleted ${deleted.id}: ${deleted.question}`)
+    })
+}
+
+function changesOf(flags: DraftFlags) {
+  const { question, answer, author, readers, everyone, reviewOn, ...source } = flags
+  const hasNoClause = [author, readers, everyone, reviewOn].some((flag) => flag !== undefined)
+  const named = readers?.split(',')
+  return {
+    ...{ question, answer },
+    evidence: Object.keys(source).length > 0 ? [source] : undefined,
+    noClause: hasNoClause
+      ? { author, readers: everyone ? ('everyone' as const) : named, reviewOn }
+      : undefined,
+  }
 }
 
 function withDraft(command: Command): Command {
@@ -119,4 +145,8 @@ function withDraft(command: Command): Command {
     .option('--connector <name>', 'its connector, if two have that document')
     .option('--quote <words>', 'words of the clause that says so')
     .option('--chunk-id <id>', 'a chunk of that clause, instead of a document and a quote')
+    .option('--author <name>', 'where no document says so: who answers for it')
+    .option('--readers <names>', 'with --author: who may get it, separated by commas')
+    .addOption(new Option('--everyone', 'with --author: anyone may get it').conflicts('readers'))
+    .option('--review-on <day>', 'with --author: when it stops for review (default: in 180 days)')
 }

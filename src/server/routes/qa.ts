@@ -4,6 +4,12 @@ import { line, next, pageFields, query, time } from '../schemas/values.js'
 
 const state = z.enum(['live', 'switched_off', 'replaced', 'retired'])
 
+const noClauseTerms = {
+  author: line,
+  readers: z.union([z.literal('everyone'), z.array(line)]),
+  reviewOn: line.describe('A day. From then on it awaits review.'),
+}
+
 const verifiedSchema = z
   .object({
     id: z.string(),
@@ -25,6 +31,23 @@ const verifiedSchema = z
         after: z.string().nullable(),
       }),
     ),
+    noClause: z
+      .object({
+        ...noClauseTerms,
+        isDue: z.boolean(),
+        arrivals: z
+          .array(
+            z.object({
+              connector: z.string(),
+              document: z.string(),
+              heading: z.string(),
+              chunkId: z.string(),
+              text: z.string(),
+            }),
+          )
+          .describe('Sections on its subject that came after its approval.'),
+      })
+      .nullable(),
     evidenceVersion: z.string(),
   })
   .meta({ id: 'VerifiedAnswer' })
@@ -41,7 +64,13 @@ const draft = z.strictObject({
         chunkId: line.optional(),
       }),
     )
+    .optional()
     .describe('Each is a chunkId, or a document with words of it.'),
+  noClause: z
+    .strictObject(noClauseTerms)
+    .partial()
+    .optional()
+    .describe('In place of evidence. A new answer needs its author and its readers.'),
 })
 
 const byId = z.strictObject({ id: line })
@@ -66,7 +95,7 @@ export const QA_ROUTES = [
     id: 'addVerified',
     method: 'POST',
     path: '/v1/qa',
-    summary: 'Add a verified answer, which its evidence must bear out',
+    summary: 'Add a verified answer, which its evidence must bear out, or one with no clause',
     access: 'admin',
     input: draft,
     reply: verifiedSchema,
@@ -105,5 +134,15 @@ export const QA_ROUTES = [
     input: byId,
     reply: verifiedSchema,
     handle: ({ id }, { jeongbon, asOperator }) => jeongbon.qa.retire(id, asOperator),
+  }),
+  route({
+    id: 'deleteVerified',
+    method: 'DELETE',
+    path: '/v1/qa/{id}',
+    summary: 'Delete an answer with no clause, and the logged answers that gave it',
+    access: 'admin',
+    input: byId,
+    reply: verifiedSchema,
+    handle: ({ id }, { jeongbon, asOperator }) => jeongbon.qa.delete(id, asOperator),
   }),
 ]

@@ -82,6 +82,16 @@ export const answerSchema = z
     path: answerPath,
     similarity: z.number().nullable(),
     verifiedId: z.string().nullable(),
+    verified: z
+      .object({
+        question: z.string(),
+        author: z.string().nullable(),
+        reviewOn: z.string().nullable(),
+      })
+      .nullable()
+      .describe(
+        'The question that a verified answer was written for. With an author, it has no clause.',
+      ),
     evidence: z
       .object({
         signal: z.enum(['confidence', 'cosine', 'coverage']),

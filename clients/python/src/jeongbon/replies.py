@@ -53,6 +53,12 @@ class Fact(TypedDict):
     end: int
 
 
+class Verified(TypedDict):
+    question: str
+    author: str | None
+    reviewOn: str | None
+
+
 class Answer(TypedDict):
     id: str
     corrected: NotRequired[str]
@@ -61,6 +67,7 @@ class Answer(TypedDict):
     kind: Literal["verified", "generated", "quoted", "none"]
     reason: str | None
     path: Literal["cache_exact", "gate_instant", "gate_hint", "gate_rag"]
+    verified: Verified | None
     owner: str | None
     citations: list[Citation]
     facts: list[Fact]

@@ -1,0 +1,51 @@
+import { type Consultation, consultGate, type Match, NO_MATCH } from '../verified/gate/consult.js'
+import { findArrivals } from '../verified/no-clause/arrivals.js'
+import { questionKeyOf } from '../verified/question-key.js'
+import type { PendingAnswer } from './draft.js'
+import { answerFromMatch, dependOnMatch } from './instant.js'
+import type { Question } from './question.js'
+
+export interface Gated extends Consultation {
+  /** Whether a verified answer was given. If not, `match` is a hint for search and the model. */
+  readonly isAnswered: boolean
+}
+
+/** Gives the verified answer to the question, or to a rewording of it, if there is one. */
+export async function answerIfVerified(draft: PendingAnswer, question: Question): Promise<Gated> {
+  const { context } = draft
+  const unanswered = { ...NO_MATCH, isAnswered: false }
+  // Verified answers speak of the present only.
+  if (context.asOf !== null || question.own === '') return unanswered
+  const gate = await consultGate(context, question.own)
+  const { match, vector } = gate
+  if (!match) return { ...gate, isAnswered: false }
+
+  // "그럼 병가는요?" asks what the question before it asked, which the gate has not seen.
+  const isFragment = question.isDependent && !question.own.trim().includes(' ')
+  if (isFragment && match.question_key !== questionKeyOf(question.own))
+    return { ...unanswered, vector }
+
+  const isAnswered = gate.path === 'gate_instant'
+  if (match.author !== null) {
+    // It stops on its review date, which no commit marks, so it must not be cached.
+    draft.isProvisional = true
+    // It has no clause to lead search to, and must not reach a model as if it were evidence.
+    const isGiven = isAnswered && (await findArrivals(context, match)).length === 0
+    if (!isGiven) return { ...unanswered, vector }
+  }
+  dependOnMatch(draft, match)
+  if (isAnswered) await answerFromMatch(draft, match, notesOn(match, gate, question))
+  return { ...gate, isAnswered }
+}
+
+function notesOn(match: Match, { path }: Consultation, { text }: Question): string[] {
+  const isKorean = /\p{Script=Hangul}/u.test(text)
+  const { question, author, review_on } = match
+  const writtenFor = isKorean
+    ? `“${question}”에 대해 작성된 답변입니다.`
+    : `This answer was written for the question “${question}”`
+  const noClause = isKorean
+    ? `근거 조항이 없는 담당자 답변입니다. (작성: ${author}, 재검토일: ${review_on})`
+    : `No clause says this. It is an answer by ${author}, to be reviewed on ${review_on}.`
+  return [...(path === 'gate_hint' ? [writtenFor] : []), ...(author === null ? [] : [noClause])]
+}
