@@ -1,10 +1,12 @@
 import { foldTyping, normaliseQuestion } from '../../analysis/normalise.js'
 import { disagreement, type Setting } from './agreement.js'
 import { readEnglish } from './english.js'
-import { readKorean } from './korean.js'
-import { asksAnotherPart } from './korean-roles.js'
+import { readKorean } from './korean/read.js'
+import { isRestatement } from './korean/restatement.js'
+import { asksAnotherPart } from './korean/roles.js'
+import { doubt } from './links.js'
 import { rearrangement } from './order.js'
-import { type Match, type Question, type Reading, type Term, VERB_MARK } from './terms.js'
+import type { Match, Question, Reading, Term } from './terms.js'
 
 /** Raise it whenever `objection` changes its verdicts. */
 export const GUARD_VERSION = 'guard/4'
@@ -23,7 +25,12 @@ export function objection(asked: string, verified: string): string | undefined {
     return `A question is over ${QUESTION_CHARACTERS_MAX} characters, too long to compare.`
   }
   if (!HANGUL.test(left + right)) return compare(readEnglish(left), readEnglish(right))
-  return unspaced(left) === unspaced(right) ? undefined : compare(...readKorean(left, right))
+  if (unspaced(left) === unspaced(right)) return undefined
+  const [own, other] = readKorean(left, right)
+  const reason = compare(own, other)
+  return reason && nameAlike(own.parties, other.parties) && isRestatement(own, other)
+    ? undefined
+    : reason
 }
 
 function unspaced(text: string): string {
@@ -104,11 +111,6 @@ function counterpart(
     if (best) return { at, readings: best }
   }
   return reason
-}
-
-/** The shortest stem explains most. Of two as short, a verb's is likelier than a noun's. */
-function doubt({ stem, role }: Reading, other: Reading): number {
-  return stem.length - (stem.endsWith(VERB_MARK) ? 1.5 : 0) + (role === other.role ? 0 : 0.25)
 }
 
 function askAlike(left: Question, right: Question, setting: Setting): boolean {

@@ -1,4 +1,4 @@
-import { changesPart } from './korean-roles.js'
+import { changesPart } from './korean/roles.js'
 import { type Match, type Placed, VERB_MARK } from './terms.js'
 
 const SIDES = [0, 1] as const
@@ -20,7 +20,7 @@ export function rearrangement(matches: readonly Match[], isChoice: boolean): str
 }
 
 /** Alternatives shed their particles when they are listed (팀장과 파트장 중), but keep their part. */
-function swapsActor(match: Match, matches: readonly Match[]): boolean {
+export function swapsActor(match: Match, matches: readonly Match[]): boolean {
   const isMarked = ({ role = '' }: Placed) => /^(?:subject|topic|object)$/.test(role)
   return match.sides.every(isMarked) && changesPart(match, matches)
 }
@@ -54,7 +54,7 @@ function mayBeLongerNoun(match: Match, matches: readonly Match[]): boolean {
 }
 
 /** 와 may move within a list, or stand for 에 (메일과 연동, 메일에 연동), but not come or go. */
-function listAlike(matches: readonly Match[]): boolean {
+export function listAlike(matches: readonly Match[]): boolean {
   const lists = matches.filter(({ sides }) => sides.every(({ role }) => role !== 'at'))
   const count = (side: Side) => lists.filter(({ sides }) => sides[side].role === 'and').length
   return count(0) === count(1)
@@ -133,7 +133,7 @@ function isCompound(head: Match, qualifier: Match): boolean {
 }
 
 /** Alternatives may change places, but only whole: 연차 3일과 병가 5일 is not 연차 5일과 병가 3일. */
-function crossed(matches: readonly Match[]): Match[] | undefined {
+export function crossed(matches: readonly Match[]): Match[] | undefined {
   const qualified = (match: Match, side: Side) => {
     const { role = 'of', link } = match.sides[side]
     const next = matches.find((other) => at(other, side) === at(match, side) + 1)

@@ -2,7 +2,7 @@
 // On a person or a body, the particle is all that says who acts on whom: 파트장을 징계하다 is not
 // 파트장은 징계하다. There is no dictionary, so a word counts as a person by its last syllable, or
 // because the verb takes people. A thing that is mistaken for one only costs an instant answer.
-import { type Match, type Placed, VERB_MARK } from './terms.js'
+import { type Match, type Placed, type Reading, VERB_MARK } from '../terms.js'
 
 /** The syllables that make nouns for people, ranks and bodies: 팀장, 직원, 담당자, 인사팀, 거래처. */
 const PERSON_SUFFIX = /.[장원자인사관팀부실직생객주님족처체회단국청조급임석]$/
@@ -20,7 +20,7 @@ const NOT_PERSON =
 const TAKES_PEOPLE =
   /^(?:징계|해고|해임|임명|선임|지명|평가|고소|고발|신고|제보|추천|채용|고용|선발|면접|면담|감독|감시|지도|교육|파견|조사|배치|초대|호출|소개|대리|대신|처벌|문책|포상|보호|차별|폭행|괴롭히|자르|뽑|부르|만나|돕|가르치)-?$/
 
-function isPerson({ stem }: Placed): boolean {
+export function isPerson({ stem }: Reading): boolean {
   return (PERSON_SUFFIX.test(stem) || PERSON_WORD.test(stem)) && !NOT_PERSON.test(stem)
 }
 

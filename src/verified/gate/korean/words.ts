@@ -1,6 +1,6 @@
-import type { Suffix } from './korean-suffixes.js'
-import { auxiliariesOf, endingsOf, lightVerbsOf, particlesOf } from './korean-suffixes.js'
-import { type Grammar, type Reading, VERB_MARK } from './terms.js'
+import { type Grammar, type Reading, VERB_MARK } from '../terms.js'
+import type { Suffix } from './suffixes.js'
+import { auxiliariesOf, endingsOf, lightVerbsOf, particlesOf } from './suffixes.js'
 
 const CACHED_WORDS_MAX = 20_000
 /** A longer run of letters is compared as it stands. */
@@ -10,7 +10,7 @@ const nfc = (text: string) => text.normalize('NFC')
 
 /** Verbs so common that a short ending is enough to know them by. */
 const COMMON_VERBS = new Set(
-  '없 받 쓰 내 가 오 주 보내 크 길 많 적 좋 나오 걸리 생기 남 쉬 켜 끄 타 나가 들어가 넘어가 아프 바꾸 지우 읽 찾 빌리 옮기 늦 넘 끝나 다니 올리'.split(
+  '없 받 쓰 내 가 오 주 보내 크 길 많 적 좋 나오 걸리 생기 남 쉬 켜 끄 타 나가 들어가 넘어가 아프 바꾸 지우 읽 찾 빌리 옮기 늦 넘 높 낮 작 짧 싸 비싸 빠르 이르 덥 춥 맑 밝 어둡 낫 괜찮 보 듣 먹 살 사 만나 떠나 열 닫 알 들 맞 끝나 다니 올리'.split(
     ' ',
   ),
 )

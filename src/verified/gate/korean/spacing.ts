@@ -1,14 +1,14 @@
-import { withSynonyms } from './korean-wording.js'
-import { readingsOf, WORD_LENGTH_MAX } from './korean-words.js'
-import { type Term, VERB_MARK } from './terms.js'
-import { NUMBER } from './tokens.js'
+import { type Term, VERB_MARK } from '../terms.js'
+import { NUMBER } from '../tokens.js'
+import { withSynonyms } from './wording.js'
+import { readingsOf, WORD_LENGTH_MAX } from './words.js'
 
 const JOINED_WORDS_MAX = 5
 const SPLIT_ROUNDS = 2
 
 /** The words that an auxiliary, a particle or an ending can begin with when it is spaced off. */
 const DEPENDENT =
-  /^(?:수|있|없|하|해|합|한|할|했|되|돼|됩|될|된|괜찮|않|아니|못|싶|것|거|게|건|걸|때|땐|시|경우|위해|여부|예정|부터|까지|보다|마다|에|으로|[은는을를]$)/
+  /^(?:수|있|없|하|해|합|한|할|했|되|돼|됩|될|된|괜찮|않|아니|못|싶|것|거|게|건|걸|겁|꺼|같|편이|계[시신세십]|때|땐|시|경우|위해|여부|예정|부터|까지|보다|마다|에|으로|[은는을를]$)/
 
 /** Joins what is one word to the grammar, however it was spaced: 쓸 수 있나요, 퇴사 시. */
 export function joinWords(tokens: readonly string[]): Term[] {

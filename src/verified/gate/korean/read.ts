@@ -1,7 +1,7 @@
-import { joinWords, splitAlike } from './korean-spacing.js'
-import { inPlainWording, partiesIn } from './korean-wording.js'
-import { type Grammar, plainTerm, type Question, type Reading, type Term } from './terms.js'
-import { tokensOf } from './tokens.js'
+import { type Grammar, plainTerm, type Question, type Reading, type Term } from '../terms.js'
+import { tokensOf } from '../tokens.js'
+import { joinWords, splitAlike } from './spacing.js'
+import { inPlainWording, partiesIn } from './wording.js'
 
 const QUESTION_WORDS = new Map(
   Object.entries({
@@ -20,12 +20,16 @@ const IMPLIED: readonly (readonly [RegExp, string])[] = [
   [/(?:한도|금액|비용|요금|가격|단가|[율률량]|상한|하한|기간|온도|기온|습도|일수|횟수)$/, 'amount'],
   [/(?:기한|날짜|일자|시기|시점|일정|기간|시간|..[일날])$/, 'when'],
   [/(?:담당자|책임자|대상자?|권자|사람)$/, 'who'],
+  [/^법$/, 'how'],
   [/(?:위치|장소|주소)$/, 'where'],
 ]
 
 const LISTS_ALTERNATIVES =
-  /[가-힣](?:[와과랑]|하고) [^?]{1,30}?중(?:에서?|에는)?(?![가-힣])| 아니면 /
-const CHOICE_WORDS = /^(?:중(?:에서?|에는)?|아니면|둘|더|(?:쪽|곳|것)[은이을]?)$/
+  /[가-힣](?:[와과랑]|하고) [^?]{1,30}?(?:중|가운데|둘 ?중)(?:에서?|에는|에서는|에선)?(?![가-힣])| 아니면 |[가-힣]{2}이?랑 [^?]{1,20}?[가-힣]랑 (?:뭐|무엇|누구|어디|언제|어느)[가-힣]* 더 |[와과랑] [^?]{1,20}? 비교/
+/** 서울이 많아, 부산이 많아? 차야 버스야? */
+const REPEATS_ENDING =
+  /^(?!.*(?:뭐|무엇|몇|얼마|왜))(?:.*?([가-힣][아어야니까래요냐나지가돼해워])[,?]? .*\1|.*?([야니까래냐])[,?] .*\2)[?. ]*$/
+const CHOICE_WORDS = /^(?:중(?:에서?|에는|에서는|에선)?|아니면|둘|더|(?:쪽|곳|것)[은이을]?)$/
 
 /** Both at once, since each shows where the other's words begin and end. */
 export function readKorean(left: string, right: string): [Question, Question] {
@@ -54,7 +58,11 @@ function questionOf(text: string, words: readonly Term[], parties: readonly stri
 
   const asksByNoun = terms.some(({ text }) => /^(?:방법|이유)/.test(text))
   const isOpen = terms.some(({ asks }) => asks) || impliedBy(terms).length > 0
-  const isChoice = (isOpen && LISTS_ALTERNATIVES.test(text)) || asksInTurn(words)
+  const isChoice =
+    (isOpen && LISTS_ALTERNATIVES.test(text)) ||
+    /[가-힣]{2}[?,]? 아니면 /.test(text) ||
+    asksInTurn(words) ||
+    REPEATS_ENDING.test(text)
   const kept = terms.filter(({ text, asks }) =>
     isChoice ? !CHOICE_WORDS.test(text) : !(asksByNoun && asks === 'what'),
   )

@@ -1,4 +1,4 @@
-import type { Grammar } from './terms.js'
+import type { Grammar } from '../terms.js'
 
 export interface Suffix {
   /** In NFD, without the vowel that `joint` stands for. */
@@ -54,10 +54,14 @@ export const endingsOf = table(
     `나요 습니까 읍니까 습니다 읍니다 어요 에요 으세요 죠 지요 을까 을까요 은가요 는가요 는가 는지 는지요
      는지를 는지가 은지요 을런지 을지 을래 을래요 느냐 는건가요 는건가 는건지 는거죠 는거야 는거예요 는거에요 는거니 는거지
      은건가요 은건지 은거죠 은거야 은거예요 을거야 을건가요 을거예요 는지여부 나용 남요
+     더라 더라고 던가 던가요 던지 더냐 을꺼야 을꺼예요 을거니 을거냐 을거지 을거죠 을겁니까 을건지 을건가 을는지 을지요 을지를
+     으려나 으려나요 을까나 을래나 는겁니까 는거냐 는건데 는건데요 은겁니까 은거니 은거냐 은거지 은건가 은거에요 는지도 은지를 으냐
+     느냐고 냐고 는감 는대 는대요 다고 는다고 다니 답니까 다던가 잖아 잖아요 어라 으십시오 으시오 으쇼 으셔 으셔요 네요 예요
      어? 지? 니? 나? 냐? 은가? 은지?`,
     { link: 'main' },
   ],
   [`은? ${things('은')}`, { link: 'modifier', aspect: 'done' }],
+  [`던 ${things('던')}`, { link: 'modifier', aspect: 'done' }],
   ['어있는', { link: 'modifier', aspect: 'done' }],
   [`는? ${things('는')}`, { link: 'modifier', aspect: 'ongoing' }],
   [`을? ${things('을')}`, { link: 'modifier', aspect: 'coming' }],
@@ -66,21 +70,25 @@ export const endingsOf = table(
     { link: 'if' },
   ],
   [
-    '으려면 으려고 으려는데 으려고하는데 으려고할때 기위해 기위해서 기위해서는 고싶은데 고싶으면',
+    '으려면 으려고 으려는데 으려고하는데 으려고할때 기위해 기위해서 기위해서는 고싶은데 고싶으면 고싶을때 고자 고자하는데 고자할때 기위한 으러 으려할때 으려고하면 으려는 을건데 을려면 을려고',
     { link: 'purpose' },
   ],
   ['는데 는데요 은데 은데요', { link: 'given' }],
   ['어도?', { link: 'even if' }],
   ['어서?', { link: 'because' }],
   ['고?', { link: 'and' }],
+  ['거나 든가 든지', { link: 'or' }],
   ['기?', { link: 'noun' }],
   ['게?', { link: 'manner' }],
 )
 
 /** What stands between a verb's stem and its ending. */
 export const auxiliariesOf = table(
-  ['으시 겠 고있 어있 게되 는것이 을예정이', {}],
-  ['었', { past: true }],
+  [
+    '으시 겠 고있 고계시 어있 어져있 게되 는것이 을예정이 을계획이 을생각이 을것이 을것같 을거같 는것같 는거같 는편이 은편이 기로하 기로되 어보 어놓 어두',
+    {},
+  ],
+  ['었 었었 으셨', { past: true }],
   ['을수있 을수가있 을수는있 을수도있 어도되 어도괜찮', { modal: 'can' }],
   ['을수없 을수가없 을수는없 지못하', { modal: 'can', negated: true }],
   ['어야하 어야되 어야만하', { modal: 'must' }],
@@ -106,7 +114,7 @@ const stacked = (particles: string) =>
   })
 
 export const particlesOf = table(
-  ['은 는 이란 란? 께서는', { role: 'topic' }],
+  ['은 는 께선 이란 란? 께서는', { role: 'topic' }],
   ['도?', { role: 'topic', mayBeWhole: true }],
   ['이 께서', { role: 'subject' }],
   ['가?', { role: 'subject', mayBeWhole: true }],
@@ -124,7 +132,7 @@ export const particlesOf = table(
   ['만?', { limit: 'only' }],
   ['마다', { limit: 'each' }],
   [`시? 시에 시에는 시에도 시는? ${cases('')} ${cases('의')}`, { link: 'if' }],
-  ['이야 야? 예요 에요 죠 요?', { link: 'main' }],
+  ['이야 야? 예요 에요 죠 요? 니? 냐 더라 였더라 였지 였죠 이었지 이었더라 세요', { link: 'main' }],
   ['가능 가능여부', { link: 'main', modal: 'can' }],
   ['불가능 불가', { link: 'main', modal: 'can', negated: true }],
 )
