@@ -62,6 +62,11 @@ export function linkTerms(left: readonly Term[], right: readonly Term[], setting
   return { links, unlinked, ...(contrast && { contrast }) }
 }
 
+/** 폐기 and 폐지 are two nouns, but 묻나 and 묻지 end a sentence, and so are one verb. */
+function endSentences(own: Reading, other: Reading): boolean {
+  return /^main\/(?:main|modifier)$/.test([own.link, other.link].sort().join('/'))
+}
+
 function isNumber({ text }: Term): boolean {
   return /\d/.test(text)
 }
@@ -73,11 +78,14 @@ function counterpartsOf(
   differ: (own: Reading, other: Reading) => string | undefined,
 ) {
   return others.flatMap(({ readings }, at) => {
-    const pairs = term.readings.flatMap((own) =>
+    const shared = term.readings.flatMap((own) =>
       readings
-        .filter((other) => own.stem === other.stem && !(own.weak && other.weak))
+        .filter((other) => own.stem === other.stem)
         .map((other) => ({ at, own, other, contrast: differ(own, other) })),
     )
+    const sure = shared.filter(({ own, other }) => !(own.weak && other.weak))
+    const pairs =
+      sure.length > 0 ? sure : shared.filter(({ own, other }) => endSentences(own, other))
     pairs.sort((one, next) => doubt(one.own, one.other) - doubt(next.own, next.other))
     return pairs.find(({ contrast }) => !contrast) ?? pairs[0] ?? []
   })

@@ -24,8 +24,12 @@ const IMPLIED: readonly (readonly [RegExp, string])[] = [
   [/(?:위치|장소|주소)$/, 'where'],
 ]
 
-const LISTS_ALTERNATIVES =
-  /[가-힣](?:[와과랑]|하고) [^?]{1,30}?(?:중|가운데|둘 ?중)(?:에서?|에는|에서는|에선)?(?![가-힣])| 아니면 |[가-힣]{2}이?랑 [^?]{1,20}?[가-힣]랑 (?:뭐|무엇|누구|어디|언제|어느)[가-힣]* 더 |[와과랑] [^?]{1,20}? 비교/
+const AND = '[가-힣](?:[와과랑,]|하고|거나)'
+/** 연차와 병가 중, 연차랑 병가랑 뭐가 더, 연차와 병가를 비교하면, 뭐가 길어? 연차? 병가? */
+const LISTS_ALTERNATIVES = new RegExp(
+  `${AND} [^?]{1,30}?(?:중|가운데)(?:에서?는?|에선)?(?![가-힣])|${AND} [^?]{1,30}? (?:더|비교[가-힣]*) |\\? [^ ?]+\\? [^ ?]+\\?$`,
+)
+const OR = /[가-힣][?,]? 아니면 /
 /** 서울이 많아, 부산이 많아? 차야 버스야? */
 const REPEATS_ENDING =
   /^(?!.*(?:뭐|무엇|몇|얼마|왜))(?:.*?([가-힣][아어야니까래요냐나지가돼해워])[,?]? .*\1|.*?([야니까래냐])[,?] .*\2)[?. ]*$/
@@ -60,7 +64,7 @@ function questionOf(text: string, words: readonly Term[], parties: readonly stri
   const isOpen = terms.some(({ asks }) => asks) || impliedBy(terms).length > 0
   const isChoice =
     (isOpen && LISTS_ALTERNATIVES.test(text)) ||
-    /[가-힣]{2}[?,]? 아니면 /.test(text) ||
+    OR.test(text) ||
     asksInTurn(words) ||
     REPEATS_ENDING.test(text)
   const kept = terms.filter(({ text, asks }) =>

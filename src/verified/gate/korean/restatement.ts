@@ -4,11 +4,12 @@
 // have the same content words, each with the same negation, direction and tense. A yes-or-no
 // question can turn on any of its grammar, and is never accepted this way.
 import { type Link, linkTerms, reordering } from '../links.js'
-import type { Question, Term } from '../terms.js'
+import type { Question, Reading, Term } from '../terms.js'
 import { isLight, valueNamedBy } from './light-words.js'
 
 /** With so many words, a bare topic leaves little doubt about what is wanted of it. */
 const SPECIFIC_TERMS_MIN = 3
+const DAY_TO_COME = /^(?:내일|모레|내년|다음[주달])/
 const CHOSEN = ['what', 'when', 'where', 'who']
 
 /** The unit that a noun is counted in, so that "기온은?" asks "몇 도". */
@@ -32,7 +33,7 @@ interface Asking {
 }
 
 export function isRestatement(left: Question, right: Question): boolean {
-  const [own, other] = [askingOf(left), askingOf(right)]
+  const [own, other] = [askingOf(withoutRecall(left)), askingOf(withoutRecall(right))]
   if (left.isChoice !== right.isChoice || !isOpen(own) || !isOpen(other)) return false
   const { isChoice } = left
   if (!(isChoice ? choosesAlike(own, other) : asksAlike(own, other) || asksAlike(other, own)))
@@ -78,6 +79,15 @@ function choosesAlike(own: Asking, other: Asking): boolean {
   )
 }
 
+/** Of a day to come, the past tense only recalls a plan: 다음주 회식이 언제였지? */
+function withoutRecall(question: Question): Question {
+  if (!question.terms.some(({ text }) => DAY_TO_COME.test(text))) return question
+  const inPresent = ({ past, ...reading }: Reading) =>
+    past && reading.link !== 'main' ? { ...reading, past } : reading
+  const terms = question.terms.map((term) => ({ ...term, readings: term.readings.map(inPresent) }))
+  return { ...question, terms }
+}
+
 function askingOf(question: Question): Asking {
   const { terms } = question
   const at = terms.findIndex(({ text }) => text === '몇')
@@ -91,7 +101,8 @@ function isOpen({ asks, question }: Asking): boolean {
   return question.isChoice || asks.length > 0 || question.implies.length > 0
 }
 
-function askedValues({ asks, question }: Asking): readonly string[] {
+function askedValues({ asks, unit, question }: Asking): readonly string[] {
+  if (unit && /^시(?!간)/.test(unit.text)) return ['when']
   return asks.length > 0 ? asks : question.implies
 }
 
