@@ -1,4 +1,8 @@
+import { checkAnswer } from '../analysis/meaning/check.js'
+import type { ReadContext } from '../documents/read-context.js'
 import { type Consultation, consultGate, type Match, NO_MATCH } from '../verified/gate/consult.js'
+import { objection } from '../verified/gate/guard.js'
+import { isRewording } from '../verified/gate/rewording.js'
 import { findArrivals } from '../verified/no-clause/arrivals.js'
 import { questionKeyOf } from '../verified/question-key.js'
 import type { PendingAnswer } from './draft.js'
@@ -16,16 +20,19 @@ export async function answerIfVerified(draft: PendingAnswer, question: Question)
   const unanswered = { ...NO_MATCH, isAnswered: false }
   // Verified answers speak of the present only.
   if (context.asOf !== null || question.own === '') return unanswered
-  const gate = await consultGate(context, question.own)
-  const { match, vector } = gate
-  if (!match) return { ...gate, isAnswered: false }
+  const consulted = await consultGate(context, question.own)
+  const gate =
+    consulted.path === 'gate_instant'
+      ? { ...consulted, isAnswered: true }
+      : amongNearby(consulted, question, context)
+  const { match, vector, isAnswered } = gate
+  if (!match) return gate
 
   // "그럼 병가는요?" asks what the question before it asked, which the gate has not seen.
   const isFragment = question.isDependent && !question.own.trim().includes(' ')
   if (isFragment && match.question_key !== questionKeyOf(question.own))
     return { ...unanswered, vector }
 
-  const isAnswered = gate.path === 'gate_instant'
   if (match.author !== null) {
     // It stops on its review date, which no commit marks, so it must not be cached.
     draft.isProvisional = true
@@ -35,7 +42,24 @@ export async function answerIfVerified(draft: PendingAnswer, question: Question)
   }
   dependOnMatch(draft, match)
   if (isAnswered) await answerFromMatch(draft, match, notesOn(match, gate, question))
-  return { ...gate, isAnswered }
+  return gate
+}
+
+/** A rewording gets the answer. A question that is only on its subject gets its clause as a hint. */
+function amongNearby(gate: Consultation, { own }: Question, { generation }: ReadContext): Gated {
+  const { nearby = [] } = gate
+  if (!generation) return { ...gate, isAnswered: false }
+  const { analyser } = generation
+  const reworded = nearby.find(
+    (one) => !objection(own, one.question) || isRewording(own, one, analyser),
+  )
+  const related = () =>
+    nearby.find(({ question, answer, author }) => {
+      const { passes, missing } = checkAnswer(own, { text: answer, context: question }, analyser)
+      return author === null && passes && missing.length === 0
+    })
+  const match = reworded ?? related()
+  return { ...gate, ...(match && { path: 'gate_hint', match }), isAnswered: reworded !== undefined }
 }
 
 function notesOn(match: Match, { path }: Consultation, { text }: Question): string[] {

@@ -35,7 +35,7 @@ test('uncalibrated, only an equal question is instant, and it needs no model', a
   })
   expect(site.embedder.texts).toEqual([])
   expect(await site.ask(REWORDED)).toMatchObject({
-    path: 'gate_rag',
+    path: 'gate_hint',
     similarity: expect.any(Number),
   })
 })
@@ -266,7 +266,7 @@ test("a new generation has the questions' vectors, but not another embedder's th
   await jeongbon.generations.build()
   await jeongbon.generations.switch()
   expect((await ask(LEAVE.q)).path).toBe('gate_instant')
-  expect((await ask(REWORDED)).path).toBe('gate_rag')
+  expect((await ask(REWORDED)).path).toBe('gate_hint')
   await jeongbon.qa.calibrate(calibrationPairs())
   expect((await ask(REWORDED)).path).toBe('gate_instant')
 })

@@ -24,6 +24,8 @@ export interface Match extends Stored {
 }
 
 export interface Consultation extends Decision<Match> {
+  /** Without an instant answer: the nearest questions, of which the asked one may be a rewording. */
+  readonly nearby?: readonly Match[]
   /** The question's embedding, if it was asked for. It may have failed. */
   readonly vector?: Promise<Float32Array | undefined> | undefined
 }
@@ -56,7 +58,12 @@ export async function consultGate(context: ReadContext, asked: string): Promise<
   if (!embedded) {
     const matches = await visible(index.byKeyword(asked, KEYWORD_CANDIDATES))
     const match = matches.find(({ question }) => !objection(asked, question))
-    return { ...NO_MATCH, ...(match && { path: 'gate_hint', match }), vector }
+    return {
+      ...NO_MATCH,
+      ...(match && { path: 'gate_hint', match }),
+      nearby: matches.slice(0, CANDIDATES),
+      vector,
+    }
   }
 
   const similarityOf = (key: string) => index.similarity(key, embedded) ?? -1
@@ -64,7 +71,15 @@ export async function consultGate(context: ReadContext, asked: string): Promise<
     const candidates = questions
       .map((one) => ({ ...one, similarity: similarityOf(one.question_key) }))
       .sort((left, right) => right.similarity - left.similarity)
-    return decide(asked, candidates, thresholds)
+    // Calibration has found pairs that the guard lets by below `top`, so these are no rewordings.
+    const isBarred = ({ question, similarity }: (typeof candidates)[number]) =>
+      thresholds &&
+      thresholds.top > thresholds.bottom &&
+      similarity < thresholds.top &&
+      !objection(asked, question)
+    const decision = decide(asked, candidates, thresholds)
+    if (decision.path === 'gate_instant') return decision
+    return { ...decision, nearby: candidates.slice(0, CANDIDATES).filter((one) => !isBarred(one)) }
   }
   const decideAmong = async (keys: readonly string[]) => decideOn(await visible(keys))
 
@@ -73,7 +88,7 @@ export async function consultGate(context: ReadContext, asked: string): Promise<
   const proposed = decideOn(nearest.flatMap((key) => index.questions.get(key) ?? []))
   if (proposed.match && proposed.path === 'gate_instant') {
     const [match] = await visible([proposed.match.question_key])
-    if (match) return { ...proposed, match, vector }
+    if (match) return { path: proposed.path, similarity: proposed.similarity, match, vector }
   }
 
   let decision = NO_MATCH

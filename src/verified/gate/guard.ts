@@ -11,12 +11,13 @@ import type { Match, Question, Reading, Term } from './terms.js'
 /** Raise it whenever `objection` changes its verdicts. */
 export const GUARD_VERSION = 'guard/4'
 
-const QUESTION_CHARACTERS_MAX = 300
+export const QUESTION_CHARACTERS_MAX = 300
 const HANGUL = /[가-힣]/
 
 /**
  * Why two questions may need different answers, or undefined if they differ only in spacing,
- * particles, politeness and harmless order. Whatever it cannot explain is an objection.
+ * particles, politeness, harmless order and, in an open Korean question, light words. Whatever it
+ * cannot explain is an objection.
  */
 export function objection(asked: string, verified: string): string | undefined {
   const [left = '', right = ''] = [asked, verified].map(foldTyping)
@@ -57,7 +58,7 @@ function compare(left: Question, right: Question): string | undefined {
 }
 
 /** One question may leave out whom it means, but the two may not name different ones. */
-function nameAlike(left: readonly string[], right: readonly string[]): boolean {
+export function nameAlike(left: readonly string[], right: readonly string[]): boolean {
   return left.every((one) => right.includes(one)) || right.every((one) => left.includes(one))
 }
 

@@ -3,7 +3,7 @@
 // grammar that changes an answer counts.
 import { disagreement, type Setting } from './agreement.js'
 import { changesPart, isPerson } from './korean/roles.js'
-import { crossed, listAlike, swapsActor } from './order.js'
+import { crossed, endsEarly, listAlike, mayBeLongerNoun, swapsActor } from './order.js'
 import { type Match, type Placed, type Reading, type Term, VERB_MARK } from './terms.js'
 
 const DATED =
@@ -141,7 +141,10 @@ export function reordering(links: readonly Link[], isChoice: boolean): string | 
   if (loose) return loose.text
   const swapped = crossed(links.filter((link) => !isMovable(link)))
   if (swapped || isChoice) return swapped?.[0]?.text
-  if (!listAlike(links)) return 'and'
+  const odd = links.find((link) =>
+    [endsEarly, mayBeLongerNoun, changesHead].some((is) => is(link, links)),
+  )
+  if (odd || !listAlike(links)) return odd?.text ?? 'and'
   for (const one of links) {
     for (const other of links) {
       if (one !== other && tradeRoles(one, other)) return one.text
@@ -150,6 +153,18 @@ export function reordering(links: readonly Link[], isChoice: boolean): string | 
     }
   }
   return undefined
+}
+
+/** 협력사 직원은 식당을, 직원은 협력사 식당을: the noun has left one head for another. */
+function changesHead(link: Link, links: readonly Link[]): boolean {
+  if (isMovable(link) || link.sides.some(({ role = 'of', link }) => role !== 'of' || link))
+    return false
+  const [was, is] = [0, 1].map((side) =>
+    links.find((next) => at(next, side) === at(link, side) + 1),
+  )
+  const isNoun = (head: Link) => head.sides.some(({ link }) => !link) && !isMovable(head)
+  const hasPassed = was && is && (at(was, 1) < at(link, 1) || at(is, 0) < at(link, 0))
+  return Boolean(hasPassed && isNoun(was) && isNoun(is))
 }
 
 /** 연차를 병가가 대체하다, 연차가 병가를 대체하다. */

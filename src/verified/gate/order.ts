@@ -32,7 +32,7 @@ function losesPreposition(match: Match, matches: readonly Match[]): boolean {
 }
 
 /** Before the end of a question, 업무일지 and 설립인가 are nouns, not forms of 업무 and 설립. */
-function endsEarly(match: Match, matches: readonly Match[]): boolean {
+export function endsEarly(match: Match, matches: readonly Match[]): boolean {
   const isLast = (side: Side) => matches.every((other) => at(other, side) <= at(match, side))
   return (
     match.sides.some(({ link }) => !link) &&
@@ -41,7 +41,7 @@ function endsEarly(match: Match, matches: readonly Match[]): boolean {
 }
 
 /** Before another noun, 조직도 and 판매가 need not be 조직 and 판매 with a particle. */
-function mayBeLongerNoun(match: Match, matches: readonly Match[]): boolean {
+export function mayBeLongerNoun(match: Match, matches: readonly Match[]): boolean {
   const isNoun = ({ role, link, stem }: Placed) => (role || !link) && /^[가-힣]{2,}$/.test(stem)
   const next = matches.find((other) =>
     SIDES.every((side) => at(other, side) === at(match, side) + 1),

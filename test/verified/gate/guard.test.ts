@@ -11,15 +11,17 @@ const workplace = pairsIn('data/workplace-pairs.tsv')
 const seeded = { seed: 5, numRuns: 500 }
 
 describe('the guard', () => {
-  test.each(['data/workplace-pairs.tsv', 'test/verified/gate/regression-pairs.tsv'])(
-    'stops every near miss of %s, either way round, and lets most rewordings by',
-    (name) => {
-      const pairs = pairsIn(name)
-      const passing = pairs.filter(({ q1, q2 }) => !objection(q1, q2) || !objection(q2, q1))
-      expect(passing.filter(({ same }) => !same)).toEqual([])
-      expect(passing.length).toBeGreaterThan(pairs.filter(({ same }) => same).length * 0.6)
-    },
-  )
+  test.each([
+    'data/workplace-pairs.tsv',
+    'data/held-out-pairs.tsv',
+    'test/verified/gate/regression-pairs.tsv',
+    'test/verified/gate/open-question-pairs.tsv',
+  ])('stops every near miss of %s, either way round, and lets most rewordings by', (name) => {
+    const pairs = pairsIn(name)
+    const passing = pairs.filter(({ q1, q2 }) => !objection(q1, q2) || !objection(q2, q1))
+    expect(passing.filter(({ same }) => !same)).toEqual([])
+    expect(passing.length).toBeGreaterThan(pairs.filter(({ same }) => same).length * 0.6)
+  })
 
   test.each([
     ['연차를 쓸 수 있나요?', '연차를 쓸 수 없나요?', /negation/],

@@ -43,7 +43,7 @@ export function isLight(term: Term, { terms, isChoice }: Question): boolean {
   const isAmong =
     /^중(?:에서?|에는)?$/.test(term.text) &&
     (next?.asks === 'what' || /^(?:가장|제일)$/.test(next?.text ?? ''))
-  if (isAmong || (term === terms[0] && term.text === '내')) return true
+  if (isAmong || (term === terms[0] && /^[내제]$/.test(term.text))) return true
   const isPlain = ({ negated, limit, role = '' }: Reading) =>
     !negated && !limit && !/^(?:from|until|than|to)$/.test(role)
   // 어느 달, 더 긴 휴가는: the noun only says what kind of thing the alternatives are.

@@ -18,7 +18,7 @@ const QUESTION_WORDS = new Map(
 /** Nouns that say by themselves what is asked about them. */
 const IMPLIED: readonly (readonly [RegExp, string])[] = [
   [/(?:한도|금액|비용|요금|가격|단가|[율률량]|상한|하한|기간|온도|기온|습도|일수|횟수)$/, 'amount'],
-  [/(?:기한|날짜|일자|시기|시점|일정|기간|시간|..[일날])$/, 'when'],
+  [/(?:기한|날짜|일자|시기|시점|일정|기간|시간|..[일날]|^[일날])$/, 'when'],
   [/(?:담당자|책임자|대상자?|권자|사람)$/, 'who'],
   [/^법$/, 'how'],
   [/(?:위치|장소|주소)$/, 'where'],

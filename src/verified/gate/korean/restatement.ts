@@ -44,14 +44,8 @@ export function isRestatement(left: Question, right: Question): boolean {
     isChoice,
   })
   if (contrast || links.length === 0 || !keepsTense(own, other, links)) return false
-  // 어떻게 하나요 asks what to do, and 어떻게 되나요 what will happen.
-  const verbs = unlinked.map((terms) => terms.find(({ text }) => /^[하해합할되돼됩될]/.test(text)))
-  if (
-    own.asks[0] === 'how' &&
-    /^[되돼됩될]/.test(verbs[0]?.text ?? '') !== /^[되돼됩될]/.test(verbs[1]?.text ?? '')
-  ) {
+  if (own.asks[0] === 'how' && asksWhatHappens(unlinked[0]) !== asksWhatHappens(unlinked[1]))
     return false
-  }
   const valuesOf = (terms: readonly Term[], { question }: Asking, opposite: Asking) =>
     terms
       .filter((term) => !isLight(term, question))
@@ -62,6 +56,18 @@ export function isRestatement(left: Question, right: Question): boolean {
     ...valuesOf(unlinked[1], other, own),
   ])
   return !values.has(undefined) && values.size <= 1 && !reordering(links, isChoice)
+}
+
+/** 어떻게 되나요 asks what will happen, and 어떻게 하나요 what to do. */
+export function asksWhatHappens(terms: readonly Term[]): boolean {
+  return terms.some(({ text }) => /^[되돼됩될]/.test(text))
+}
+
+/** Whether the question words have the same part and the same bound in both. */
+export function askInSameRole(left: Question, right: Question): boolean {
+  const [mine = [], theirs = []] = [left, right].map((question) => askingTerms(askingOf(question)))
+  const starts = (terms: readonly Term[]) => boundOf(terms).replace('until', '')
+  return haveSamePart(mine, theirs) && starts(mine) === starts(theirs)
 }
 
 /** Of a choice, "which" and "when" say nothing new. "Why" and "whom" do. */
