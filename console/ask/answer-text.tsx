@@ -43,7 +43,7 @@ export function AnswerText({ text, citations, facts = [] }: Said): VNode {
   return (
     <>
       <Prose text={text} inline={inLines} />
-      <ol class="citations" hidden={citations.length === 0} aria-label={t('근거', 'Sources')}>
+      <ol class="citations" aria-label={t('근거', 'Sources')}>
         {citations.map((citation, at) => (
           <li key={citation.chunkId}>
             <a href={linkHere({ cite: citation.chunkId })}>

@@ -145,7 +145,7 @@ test('every route, through no key, another tenant, a reader without access and a
       ...['listDocuments', 'listChunks', 'documentHistory', 'documentDiff', 'getVerified', 'audit'],
     ]),
   )
-  expect(refused).toEqual(['rollBackGeneration', 'retireGeneration'])
+  expect(refused).toEqual(['deleteVerified', 'rollBackGeneration', 'retireGeneration'])
 })
 
 test('a forbidden citation looks like a missing one', async () => {

@@ -135,7 +135,9 @@ test('an owner answers what no document covers, until a document on it arrives',
   await press(owner, 'Add an answer')
   await owner.getByLabel(/No document covers this/).check()
   await owner.getByRole('textbox', { name: 'Question' }).fill(question)
-  await owner.getByRole('textbox', { name: 'Answer' }).fill('1층 안내 데스크에서 합니다.')
+  await owner
+    .getByRole('textbox', { name: 'Answer', exact: true })
+    .fill('1층 안내 데스크에서 합니다.')
   await owner.getByLabel('Author').fill('총무팀 박지훈')
   await owner.getByRole('textbox', { name: /People and groups/ }).fill('kim, lee')
   await owner.getByLabel('Review date').fill('2001-01-01')
