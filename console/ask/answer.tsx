@@ -73,7 +73,8 @@ function Kind({ answer }: { answer?: Answer }): VNode {
     none: ['warn', 'alert', t('답변 없음', 'No answer'), ''],
     coming: ['plain', 'search', t('답을 찾는 중', 'Looking'), ''],
   } as const
-  const [tone, icon, name, meaning] = kinds[answer?.verified?.author ? 'noClause' : (answer?.kind ?? 'coming')]
+  const [tone, icon, name, meaning] =
+    kinds[answer?.verified?.author ? 'noClause' : (answer?.kind ?? 'coming')]
   return (
     <p class="row">
       <Badge tone={tone} icon={icon}>

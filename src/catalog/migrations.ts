@@ -11,7 +11,12 @@ import type { Database, Dialect, Store } from './types.js'
 import { WIDENING_SCHEMA } from './widening-tables.js'
 
 /** What format 2 adds, one script for each subject. */
-const FORMAT_2: readonly string[] = [WITHDRAWAL_SCHEMA, WIDENING_SCHEMA, FEED_SCHEMA, NO_CLAUSE_SCHEMA]
+const FORMAT_2: readonly string[] = [
+  WITHDRAWAL_SCHEMA,
+  WIDENING_SCHEMA,
+  FEED_SCHEMA,
+  NO_CLAUSE_SCHEMA,
+]
 
 /** Entry N brings format N to N + 1. A released entry never changes. */
 const MIGRATIONS: readonly string[] = [
