@@ -11,7 +11,6 @@ import type { Dependencies, Workspace } from '../src/workspace/workspace.js'
 import { urls } from '../test/servers/urls.js'
 import { onBackEnd, withJeongbon } from './support/back-end.js'
 import { printTable } from './support/measure.js'
-import { openRememberingEmbedder } from './support/remembering.js'
 
 const [corpora, data, ...types] = process.argv.slice(2)
 if (!corpora || !data) throw new Error('Give the corpora folder, a data folder and index types.')
@@ -39,7 +38,7 @@ async function bytesOf(type: string, name: string, { catalog }: Workspace): Prom
 function measure(type: string, settings: Settings) {
   let name = ''
   const dependencies: Partial<Dependencies> = {
-    openEmbedder: openRememberingEmbedder,
+    openEmbedder: rememberingEmbedder(join(data, 'queries.tsv')),
     openIndex(settings, address, ...rest) {
       name ||= address.name
       return openIndex(settings, address, ...rest)

@@ -6,7 +6,7 @@ import { estimate, ndcg, relevantGrades } from '../src/evaluation/metrics.js'
 import { loadQuestions } from '../src/evaluation/questions.js'
 import { pairedDifference } from '../src/evaluation/retrieval.js'
 import { openReranker } from '../src/models/reranker.js'
-import { DEFAULT_RERANKER, RERANKER_MODEL } from '../src/models/settings.js'
+import { MMARCO_MODEL, rerankerSchema } from '../src/models/settings.js'
 import { sentenceTransformers } from './peers/sentence-transformers.js'
 import { printTable, timed, withInterval } from './support/measure.js'
 
@@ -32,7 +32,9 @@ const searches = Array.from({ length: Number(count) }, (_, at) => {
   return { query: text, passages, relevant, ids: near.map(({ _id }) => _id) }
 })
 
-const reranker = await openReranker(DEFAULT_RERANKER, { env: process.env })
+const reranker = await openReranker(rerankerSchema.parse({ model: MMARCO_MODEL }), {
+  env: process.env,
+})
 await reranker.score(searches[0].query, searches[0].passages)
 const ours = await timed(async () => {
   const logits = []
@@ -40,7 +42,7 @@ const ours = await timed(async () => {
   return logits
 })
 await reranker.close()
-const theirs = sentenceTransformers({ model: RERANKER_MODEL, searches })
+const theirs = sentenceTransformers({ model: MMARCO_MODEL, searches })
 
 const scoresOf = (logits: number[][]) =>
   searches.map(({ ids, relevant }, at) => {

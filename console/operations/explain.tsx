@@ -88,7 +88,7 @@ function Ranks({ query, as, rewrite }: { query: string; as: string; rewrite: boo
   )
   return (
     <Loaded from={search}>
-      {({ corrected, rewrites, hits, degraded }) => (
+      {({ corrected, rewrites, understood, hits, degraded }) => (
         <>
           <Corrected to={corrected} />
           {rewrites?.map((text) => (
@@ -97,6 +97,17 @@ function Ranks({ query, as, rewrite }: { query: string; as: string; rewrite: boo
               <strong>{text}</strong>
             </p>
           ))}
+          {understood && (
+            <p class="muted">
+              {t('가중치: 키워드 ', 'Weights: keyword ')}
+              {understood.weights.keyword.toFixed(2)}
+              {t(', 벡터 ', ', vector ')}
+              {understood.weights.vector.toFixed(2)}
+              {understood.officialWords.length > 0 &&
+                t('. 함께 찾은 규정 용어: ', '. Official words added: ')}
+              {understood.officialWords.map(({ word }) => word).join(', ')}
+            </p>
+          )}
           {degraded.map(({ part, message }) => (
             <Notice key={part} tone="warn">
               {t(`빠진 단계(${part}): `, `Left out (${part}): `)}

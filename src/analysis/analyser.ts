@@ -18,6 +18,8 @@ const DICTIONARY_MARK = '='
 
 const WEIGHTS = { bigram: 0.75, stop: 0.1, synonym: 0.8, everyday: 0.5 }
 
+const weightOf = (term: string): number => (term.startsWith(BIGRAM_MARK) ? WEIGHTS.bigram : 1)
+
 export function createAnalyser(dictionary: Dictionary): Analyser {
   const entries = unique([...dictionary.terms, ...dictionary.synonyms.flat()].map(fold)).sort()
   const phrases = new Phrases<string>()
@@ -50,7 +52,7 @@ export function createAnalyser(dictionary: Dictionary): Analyser {
     const weights = new Map<string, number>()
     const add = (found: readonly string[], factor: number): void => {
       for (const term of found) {
-        const weight = term.startsWith(BIGRAM_MARK) ? factor * WEIGHTS.bigram : factor
+        const weight = factor * weightOf(term)
         weights.set(term, Math.max(weights.get(term) ?? 0, weight))
       }
     }
@@ -77,6 +79,7 @@ export function createAnalyser(dictionary: Dictionary): Analyser {
     ),
     terms,
     queryTerms,
+    wordTerms: (word) => termsOfWord(word).map((term) => ({ term, weight: weightOf(term) })),
     officialTerms: (text) => unique([...synonymsIn(fold(text)), ...everydayIn(fold(text))]),
   }
 }

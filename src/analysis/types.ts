@@ -11,6 +11,8 @@ export interface Analyser {
   terms(text: string): string[]
   /** The distinct terms of a query, with synonyms and its amounts' other spellings; at most 512. */
   queryTerms(text: string): WeightedTerm[]
+  /** The terms of one word, weighted as in a query, without its synonyms. */
+  wordTerms(word: string): WeightedTerm[]
   /** The official words for the everyday words and synonyms in a query, unless it has them. */
   officialTerms(text: string): string[]
 }

@@ -1,9 +1,14 @@
 import { z } from 'zod'
 
 export const searchSchema = z.strictObject({
-  /** A weighted sum of each leg's normalised scores, or reciprocal rank fusion. */
-  fusion: z.enum(['weighted', 'rrf']).default('weighted'),
-  /** The vector leg's share; the keyword leg has the rest. */
+  /**
+   * `weighted` adds each leg's normalised scores, and `adaptive` lets the query move their weights.
+   * `rrf` is reciprocal rank fusion.
+   */
+  fusion: z.enum(['adaptive', 'weighted', 'rrf']).default('adaptive'),
+  /** Whether our own model maps a question towards the wording of rules. */
+  queryModel: z.boolean().default(true),
+  /** The vector leg's share, before the query moves it; the keyword leg has the rest. */
   vectorWeight: z.number().min(0).max(1).default(0.4),
   /** How many passages each leg proposes. */
   candidates: z.int().min(10).max(2000).default(200),

@@ -1,5 +1,5 @@
 import type { Context } from '../support/context.js'
-import { type EmbeddingSettings, RERANKER_MODEL, type RerankerSettings } from './settings.js'
+import type { EmbeddingSettings, RerankerSettings } from './settings.js'
 
 interface ModelSettings {
   readonly embedding: EmbeddingSettings | 'none'
@@ -17,8 +17,8 @@ export async function downloadModels(
     const { folder } = await prepareModel('embedding', embedding, context)
     downloaded.push({ model: embedding.model, folder })
   }
-  if (reranker !== 'none' && !reranker.url) {
-    const model = reranker.model ?? RERANKER_MODEL
+  if (reranker !== 'none' && reranker.model && !reranker.url) {
+    const { model } = reranker
     const { folder } = await prepareModel('reranker', { ...reranker, model }, context)
     downloaded.push({ model, folder })
   }

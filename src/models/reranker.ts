@@ -1,10 +1,10 @@
 import type { Context } from '../support/context.js'
-import type { RerankerSettings } from './settings.js'
+import type { CrossEncoderSettings } from './settings.js'
 import type { Reranker } from './types.js'
 
 /** A local model is downloaded here if it is not cached, so that `score` only computes. */
 export async function openReranker(
-  settings: RerankerSettings,
+  settings: CrossEncoderSettings,
   context: Context,
 ): Promise<Reranker> {
   if (settings.url) {
@@ -12,5 +12,5 @@ export async function openReranker(
     return openServerReranker({ ...settings, url: settings.url }, context)
   }
   const { openLocalReranker } = await import('./local/reranker.js')
-  return openLocalReranker(settings, context)
+  return openLocalReranker({ ...settings, model: settings.model as string }, context)
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 
 const EMBEDDING_MODEL = 'ibm-granite/granite-embedding-97m-multilingual-r2'
-export const RERANKER_MODEL = 'cross-encoder/mmarco-mMiniLMv2-L12-H384-v1'
+/** Not the default, since its training data has non-commercial terms. */
+export const MMARCO_MODEL = 'cross-encoder/mmarco-mMiniLMv2-L12-H384-v1'
 
 // Settings are stored in the catalog and shown in reports, so a URL may not carry a password.
 export const serverUrl = z
@@ -50,9 +51,16 @@ export const rerankerSchema = z.union([z.literal('none'), rerankerObject])
 
 export type EmbeddingSettings = z.infer<typeof embeddingObject>
 export type RerankerSettings = z.infer<typeof rerankerObject>
+export type CrossEncoderSettings = RerankerSettings & ({ model: string } | { url: string })
 
 export const DEFAULT_EMBEDDING: EmbeddingSettings = { model: EMBEDDING_MODEL }
-export const DEFAULT_RERANKER: RerankerSettings = rerankerObject.parse({})
+
+/** Whether a model or a server reranks, in place of our own ranker. */
+export function namesCrossEncoder(
+  settings: RerankerSettings | 'none',
+): settings is CrossEncoderSettings {
+  return settings !== 'none' && Boolean(settings.model ?? settings.url)
+}
 
 /** The settings that decide which vector a text gets. A server's address is not among them. */
 export function vectorSettings(settings: EmbeddingSettings): Record<string, string | number> {

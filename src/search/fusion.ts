@@ -24,10 +24,10 @@ export function fuse(
     const hits = proposals[leg] ?? []
     const worthOf = fusion === 'rrf' ? reciprocalRank : normaliser(hits)
     hits.forEach(({ id, score }, at) => {
-      const standing = { rank: at + 1, score }
+      const stageRank = { rank: at + 1, score }
       const entry = found.get(id) ?? { score: 0 }
-      entry[leg] = standing
-      entry.score += weights[leg] * worthOf(standing)
+      entry[leg] = stageRank
+      entry.score += weights[leg] * worthOf(stageRank)
       found.set(id, entry)
     })
   }
@@ -45,7 +45,8 @@ function reciprocalRank({ rank }: StageRank): number {
   return (RRF_K + 1) / (RRF_K + rank)
 }
 
-function normaliser(hits: readonly IndexHit[]): (standing: StageRank) => number {
+/** Scales a leg's scores from 0, for its last hit, to 1. */
+export function normaliser(hits: readonly IndexHit[]): (hit: { score: number }) => number {
   const best = hits[0]?.score ?? 0
   const worst = hits.at(-1)?.score ?? 0
   return ({ score }) => (best > worst ? (score - worst) / (best - worst) : 1)

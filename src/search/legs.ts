@@ -1,13 +1,18 @@
+import type { WeightedTerm } from '../analysis/types.js'
 import type { ReadContext } from '../documents/read-context.js'
-import type { IndexHit, IndexQuery } from '../indexes/types.js'
+import type { IndexHit } from '../indexes/types.js'
 import { facetFilter } from '../policy/facets.js'
 import { faultOf, JeongbonError, UsageError } from '../support/errors.js'
 import { beginModelCall } from '../workspace/model-call.js'
 import type { OpenGeneration } from '../workspace/open-generation.js'
 import type { SearchedIndex } from './searched-index.js'
 import type { Degradation, SearchMode } from './types.js'
+import { keywordTermsOf, type Understanding, understand } from './understand.js'
 
 type Leg = 'keyword' | 'vector'
+type Search = (
+  query: { terms: readonly WeightedTerm[] } | { vector: Float32Array },
+) => Promise<IndexHit[]>
 
 /** What each leg that worked proposes, best first. */
 export type Proposals = Partial<Record<Leg, IndexHit[]>>
@@ -30,6 +35,7 @@ export class Legs {
   readonly #working: Set<Leg>
   readonly #embedded: string
   #vector: Promise<Float32Array | undefined> | undefined
+  #understanding: Promise<Understanding> | undefined
 
   constructor(
     readonly context: ReadContext,
@@ -51,39 +57,65 @@ export class Legs {
     this.#vector = official.length === 0 ? vector : undefined
   }
 
+  /** Both legs wait for the vector, since it also tells which official words to search for. */
+  understanding(): Promise<Understanding> {
+    this.#understanding ??= this.#embed()
+      .catch((error: unknown) => this.#giveUp('vector', error))
+      .then((vector) => understand(this.context, this.generation, this.query, vector))
+    return this.#understanding
+  }
+
   /** Rejects only if no leg is left. */
   async propose(index: SearchedIndex, limit: number): Promise<Proposals> {
     const { reader, filters, signal } = this.context
     const base = { filter: facetFilter(reader, filters), limit }
+    const understanding = await this.understanding()
+    const search: Search = (query) => index.search({ ...base, ...query }, signal)
     const proposals: Proposals = {}
     const ask = async (leg: Leg): Promise<void> => {
       try {
-        const query = await this.#queryOf(leg, base)
-        proposals[leg] = query ? await index.search(query, signal) : []
+        const { vector } = understanding
+        if (leg === 'keyword') proposals.keyword = await searchKeywords(search, understanding)
+        else proposals.vector = vector ? await search({ vector }) : []
       } catch (error) {
-        signal?.throwIfAborted()
-        this.#working.delete(leg)
-        if (this.#working.size === 0 || !(error instanceof JeongbonError)) throw error
-        this.degraded.push({ part: leg, ...faultOf(error) })
+        this.#giveUp(leg, error)
       }
     }
     await Promise.all([...this.#working].map(ask))
     return proposals
   }
 
-  async #queryOf(
-    leg: Leg,
-    base: Pick<IndexQuery, 'filter' | 'limit'>,
-  ): Promise<IndexQuery | undefined> {
-    if (leg === 'keyword') {
-      const terms = this.generation.analyser.queryTerms(this.query)
-      return terms.length > 0 ? { ...base, terms } : undefined
-    }
+  async #embed(): Promise<Float32Array | undefined> {
+    if (!this.#working.has('vector')) return undefined
     const { signal, trial } = this.context
     this.#vector ??=
       trial?.vectors.get(this.#embedded) ?? embedQuery(this.generation, this.#embedded, signal)
     trial?.vectors.set(this.#embedded, this.#vector)
-    const vector = await this.#vector
-    return vector && { ...base, vector }
+    return this.#vector
   }
+
+  #giveUp(leg: Leg, error: unknown): undefined {
+    this.context.signal?.throwIfAborted()
+    this.#working.delete(leg)
+    if (this.#working.size === 0 || !(error instanceof JeongbonError)) throw error
+    this.degraded.push({ part: leg, ...faultOf(error) })
+  }
+}
+
+/**
+ * Keyword search on its own must be able to find nothing, and some guess of the query model would
+ * match in any rulebook. So without a vector the guesses only reorder what the query's own words find.
+ */
+async function searchKeywords(search: Search, understanding: Understanding): Promise<IndexHit[]> {
+  const { ownTerms, officialTerms, vector } = understanding
+  if (ownTerms.length === 0) return []
+  const widened = () => search({ terms: keywordTermsOf(understanding) })
+  if (vector || officialTerms.length === 0) return widened()
+
+  const own = await search({ terms: ownTerms })
+  if (own.length < 2) return own
+  const scores = new Map((await widened()).map(({ id, score }) => [id, score]))
+  return own
+    .map(({ id, score }) => ({ id, score: scores.get(id) ?? score }))
+    .sort((left, right) => right.score - left.score)
 }

@@ -1,11 +1,14 @@
 import type { ReadContext } from '../documents/read-context.js'
 import type { ServedChunk } from '../documents/visibility.js'
-import { RERANKER_MODEL } from '../models/settings.js'
+import { namesCrossEncoder } from '../models/settings.js'
 import { unique } from '../support/collections.js'
 import { faultOf, JeongbonError } from '../support/errors.js'
 import { beginModelCall } from '../workspace/model-call.js'
 import { byScore } from './arrange.js'
+import { featuresOf } from './ranker/features.js'
+import { scoreFeatures } from './ranker/ranker.js'
 import type { Candidate, Degradation } from './types.js'
+import type { Understanding } from './understand.js'
 
 /** The reranker alone loses to the blend on experts' queries, and the fused score on everyday ones. */
 const RERANK_WEIGHT = 0.6
@@ -15,15 +18,22 @@ export function rerankerInput({ title, context, text }: ServedChunk): string {
   return unique([title, context, text]).filter(Boolean).join('\n')
 }
 
-/** Blends the cross-encoder's judgement into the best candidates. If it fails, their order stands. */
+/** Blends the reranker's judgement into the best candidates. If it fails, their order stands. */
 export async function rerank(
   { workspace, generation, signal, trial }: ReadContext,
   query: string,
+  understanding: Understanding,
   candidates: readonly Candidate[],
 ): Promise<{ candidates: readonly Candidate[]; degraded: Degradation[] }> {
   const settings = workspace.config.reranker
-  if (settings === 'none' || candidates.length === 0) return { candidates, degraded: [] }
-  const passages = candidates.slice(0, settings.depth).map(({ chunk }) => rerankerInput(chunk))
+  if (settings === 'none' || !generation || candidates.length === 0)
+    return { candidates, degraded: [] }
+  const best = candidates.slice(0, settings.depth)
+  if (!namesCrossEncoder(settings)) {
+    const logits = featuresOf(best, query, understanding, generation.analyser).map(scoreFeatures)
+    return { candidates: blend(candidates, logits), degraded: [] }
+  }
+  const passages = best.map(({ chunk }) => rerankerInput(chunk))
   const known = trial?.logits ?? new Map<string, number>()
   const unread = passages.filter((passage) => !known.has(passage))
 
@@ -31,7 +41,7 @@ export async function rerank(
   try {
     const reranker = await workspace.reranker()
     budget = AbortSignal.timeout(settings.budgetMs)
-    const call = { model: settings.model ?? RERANKER_MODEL, generation: generation?.id ?? null }
+    const call = { model: settings.model ?? 'server', generation: generation.id }
     const pairs = unread.map((passage) => query + passage)
     const end = beginModelCall(workspace, { role: 'reranker', ...call }, pairs)
     const logits = await reranker

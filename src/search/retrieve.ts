@@ -5,13 +5,15 @@ import { isLost } from '../workspace/generations.js'
 import { capPerDocument, mergeNeighbours, preferMainText, preferRecent } from './arrange.js'
 import { mergeDuplicates } from './duplicates.js'
 import { fuse } from './fusion.js'
+import { vectorWeightOf } from './leg-weights.js'
 import { Legs } from './legs.js'
 import { preferNamed } from './named.js'
 import { checkCount } from './query.js'
 import { rerank } from './rerank.js'
 import { type SearchedIndex, searchedIndex } from './searched-index.js'
 import { preferAmounts } from './typed/amounts.js'
-import type { Candidate, Degradation, SearchMode } from './types.js'
+import type { Candidate, Degradation, QueryExplanation, SearchMode } from './types.js'
+import type { Understanding } from './understand.js'
 import { applyBoost, readBoostedPassages, type VerifiedBoost } from './verified-boost.js'
 
 export const LIMIT_MAX = 1_000
@@ -40,6 +42,8 @@ export interface Guidance {
 export interface Retrieval {
   readonly candidates: readonly Candidate[]
   readonly degraded: readonly Degradation[]
+  /** Absent where there was nothing to search. */
+  readonly understood?: QueryExplanation | undefined
 }
 
 const INDEX_LOST: Degradation = {
@@ -73,17 +77,18 @@ export async function retrieve(
     const weighed = preferRecent(preferMainText(raised, query), recency, context.today)
     return capPerDocument(mergeNeighbours(weighed), perDocument).slice(0, limit)
   }
-  const led = match
+  const boosted = match
     ? await workspace.catalog.read((db) => readBoostedPassages(db, context, match))
     : []
   const { reranker } = workspace.config
   // It does not depend on the limit, so that asking for more hits raises no others.
   const poolSize = Math.max(POOL_MIN, isReranked && reranker !== 'none' ? 2 * reranker.depth : 0)
   const isEnough = (found: readonly Candidate[]): boolean => arrange(found).length === limit
-  const pool = await gather(legs, index, led, { limit, poolSize }, isEnough)
+  const pool = await gather(legs, index, boosted, { limit, poolSize }, isEnough)
   const named = preferNamed(pool.candidates, query, generation.analyser, poolSize)
+  const understanding = await legs.understanding()
   const ranked = isReranked
-    ? await rerank(context, query, named)
+    ? await rerank(context, query, understanding, named)
     : { candidates: named, degraded: [] }
   const candidates = arrange(ranked.candidates)
 
@@ -102,7 +107,18 @@ export async function retrieve(
     degraded: degraded.map(({ part }) => part),
     durationMs: performance.now() - started,
   })
-  return { candidates, degraded }
+  return { candidates, degraded, understood: explainQuery(understanding, pool.vectorWeight) }
+}
+
+function explainQuery(
+  { officialWords, isTuned }: Understanding,
+  vectorWeight: number,
+): QueryExplanation {
+  return {
+    officialWords: officialWords.map(({ term, weight }) => ({ word: term, weight })),
+    vectorTuned: isTuned,
+    weights: { keyword: 1 - vectorWeight, vector: vectorWeight },
+  }
 }
 
 function checked({ limit = 10, mode = 'hybrid', perDocument }: RankingOptions) {
@@ -128,10 +144,10 @@ function checked({ limit = 10, mode = 'hybrid', perDocument }: RankingOptions) {
 async function gather(
   legs: Legs,
   index: SearchedIndex,
-  led: readonly string[][],
+  boosted: readonly string[][],
   { limit, poolSize }: { limit: number; poolSize: number },
   isEnough: (candidates: readonly Candidate[]) => boolean,
-): Promise<{ candidates: Candidate[]; blocked: Checked['blocked'] }> {
+): Promise<{ candidates: Candidate[]; blocked: Checked['blocked']; vectorWeight: number }> {
   const { context } = legs
   const { catalog, config } = context.workspace
   let fetched = config.search.candidates
@@ -140,7 +156,8 @@ async function gather(
 
   for (let refetches = 0; ; refetches++, fetched = Math.min(FETCH_MAX, fetched * FETCH_GROWTH)) {
     const proposals = await legs.propose(index, fetched)
-    const fused = applyBoost(fuse(proposals, { ...config.search, ...context.trial }), led)
+    const vectorWeight = vectorWeightOf(context, proposals, await legs.understanding())
+    const fused = applyBoost(fuse(proposals, { ...config.search, vectorWeight }), boosted)
     const isAll = Object.values(proposals).every((hits) => hits.length < fetched)
     for (; ; checkedCount *= FETCH_GROWTH) {
       const best = fused.slice(0, checkedCount)
@@ -161,7 +178,7 @@ async function gather(
       )
       const isExhausted = best.length === fused.length
       if (isEnough(candidates) || (isExhausted && (isAll || refetches === REFETCHES_MAX)))
-        return { candidates, blocked }
+        return { candidates, blocked, vectorWeight }
       if (isExhausted) break
     }
   }

@@ -21,7 +21,7 @@ export async function findHits(
 ): Promise<SearchResult> {
   const rewriting = options.rewrite ? await rewriteQuestion(context, text) : NO_REWRITING
   const found = await retrieveRewritten(context, text, rewriting, options, guidance)
-  const { candidates, degraded } = found
+  const { candidates, degraded, understood } = found
   const hits = candidates.map(
     ({ chunk, parts, score, duplicates, explanation }): Hit => ({
       ...sourceOf(chunk),
@@ -32,5 +32,10 @@ export async function findHits(
       ...(options.explain && { explanation }),
     }),
   )
-  return { ...(options.rewrite && { rewrites: rewriting.rewrites }), hits, degraded }
+  return {
+    ...(options.rewrite && { rewrites: rewriting.rewrites }),
+    ...(options.explain && understood && { understood }),
+    hits,
+    degraded,
+  }
 }

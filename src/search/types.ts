@@ -32,7 +32,7 @@ export interface Explanation {
   /** What that score was multiplied by, as the query names this article, or a word defined here. */
   readonly articleFactor?: number | undefined
   readonly definitionFactor?: number | undefined
-  /** The cross-encoder's logit. */
+  /** The reranker's logit. */
   readonly rerank?: StageRank | undefined
   /** What the score was multiplied by, as the passage gives an amount that the query names. */
   readonly amountFactor?: number | undefined
@@ -78,7 +78,19 @@ export interface Hit extends Source {
   readonly explanation?: Explanation
 }
 
+/** What a query became, and the weights that it got. */
+export interface QueryExplanation {
+  /** The words that the query model added to the keyword leg. The query's own words weigh 1. */
+  readonly officialWords: readonly { readonly word: string; readonly weight: number }[]
+  /** Whether the query model moved the query's vector towards the wording of rules. */
+  readonly vectorTuned: boolean
+  /** Each leg's share of the fused score. */
+  readonly weights: { readonly keyword: number; readonly vector: number }
+}
+
 export interface SearchResult {
+  /** With `explain`, unless there was nothing to search. */
+  readonly understood?: QueryExplanation
   /** What was searched for instead, if the query was typed in the wrong keyboard mode. */
   readonly corrected?: string
   /** With `rewrite`: the chat model's queries, which were searched for as well. */

@@ -11,8 +11,10 @@ import type { EmbedderIdentity } from '../identity/types.js'
 import { openIndex } from '../indexes/open.js'
 import type { IndexAddress, SearchIndex } from '../indexes/types.js'
 import { openEmbedder } from '../models/embedder.js'
+import { QueryModel } from '../models/query/query-model.js'
 import { openReranker } from '../models/reranker.js'
 import type { EmbeddingSettings } from '../models/settings.js'
+import { namesCrossEncoder } from '../models/settings.js'
 import type { Embedder, Reranker } from '../models/types.js'
 import type { Context } from '../support/context.js'
 import { Lazy } from '../support/lazy.js'
@@ -139,10 +141,16 @@ export class Workspace {
     return embedder
   }
 
+  /** Undefined also for the default reranker, which needs nothing opened. */
   async reranker(): Promise<Reranker | undefined> {
     const { reranker } = this.config
-    if (reranker === 'none') return undefined
+    if (!namesCrossEncoder(reranker)) return undefined
     return this.shared('reranker', () => this.dependencies.openReranker(reranker, this.context))
+  }
+
+  async queryModel(): Promise<QueryModel | undefined> {
+    if (!this.config.search.queryModel) return undefined
+    return this.shared('query model', async () => new QueryModel())
   }
 
   /** An index of one tenant. `purpose` is a generation's id, or a name made from it. */

@@ -153,7 +153,7 @@ test('a search and a sync with no change load only what they use', async () => {
     return [...files, ...files.filter((url) => url.includes('/dist/cli/')).map(bundled)].join('\n')
   }
   const unused =
-    /src\/(?:server\/app|answers\/(?:ask|log)|lifecycle\/(?:check|diff|purge)|services|evaluation|formats\/text\/markdown)|node_modules\/(?:hono|markdown-it|csv-parse|diff)\//
+    /src\/(?:server\/app|answers\/(?:ask|log)|admin\/(?:check|documents\/diff|erase|doctor)|evaluation|formats\/text\/markdown)|node_modules\/(?:hono|markdown-it|csv-parse|diff)\//
   const [search, sync] = [await loadedBy('search', '연차'), await loadedBy('sync')]
   expect(sync).toContain('src/sync/sync.ts')
   expect(search).not.toContain('src/sync/sync.ts')

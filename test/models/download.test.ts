@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { downloadModels } from '../../src/models/download.js'
 import { openEmbedder } from '../../src/models/embedder.js'
-import { DEFAULT_EMBEDDING, DEFAULT_RERANKER } from '../../src/models/settings.js'
+import { DEFAULT_EMBEDDING, MMARCO_MODEL, rerankerSchema } from '../../src/models/settings.js'
 import { listen } from './listen.js'
 import { scratchFolder, tinyModel } from './tiny-model.js'
 
@@ -155,8 +155,11 @@ test.each([401, 404, 503, 'closed'])('a hub that is %s gives one instruction', a
 
 test.each([
   [{ embedding: DEFAULT_EMBEDDING, reranker: 'none' }, /Apache-2.0.*commercial use/],
-  [{ embedding: 'none', reranker: DEFAULT_RERANKER }, /Apache-2.0.*MS MARCO.*non-commercial/],
-] as const)('a default model names its terms, and no mirror can swap it', async (models, terms) => {
+  [
+    { embedding: 'none', reranker: rerankerSchema.parse({ model: MMARCO_MODEL }) },
+    /Apache-2.0.*MS MARCO.*non-commercial/,
+  ],
+] as const)('a pinned model names its terms, and no mirror can swap it', async (models, terms) => {
   const hub = await startHub()
   const notices = []
   const context = { env: hub.env, onNotice: (notice) => notices.push(notice) }

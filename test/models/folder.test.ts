@@ -5,7 +5,7 @@ import { openEmbedder } from '../../src/models/embedder.js'
 import { quantise } from '../../src/models/local/graph/quantise.js'
 import { Safetensors } from '../../src/models/local/safetensors.js'
 import { openReranker } from '../../src/models/reranker.js'
-import { DEFAULT_RERANKER } from '../../src/models/settings.js'
+import { rerankerSchema } from '../../src/models/settings.js'
 import { UsageError } from '../../src/support/errors.js'
 import { safetensorsOf, scratchFolder, tinyModel, writeFiles } from './tiny-model.js'
 
@@ -90,7 +90,9 @@ test('wrong settings are refused with their cause', async () => {
   const env = { JEONGBON_CACHE: scratchFolder() }
   await expect(open({ model: join(model, 'absent') })).rejects.toThrow('neither a folder nor')
   await expect(open({ model, tokensMax: 65 })).rejects.toThrow('64 tokens at most')
-  await expect(openReranker({ ...DEFAULT_RERANKER, model }, { env })).rejects.toThrow('lack pooler')
+  await expect(openReranker({ ...rerankerSchema.parse({}), model }, { env })).rejects.toThrow(
+    'lack pooler',
+  )
   const cores = { env: { ...env, JEONGBON_MODEL_CORES: 'all' } }
   await expect(open({ model }, undefined, cores)).rejects.toThrow('JEONGBON_MODEL_CORES')
 })

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { openEmbedder } from '../../src/models/embedder.js'
 import { openReranker } from '../../src/models/reranker.js'
-import { DEFAULT_EMBEDDING, DEFAULT_RERANKER } from '../../src/models/settings.js'
+import { DEFAULT_EMBEDDING, MMARCO_MODEL, rerankerSchema } from '../../src/models/settings.js'
 import type { Embedder, Reranker } from '../../src/models/types.js'
 import { dot, toUnitLength } from '../../src/support/vectors.js'
 // From sentence-transformers 6.3 in fp32. Each vector is scaled to signed bytes, in base64.
@@ -86,11 +86,11 @@ describe('the default embedder', () => {
   })
 })
 
-describe('the default reranker', () => {
+describe('the mMARCO cross-encoder', () => {
   const query = '휴가는 며칠 쓸 수 있나요?'
   let reranker: Reranker
   beforeAll(async () => {
-    reranker = await openReranker(DEFAULT_RERANKER, context)
+    reranker = await openReranker(rerankerSchema.parse({ model: MMARCO_MODEL }), context)
   })
   afterAll(() => reranker.close())
 

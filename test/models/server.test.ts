@@ -2,7 +2,7 @@ import { json } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
 import { openEmbedder } from '../../src/models/embedder.js'
 import { openReranker } from '../../src/models/reranker.js'
-import { DEFAULT_RERANKER, embeddingSchema } from '../../src/models/settings.js'
+import { embeddingSchema, rerankerSchema } from '../../src/models/settings.js'
 import { bigramVector, startEmbeddingServer } from '../support/embedding-server.js'
 import { listen } from './listen.js'
 
@@ -20,7 +20,8 @@ async function serve(answer) {
 
 const embedder = (settings, env = {}, pinned?) =>
   openEmbedder({ model: 'm', ...settings }, { env }, pinned)
-const reranker = (settings) => openReranker({ ...DEFAULT_RERANKER, ...settings }, { env: {} })
+const reranker = (settings) =>
+  openReranker({ ...rerankerSchema.parse({}), ...settings }, { env: {} })
 const listOf = (...embeddings) => ({
   data: embeddings.map((embedding, index) => ({ index, embedding })),
 })

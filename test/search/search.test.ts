@@ -26,7 +26,7 @@ describe('readers and filters', () => {
       const seen: string[] = []
       const site = await syncedSite(
         { 'open.md': '모두의 안내', 'hr.md': '---\nreaders: [hr]\n---\n금고 번호는 ZX-7741이다.' },
-        { reranker: {} },
+        { reranker: { model: 'stand-in' } },
         rerankingBy(async (_, passages) => passages.map((passage) => seen.push(passage))),
       )
       const documents = await site.documents('ZX-7741', { mode, reader: as('dev') })
@@ -136,7 +136,7 @@ describe('the order', () => {
   test('of a short result starts the longer one, and its scores fall', async () => {
     const site = await syncedSite(
       files,
-      { reranker: {} },
+      { reranker: { model: 'stand-in' } },
       rerankingBy(async (_, passages) => passages.map((text) => text.length % 7)),
     )
     const hits = await site.search('연차 휴가 3번', { limit: 30 })
@@ -149,7 +149,7 @@ describe('the order', () => {
   test('follows the reranker, and says so when explained', async () => {
     const site = await syncedSite(
       { 'a.md': '연차 휴가', 'b.md': '연차를 쓰는 법' },
-      { reranker: {} },
+      { reranker: { model: 'stand-in' } },
       rerankingBy(async (_, passages) => passages.map((text) => (text.includes('법') ? 9 : -9))),
     )
     expect(await site.documents('연차 휴가', { rerank: false })).toEqual(['a.md', 'b.md'])
@@ -218,7 +218,7 @@ describe('a part that fails', () => {
   ])('leaves the fused order when it is the reranker: %s', async (code, score) => {
     const site = await syncedSite(
       { 'a.md': '연차 휴가', 'b.md': '연차를 쓰는 법' },
-      { reranker: { budgetMs: 20 } },
+      { reranker: { model: 'stand-in', budgetMs: 20 } },
       rerankingBy(score),
     )
     expect(await site.jeongbon.search('연차 휴가', { reader: OPERATOR })).toEqual({

@@ -1,7 +1,7 @@
 import { openGenerator } from '../../models/chat/generator.js'
 import { openEmbedder } from '../../models/embedder.js'
 import { openReranker } from '../../models/reranker.js'
-import { RERANKER_MODEL } from '../../models/settings.js'
+import { namesCrossEncoder } from '../../models/settings.js'
 import {
   changedSections,
   settingsInUse,
@@ -33,9 +33,10 @@ export async function probeEmbedder(subject: Subject): Promise<string> {
 
 export async function probeReranker({ config, context, signal }: Subject): Promise<string> {
   if (config.reranker === 'none') return 'none'
+  if (!namesCrossEncoder(config.reranker)) return 'built in'
   const reranker = await openReranker(config.reranker, context)
   await reranker.score(SAMPLE, [SAMPLE], signal).finally(() => reranker.close())
-  return config.reranker.model ?? config.reranker.url ?? RERANKER_MODEL
+  return config.reranker.model ?? String(config.reranker.url)
 }
 
 export async function probeGenerator({ config, context, signal }: Subject): Promise<string> {

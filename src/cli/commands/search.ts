@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { Explanation, Hit, SearchResult } from '../../search/types.js'
+import type { Explanation, Hit, QueryExplanation, SearchResult } from '../../search/types.js'
 import { checkOneOf, runBatch } from '../batch.js'
 import type { Invocation } from '../invocation.js'
 import {
@@ -62,9 +62,22 @@ export function addSearch(program: Command, cli: Invocation): void {
   })
 }
 
-function describeRestated({ corrected, rewrites = [] }: SearchResult, { explain }: Flags): string {
+function describeRestated(
+  { corrected, rewrites = [], understood }: SearchResult,
+  { explain }: Flags,
+): string {
   const lines = explain ? rewrites.map((rewrite, at) => `Rewrite ${at + 1}: ${rewrite}`) : []
+  if (understood) lines.push(...describeUnderstood(understood))
   return [...(corrected ? [keyboardNote(corrected)] : []), ...lines].join('\n')
+}
+
+function describeUnderstood({ officialWords, vectorTuned, weights }: QueryExplanation): string[] {
+  const words = officialWords.map(({ word, weight }) => `${word} ${weight.toFixed(2)}`)
+  const tuned = vectorTuned ? ', moved towards the wording of rules' : ''
+  return [
+    `Official words: ${words.join(', ') || 'none'}`,
+    `Weights: keyword ${weights.keyword.toFixed(2)}, vector ${weights.vector.toFixed(2)}${tuned}`,
+  ]
 }
 
 function describe(hit: Hit, at: number, { asOf }: Flags): string {

@@ -1,18 +1,21 @@
-import { DEFAULT_EMBEDDING, RERANKER_MODEL } from '../settings.js'
+import { DEFAULT_EMBEDDING, MMARCO_MODEL } from '../settings.js'
 
 interface KnownModel {
   readonly commit: string
+  /** What stands for the weights when the same files are given as a folder. */
+  readonly folderHash?: string
   /** Every file that is needed, with the hub's digest of it: SHA-256, or a git blob id. */
   readonly files: Readonly<Record<string, { digest: string; bytes: number }>>
   readonly terms: string
 }
 
-/** The default models, pinned so that no hub or mirror can change them. */
+/** The models that the docs name, pinned so that no hub or mirror can change them. */
 export const KNOWN_MODELS: ReadonlyMap<string, KnownModel> = new Map<string, KnownModel>([
   [
     DEFAULT_EMBEDDING.model,
     {
       commit: 'd0638e6c9b1f30388df3fd3187951b547c422883',
+      folderHash: 'a792d3f609fb74232765313029b12c0960f179a51d9e6de1a3a1d04c7dc6b933',
       files: {
         'config.json': { digest: '774645fd28bb27f79c33a67f7051256ed2fa9a09', bytes: 1216 },
         '1_Pooling/config.json': { digest: '95356aec72a5451eb362f23b30543efa547221e2', bytes: 313 },
@@ -29,7 +32,7 @@ export const KNOWN_MODELS: ReadonlyMap<string, KnownModel> = new Map<string, Kno
     },
   ],
   [
-    RERANKER_MODEL,
+    MMARCO_MODEL,
     {
       commit: '1427fd652930e4ba29e8149678df786c240d8825',
       files: {
@@ -45,7 +48,7 @@ export const KNOWN_MODELS: ReadonlyMap<string, KnownModel> = new Map<string, Kno
       },
       terms:
         'Its licence is Apache-2.0, but its training data derives from MS MARCO, whose terms are ' +
-        'non-commercial. To do without it, set "reranker: none".',
+        'non-commercial. To do without it, remove reranker.model.',
     },
   ],
 ])

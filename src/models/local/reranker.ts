@@ -1,17 +1,16 @@
 import { hashOf } from '../../identity/hash.js'
 import type { Context } from '../../support/context.js'
-import { RERANKER_MODEL, type RerankerSettings } from '../settings.js'
+import type { RerankerSettings } from '../settings.js'
 import type { Reranker } from '../types.js'
 import { openEncoder } from './encoder.js'
 import { prepareModel } from './model.js'
 import type { Output } from './thread.js'
 
 export async function openLocalReranker(
-  settings: RerankerSettings,
+  settings: RerankerSettings & { model: string },
   context: Context,
 ): Promise<Reranker> {
-  const name = settings.model ?? RERANKER_MODEL
-  const model = await prepareModel('reranker', { ...settings, model: name }, context)
+  const model = await prepareModel('reranker', settings, context)
   const { tokenizer, run, close } = await openEncoder('reranker', model, context)
   return {
     fingerprint: hashOf(model.weights, model.precision, `${model.tokensMax}`),

@@ -61,6 +61,14 @@ export const searchResultSchema = z
   .object({
     corrected,
     rewrites: strings.optional().describe("With `rewrite`: the chat model's queries."),
+    understood: z
+      .object({
+        officialWords: z.array(z.object({ word: z.string(), weight: z.number() })),
+        vectorTuned: z.boolean(),
+        weights: z.object({ keyword: z.number(), vector: z.number() }),
+      })
+      .optional()
+      .describe("With `explain`: the words that the query model added, and each leg's weight."),
     hits: z.array(hit),
     degraded,
   })
