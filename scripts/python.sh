@@ -21,9 +21,14 @@ export PATH=$VENV/bin:$PATH PYTHONPATH=$ROOT/clients/python/src
 if [[ ${1:-} == lint ]]; then
   cd "$ROOT"
   export RUFF_NO_CACHE=true
-  ruff check --config clients/python/pyproject.toml clients bench scripts
-  ruff format --check clients/python/src clients/python/tests
+  ruff check --config clients/python/pyproject.toml clients bench scripts training
+  ruff format --check --config clients/python/pyproject.toml clients/python training
   mypy --strict --cache-dir "$VENV/mypy-cache" clients/python/src
+  # PyTorch is too large to install for its types, so what the scripts take from it is unchecked.
+  for script in training/*/*.py; do
+    mypy --strict --ignore-missing-imports --allow-subclassing-any --no-warn-return-any \
+      --cache-dir "$VENV/mypy-cache" "$script"
+  done
 else
   exec "$@"
 fi

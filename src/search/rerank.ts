@@ -10,11 +10,14 @@ import { scoreFeatures } from './ranker/ranker.js'
 import type { Candidate, Degradation } from './types.js'
 import type { Understanding } from './understand.js'
 
-/** The reranker alone loses to the blend on experts' queries, and the fused score on everyday ones. */
+/**
+ * A cross-encoder alone loses to the blend on experts' queries, and the fused score on everyday
+ * ones. The default reranker was trained as a correction within this same blend.
+ */
 const RERANK_WEIGHT = 0.6
 const LOGIT_SPAN = 20
 
-export function rerankerInput({ title, context, text }: ServedChunk): string {
+function rerankerInput({ title, context, text }: ServedChunk): string {
   return unique([title, context, text]).filter(Boolean).join('\n')
 }
 
@@ -58,20 +61,19 @@ export async function rerank(
 }
 
 function blend(candidates: readonly Candidate[], logits: readonly number[]): Candidate[] {
-  const order = logits.toSorted((left, right) => right - left)
   return candidates
-    .map((candidate, at): Candidate => {
+    .map((candidate, at) => {
       const logit = logits[at]
-      const fused = (1 - RERANK_WEIGHT) * candidate.score
-      if (logit === undefined) return { ...candidate, score: fused }
-      const relevance = Math.min(1, Math.max(0, 0.5 + logit / LOGIT_SPAN))
-      const explanation = {
-        ...candidate.explanation,
-        rerank: { rank: order.indexOf(logit) + 1, score: logit },
-      }
-      return { ...candidate, score: fused + RERANK_WEIGHT * relevance, explanation }
+      const relevance = logit === undefined ? 0 : Math.min(1, Math.max(0, 0.5 + logit / LOGIT_SPAN))
+      const score = (1 - RERANK_WEIGHT) * candidate.score + RERANK_WEIGHT * relevance
+      return { candidate: { ...candidate, score }, logit }
     })
-    .sort(byScore)
+    .sort((left, right) => byScore(left.candidate, right.candidate))
+    .map(({ candidate, logit }, at) => {
+      if (logit === undefined) return candidate
+      const rerank = { rank: at + 1, score: logit }
+      return { ...candidate, explanation: { ...candidate.explanation, rerank } }
+    })
 }
 
 function outOfTime(budgetMs: number): JeongbonError {

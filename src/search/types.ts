@@ -32,7 +32,7 @@ export interface Explanation {
   /** What that score was multiplied by, as the query names this article, or a word defined here. */
   readonly articleFactor?: number | undefined
   readonly definitionFactor?: number | undefined
-  /** The reranker's logit. */
+  /** The reranker's logit, and the rank after blending it in. */
   readonly rerank?: StageRank | undefined
   /** What the score was multiplied by, as the passage gives an amount that the query names. */
   readonly amountFactor?: number | undefined

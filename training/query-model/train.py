@@ -100,7 +100,9 @@ def answering_passage(need: Need) -> int:
 
 def is_trained(need: Need, options: argparse.Namespace) -> list[bool]:
     is_used = options.without != "statutes" or "article" not in need
-    return [is_used] * len(need["questions"]) + [is_used and not options.hold_out] * len(need["heldOut"])
+    return [is_used] * len(need["questions"]) + [is_used and not options.hold_out] * len(
+        need["heldOut"]
+    )
 
 
 def ranking_loss(moved: Tensor, bank: Tensor, own: Tensor, rivals: Tensor) -> Tensor:
@@ -133,7 +135,9 @@ def main() -> None:
     asked = [(at, own) for at, need in enumerate(needs + concepts) for own in need["fragments"]]
     owners = torch.tensor([at for at, _ in asked])
     counts = torch.tensor([float(len(own)) for _, own in asked])
-    trained = torch.tensor([flag for need in needs for flag in is_trained(need, options)]).nonzero()[:, 0]
+    trained = torch.tensor(
+        [flag for need in needs for flag in is_trained(need, options)]
+    ).nonzero()[:, 0]
     wordings = torch.arange(len(vectors), len(asked))
     seen = Counter(fragment for at in trained.tolist() for fragment in asked[at][1])
     seen.update(fragment for at in wordings.tolist() for fragment in asked[at][1] * 2)
@@ -157,7 +161,9 @@ def main() -> None:
     for epoch in range(EPOCHS):
         for batch in trained[torch.randperm(len(trained))].split(BATCH):
             own = owners[batch]
-            logits, shifts = model([rows[at] for at in batch.tolist()], counts[batch], vectors[batch])
+            logits, shifts = model(
+                [rows[at] for at in batch.tolist()], counts[batch], vectors[batch]
+            )
             moved = F.normalize(vectors[batch] + shifts, dim=-1)
             rivals = usable[torch.randperm(len(usable))[:RIVALS]]
             ranking = ranking_loss(moved, clauses, own_clauses[own], rivals)

@@ -38,7 +38,10 @@ def column(rows: list[Row], name: str, depth: int) -> Tensor:
 def row_weights(rows: list[Row]) -> Tensor:
     sizes = Counter(row["set"] for row in rows)
     weights = torch.tensor(
-        [SET_WEIGHTS.get(row["set"], 1) * SETUP_WEIGHTS[row["setup"]] / sizes[row["set"]] for row in rows]
+        [
+            SET_WEIGHTS.get(row["set"], 1) * SETUP_WEIGHTS[row["setup"]] / sizes[row["set"]]
+            for row in rows
+        ]
     )
     return weights / weights.sum()
 
@@ -69,7 +72,10 @@ def fit_fusion(rows: list[Row]) -> dict[str, Any]:
         loss.backward()
         optimiser.step()
     plain = (weights / spread).detach()
-    return {"bias": bias.item() - float(plain @ mean), "signals": dict(zip(names, plain.tolist(), strict=True))}
+    return {
+        "bias": bias.item() - float(plain @ mean),
+        "signals": dict(zip(names, plain.tolist(), strict=True)),
+    }
 
 
 class Candidates:
@@ -79,7 +85,9 @@ class Candidates:
         )
         self.features = torch.zeros(len(rows), DEPTH, len(names))
         for at, row in enumerate(rows):
-            values = [[one["features"][name] for name in names] for one in row["candidates"][:DEPTH]]
+            values = [
+                [one["features"][name] for name in names] for one in row["candidates"][:DEPTH]
+            ]
             self.features[at, : len(values)] = torch.tensor(values).view(-1, len(names))
 
 
@@ -108,7 +116,9 @@ def validate(rows: list[Row], names: list[str]) -> None:
     for left_out in dict.fromkeys(row["set"] for row in rows):
         hidden, output = fit_ranker([row for row in rows if row["set"] != left_out], names)
         for setup in SETUP_WEIGHTS:
-            some = Candidates([row for row in rows if (row["set"], row["setup"]) == (left_out, setup)], names)
+            some = Candidates(
+                [row for row in rows if (row["set"], row["setup"]) == (left_out, setup)], names
+            )
             logits = FUSED_IN_LOGITS * some.fused + output(hidden(some.features).relu())[..., 0]
             first = logits.masked_fill(some.present == 0, -1e4).argmax(-1, keepdim=True)
             before, after = some.right[:, 0].mean(), some.right.gather(1, first).mean()

@@ -50,7 +50,9 @@ class Client:
     ) -> SearchResult:
         """`rewrite=True` lets the server's chat model restate the query."""
         fields = {"query": query, "limit": limit, "mode": mode, "filters": filters, "asOf": as_of}
-        return cast(SearchResult, self.request("POST", "/v1/search", {**fields, "rewrite": rewrite}))
+        return cast(
+            SearchResult, self.request("POST", "/v1/search", {**fields, "rewrite": rewrite})
+        )
 
     def ask(
         self,
