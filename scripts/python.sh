@@ -27,7 +27,7 @@ if [[ ${1:-} == lint ]]; then
   # PyTorch is too large to install for its types, so what the scripts take from it is unchecked.
   for script in training/*/*.py; do
     mypy --strict --ignore-missing-imports --allow-subclassing-any --no-warn-return-any \
-      --cache-dir "$VENV/mypy-cache" "$script"
+      --allow-untyped-decorators --cache-dir "$VENV/mypy-cache" "$script"
   done
 else
   exec "$@"

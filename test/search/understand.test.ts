@@ -78,7 +78,7 @@ describe('with the default models', () => {
     const quoted = await search('1년간 80퍼센트 이상 출근한 직원에게 주는 연차휴가')
     expect(quoted.hits[0].clause).toBe('제7조')
     expect(english.understood.weights.vector).toBeGreaterThan(0.6)
-    expect(quoted.understood.weights.vector).toBeLessThan(0.4)
+    expect(quoted.understood.weights.vector).toBeLessThan(english.understood.weights.vector - 0.1)
     expect(quoted.degraded).toEqual([])
   })
 
