@@ -21,6 +21,8 @@ interface Acknowledgement {
   readonly last: number
   /** Then only its readers hold. */
   readonly hasFailed: boolean
+  /** Then its text is served, perhaps to fewer than it names. */
+  readonly isHeld: boolean
   readonly day: string
 }
 
@@ -62,7 +64,7 @@ export class File {
   /** Whether a sync has taken its latest version in, whole. */
   get isSynced() {
     const at = this.versions.length - 1
-    return this.acknowledgements.some(({ first, hasFailed }) => first === at && !hasFailed)
+    return this.acknowledgements.some((one) => one.first === at && !one.hasFailed && !one.isHeld)
   }
 
   get latest() {

@@ -49,7 +49,7 @@ const BUGS = {
       real(...args).catch((error) => {
         if (error.code !== 'INDEX_UNVERIFIED') throw error
       }),
-    34,
+    74,
   ],
   'activating without compare-and-set': [
     /Findable|Current|Converges/,
@@ -62,6 +62,7 @@ const BUGS = {
         .execute()
       return real(db, batch, { ...claim, rows }, ...rest)
     },
+    6,
   ],
   'letting old work beat newer': [
     /Current|Permitted/,
@@ -74,7 +75,7 @@ const BUGS = {
         .executeTakeFirstOrThrow()
       return real(db, { ...turn, sequence }, ...rest)
     },
-    44,
+    66,
   ],
   'narrowing readers only with the new text': [
     /Permitted/,
@@ -88,11 +89,11 @@ const BUGS = {
         await commitChanges(db, [{ before: after, after: { ...after, readers } }])
       }
     },
-    157,
+    295,
   ],
   'letting a slip widen access': [/Meant/, holdWidenings, () => {}],
-  'forgetting the readers of a broken file': [/Permitted/, salvageReaders, () => [], 139],
-  'taking every new name for a new document': [/Current/, linkMoves, () => {}],
+  'forgetting the readers of a broken file': [/Permitted/, salvageReaders, () => [], 107],
+  'taking every new name for a new document': [/Current/, linkMoves, () => {}, 2],
   'leaving readers to the index': [/Permitted/, mayRead, () => true],
   'keeping the epoch, so that caches go stale': [
     /Current|Permitted|Findable/,

@@ -51,6 +51,7 @@ export class Schedule {
     try {
       for (let changes = 0; changes < 2; changes++) this.#change()
       for (let actions = 0; actions < ACTIONS; actions++) await this.#act()
+      if (this.#random.chance(0.25)) await this.#overtake()
       await this.#converge()
       if (this.#random.chance(0.2)) await playWithdrawal(world, (listing) => this.#settle(listing))
     } finally {
@@ -79,8 +80,34 @@ export class Schedule {
     if (this.#isDated && random.chance(0.25)) await this.#observer.checkAnotherDay()
     // One process runs for a while, so that the others stall anywhere and for long.
     const actor = random.pick(this.#running)
-    for (let steps = 1 + random.below(random.pick([4, 12, 40])); steps > 0; steps--) {
-      if (actor?.state !== 'running') break
+    await this.#run(actor, 1 + random.below(random.pick([4, 12, 40])))
+  }
+
+  /**
+   * A sync stalls with what it has read, the source changes, and a second sync gets some way before
+   * the first goes on. Random steps alone meet this race too seldom.
+   */
+  async #overtake() {
+    const { world } = this
+    await this.#finish()
+    world.note('overtaking')
+    const start = async () => {
+      this.#change()
+      await this.#startSync()
+      return world.actors.at(-1) as Actor
+    }
+    const first = await start()
+    const isReading = () => first.waiting.some(({ name }) => name.startsWith('read '))
+    while (first.state === 'running' && !first.isPolling && !isReading()) await this.#step(first)
+    while (first.state === 'running' && isReading()) await this.#step(first)
+    const second = await start()
+    await this.#run(second, 8 + this.#random.below(10))
+    await this.#run(first, 1)
+    await this.#run(second, 80)
+  }
+
+  async #run(actor: Actor | undefined, steps: number) {
+    for (let left = steps; left > 0 && actor?.state === 'running'; left--) {
       await this.#step(actor)
       if (actor.isPolling) break
     }
@@ -164,7 +191,9 @@ export class Schedule {
         const failure = failures.find(({ document }) => document === path)
         if (!isComplete || failure?.code === 'FILE_UNREADABLE') continue
         const read = { first: firsts[at], last: versions.length - 1 }
-        acknowledgements.push({ ...read, hasFailed: Boolean(failure), day: world.today })
+        const isHeld = failure?.code === 'WIDENING_HELD'
+        const hasFailed = Boolean(failure) && !isHeld
+        acknowledgements.push({ ...read, isHeld, hasFailed, day: world.today })
       }
     })
   }
@@ -205,6 +234,7 @@ export class Schedule {
     const { world } = this
     const { tenant, backEnd } = world
     await this.#finish()
+    const { faultRate } = world
     world.faultRate = 0
     await this.#startSync(false)
     await this.#finish()
@@ -212,6 +242,7 @@ export class Schedule {
     for (let changes = 0; changes < 2; changes++) this.#change()
     for (const allowWidening of [false, true]) {
       if (allowWidening) this.#source.mend()
+      world.faultRate = allowWidening ? 0 : 2 * faultRate
       await this.#startSync(allowWidening)
       await this.#finish()
     }
