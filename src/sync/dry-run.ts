@@ -99,14 +99,17 @@ async function preview(
   const hints = changeTokensUnder(connector)
   const keyOf = (entry: Entry): string => sourceKeyOf(tenant, name, entry.id)
 
+  /** Undefined where the source says the same as before, which a sync does not parse again either. */
   async function outcomeOf(
     entry: Entry,
     known: DocumentRow | undefined,
     { isColumnLost }: Review,
-  ): Promise<Outcome> {
+    isSettled: boolean,
+  ): Promise<Outcome | undefined> {
     const live = known && isLive(known) ? known : undefined
     const fetched = await fetchDocument(entry, settings, signal, isColumnLost)
     if ('error' in fetched) throw fetched.error
+    if (isSettled && live?.fingerprint === fetched.fingerprint) return undefined
     const { bytes, job, readers } = fetched
     const draft = draftRevision(keyOf(entry), await parse(workspace, bytes, job, signal), job)
     const standing = live?.pinned_revision ? live.desired_revision : live?.published_revision
@@ -162,13 +165,12 @@ async function preview(
       const { known, unsettled } = await readState(workspace, tenant, entries.map(keyOf))
       for (const entry of entries) {
         const document = known.get(keyOf(entry))
-        const isSettled =
-          document?.hint &&
-          document.hint === hints(entry) &&
-          !document.staged &&
-          !unsettled.has(document.source_key)
+        const isSettled = !document?.staged && !unsettled.has(keyOf(entry))
+        const isUntouched = isSettled && document?.hint && document.hint === hints(entry)
         try {
-          const outcome = isSettled ? undefined : await outcomeOf(entry, document, review)
+          const outcome = isUntouched
+            ? undefined
+            : await outcomeOf(entry, document, review, isSettled)
           if (!outcome) report.documents.unchanged++
           else if (outcome.claim.desired_supersedes ?? document?.desired_supersedes) {
             claiming.push(outcome)
