@@ -12,21 +12,25 @@ const NOT_LETTERS = /[^\p{L}\p{N}]+/gu
 /** The 32-bit hashes of a text's shingles: distinct, in ascending order and evenly spread. */
 export type Shingles = Uint32Array
 
+export function lettersOf(text: string): string {
+  return text.normalize('NFKC').toLowerCase().replace(NOT_LETTERS, '')
+}
+
 /** A text shorter than one shingle is a single one. A text without letters or digits has none. */
-export function shinglesOf(text: string): Shingles {
-  const letters = text.normalize('NFKC').toLowerCase().replace(NOT_LETTERS, '')
+export function shinglesOf(text: string, weightMin = SHINGLE_WEIGHT): Shingles {
+  const letters = lettersOf(text)
   const hashes = new Uint32Array(letters.length)
   let count = 0
   for (let start = 0; start < letters.length; start++) {
     let hash = 0x811c9dc5
     let weight = 0
-    for (let at = start; at < letters.length && weight < SHINGLE_WEIGHT; at++) {
+    for (let at = start; at < letters.length && weight < weightMin; at++) {
       const code = letters.charCodeAt(at)
       hash = Math.imul(hash ^ code, 0x01000193)
       hash ^= hash >>> 15
       weight += code >= FIRST_SYLLABLE_CODE ? SYLLABLE_WEIGHT : 1
     }
-    if (weight < SHINGLE_WEIGHT && start > 0) break
+    if (weight < weightMin && start > 0) break
     hashes[count++] = Math.imul(hash, 0x9e3779b1)
   }
   const sorted = hashes.subarray(0, count).sort()

@@ -1,4 +1,4 @@
-import { readDocuments, stagedRevision } from '../../catalog/documents.js'
+import { readDocuments, stagedRevision, storedReaders } from '../../catalog/documents.js'
 import { insertMissing } from '../../catalog/rows.js'
 import type { ActivationRow, DocumentRow } from '../../catalog/tables.js'
 import { readTenant } from '../../catalog/tenants.js'
@@ -9,9 +9,11 @@ import { settleEditions } from '../../documents/editions/ranges.js'
 import { claimToPublish } from '../../documents/editions/supersedes.js'
 import { type CarriedRevision, carriedBy } from '../../documents/history/adopt.js'
 import { inForce, noteClock, todayOf } from '../../documents/in-force/promote.js'
+import { NOBODY } from '../../policy/readers.js'
 import { groupBy } from '../../support/collections.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { readUnparsed } from '../queue/queues.js'
+import { readHeldKeys } from '../widening/access.js'
 
 /** Publishes each document's staged revision together with the readers that came with it. */
 export async function activate(
@@ -26,6 +28,7 @@ export async function activate(
   const activations: ActivationRow[] = []
   const documents = await readDocuments(db, tenant, sourceKeys)
   const unjudged = await readUnjudgedClaims(db, tenant, documents)
+  const closed = await readClosedEditions(db, tenant, documents)
   const changes = documents.flatMap((before) => {
     const revisionId = stagedRevision(before)
     if (!revisionId) return []
@@ -37,7 +40,8 @@ export async function activate(
     }
     const activation = activationOf(before, revisionId, timeline, workspace.now())
     if (activation) activations.push(activation)
-    const keepsClaim = before.pinned_revision || unjudged.has(before.source_key)
+    const keepsClaim =
+      before.pinned_revision || unjudged.has(before.source_key) || closed.has(before.source_key)
     const after: DocumentRow = {
       ...before,
       ...inForce(activation ? [...timeline, activation] : timeline, today, before),
@@ -87,6 +91,29 @@ async function readUnjudgedClaims(
     db,
     tenant,
     claiming.map((row) => row.source_key),
+  )
+}
+
+/**
+ * A new edition that is held and closed retires nothing yet, or its readers would have no edition at
+ * all. One that was only renamed keeps retiring what it did under its old name.
+ */
+async function readClosedEditions(
+  db: Database,
+  tenant: string,
+  documents: readonly DocumentRow[],
+): Promise<Set<string>> {
+  const closed = documents.filter(
+    (row) =>
+      row.desired_supersedes && !row.predecessor && row.desired_readers === storedReaders(NOBODY),
+  )
+  if (closed.length === 0) return new Set()
+  return new Set(
+    await readHeldKeys(
+      db,
+      tenant,
+      closed.map((row) => row.source_key),
+    ),
   )
 }
 

@@ -38,6 +38,8 @@ export interface Hold {
   /** The sketch of the restricted text that it has. */
   readonly origin?: number | undefined
   readonly folder?: RenamedFolder | undefined
+  /** The lists that a new document last named itself, since it has no accepted statement yet. */
+  readonly named?: ReaderLists | undefined
   /** The readers that were held back, in stored form. */
   readonly refused: string
 }

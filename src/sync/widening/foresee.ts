@@ -1,4 +1,3 @@
-import { type Shingles, shinglesOf } from '../../analysis/similarity.js'
 import { storedReaders } from '../../catalog/documents.js'
 import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
@@ -12,6 +11,7 @@ import { describeHeld } from './failures.js'
 import { type Arrival, judge } from './judge.js'
 import { Known } from './known.js'
 import { type AllowWidening, planReview } from './review.js'
+import { type Wording, wordingOf } from './short-texts.js'
 import { restated } from './statements.js'
 import { foreseeUpgrade } from './upgrade.js'
 
@@ -24,7 +24,7 @@ export interface ReadDocument
   readonly row: DocumentRow
   readonly fingerprint: string
   readonly revisionId: string
-  readonly shingles: Shingles
+  readonly wording: Wording
 }
 
 /** What a dry run has found in one connector. */
@@ -48,7 +48,7 @@ export function readDocumentOf(
     suspected,
     fingerprint,
     revisionId: id,
-    shingles: shinglesOf(content.text),
+    wording: wordingOf(content.text),
   }
 }
 
@@ -76,7 +76,7 @@ export async function foreseeHeld(
       known.documents.set(key, { ...document, row })
     }
     for (const document of documents) {
-      const { row: before, entry, readers, revisionId, shingles } = document
+      const { row: before, entry, readers, revisionId, wording } = document
       const sourceKey = before.source_key
       const earlier = known.documents.get(sourceKey)?.access
       const isSame = document.fingerprint === before.fingerprint && !reopened.has(sourceKey)
@@ -91,7 +91,7 @@ export async function foreseeHeld(
       }
       const access = restated({ ...source, sequence: BEGUN, review }, document, earlier)
       known.documents.set(sourceKey, { row, access })
-      arrivals.push({ sourceKey, revisionId, shingles })
+      arrivals.push({ sourceKey, revisionId, ...wording })
     }
     const stored = await readUnsettled(db, { tenant, connector: connector.name }, ['held'])
     for (const { sourceKey } of stored) held.push(sourceKey)

@@ -1,4 +1,3 @@
-import { shinglesOf } from '../../analysis/similarity.js'
 import { storedReaders } from '../../catalog/documents.js'
 import type { DocumentRow, RevisionRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
@@ -8,6 +7,7 @@ import { keyBy } from '../../support/collections.js'
 import { type Hold, writeAccess } from './access.js'
 import { judge } from './judge.js'
 import { Known, type KnownDocument } from './known.js'
+import { wordingOf } from './short-texts.js'
 import { upgradeSome } from './upgrade.js'
 
 /** The readers that a held document is served to, of those that its source names. */
@@ -31,7 +31,7 @@ export async function holdWidenings(
   const arrivals = staged.map(({ revision }) => ({
     sourceKey: revision.source_key,
     revisionId: revision.id,
-    shingles: shinglesOf(revision.text),
+    ...wordingOf(revision.text),
   }))
   const judged = await judge(known, arrivals)
   await known.sketches.save()

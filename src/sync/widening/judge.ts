@@ -7,7 +7,6 @@
 // restricted texts that resemble it (origins.ts). A held document's content goes ahead, but its
 // `desired_readers` stay narrow, so no activation, rollback or rebuild can open it (hold.ts).
 // Confirming makes a sync read the document again, and accept what it says.
-import type { Shingles } from '../../analysis/similarity.js'
 import { isLive, storedReaders } from '../../catalog/documents.js'
 import { allOf, NOBODY } from '../../policy/readers.js'
 import type { ReaderLists } from '../../policy/types.js'
@@ -16,13 +15,13 @@ import { isVersionOf } from './copies.js'
 import { RenamedFolders } from './folders.js'
 import type { Known, KnownDocument } from './known.js'
 import { findOrigins, type Origin, rulesAt, SCORE_MIN, type Subject } from './origins.js'
+import type { Wording } from './short-texts.js'
 import { type SketchedText, sketchIdOf } from './sketches.js'
 
 /** A parsed revision of a known document, whose row is still as it was before. */
-export interface Arrival {
+export interface Arrival extends Wording {
   readonly sourceKey: string
   readonly revisionId: string
-  readonly shingles: Shingles
 }
 
 /**
@@ -69,7 +68,7 @@ export async function judge(known: Known, arrivals: readonly Arrival[]): Promise
 /** Makes the text known as its document's latest, and settles whether that document is new. */
 async function admit(
   known: Known,
-  { sourceKey, revisionId, shingles }: Arrival,
+  { sourceKey, revisionId, shingles, letters }: Arrival,
 ): Promise<SketchedText> {
   const { row, access } = known.documents.get(sourceKey) as KnownDocument
   const before = isLive(row) ? undefined : await known.text(row.desired_revision)
@@ -84,7 +83,7 @@ async function admit(
   const id = sketchIdOf(revisionId)
   const stored = known.sketches.get(id)
   // A revision that was stored before may be published, and is then read with its readers.
-  if (!stored) known.texts.set(revisionId, { shingles, readers: storedReaders(NOBODY) })
+  if (!stored) known.texts.set(revisionId, { shingles, letters, readers: storedReaders(NOBODY) })
   const isServed = isLive(row) && row.published_revision === revisionId
   const sketch = {
     tenant: known.tenant,
@@ -95,16 +94,17 @@ async function admit(
     own_readers: storedReaders(access.stated.own),
     arrived: stored && isServed ? stored.arrived : row.seen_sequence,
   }
-  return { sketch, shingles }
+  return { sketch, shingles, letters }
 }
 
 async function withNeighbours(known: Known, texts: readonly SketchedText[]): Promise<Subject[]> {
   const isNeeded = texts.length > 0 && (await known.hasRestrictions())
   const neighbours = isNeeded ? await known.sketches.neighbours(texts) : []
   await known.load(neighbours.flat().map(({ sketch }) => sketch.source_key))
-  return texts.map(({ sketch, shingles }, at) => ({
+  return texts.map(({ sketch, shingles, letters }, at) => ({
     ...(known.documents.get(sketch.source_key) as KnownDocument),
     shingles,
+    letters,
     neighbours: neighbours[at] ?? [],
   }))
 }
@@ -129,7 +129,7 @@ async function earlierCopies(known: Known, subjects: readonly Subject[]): Promis
     })
     for (const { sketch } of wider) {
       const text = await known.text(sketch.revision_id)
-      if (text) texts.set(sketch.id, { sketch, shingles: text.shingles })
+      if (text) texts.set(sketch.id, { sketch, shingles: text.shingles, letters: text.letters })
     }
   }
   return [...texts.values()]
@@ -149,6 +149,9 @@ async function holdOf(
   }
 
   if (accepted && stated.own.length < accepted.own.length) keepTo('readers lost', accepted.own)
+  const lost = !accepted && stated.own.length < (hold?.named?.length ?? 0) ? hold?.named : undefined
+  if (lost && !isWithin(readers, lost))
+    holds.push({ cause: 'readers lost', required: lost, isClosed: true })
   if (
     stated.suspected &&
     JSON.stringify(stated.suspected) !== JSON.stringify(accepted?.suspected)
@@ -173,7 +176,10 @@ async function holdOf(
   }
 
   const [first] = holds
-  return first && { ...first, required: allOf(...holds.map(({ required }) => required)), refused }
+  const required = allOf(...holds.map((one) => one.required))
+  return (
+    first && { ...first, required, refused, named: accepted ? undefined : (lost ?? stated.own) }
+  )
 }
 
 /** Whether a hold stays although the new text gives no reason for it. */

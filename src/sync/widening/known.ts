@@ -1,5 +1,4 @@
 import { sql } from 'kysely'
-import { type Shingles, shinglesOf } from '../../analysis/similarity.js'
 import { readConnectors } from '../../catalog/connectors.js'
 import { readDocuments } from '../../catalog/documents.js'
 import type { DocumentRow } from '../../catalog/tables.js'
@@ -7,6 +6,7 @@ import type { Database } from '../../catalog/types.js'
 import type { ConnectorSettings } from '../../connectors/settings.js'
 import { keyBy, unique } from '../../support/collections.js'
 import { type Access, readAccess } from './access.js'
+import { type Wording, wordingOf } from './short-texts.js'
 import { SketchIndex } from './sketches.js'
 
 const EVERYONE = '[]'
@@ -16,8 +16,7 @@ export interface KnownDocument {
   readonly access: Access
 }
 
-export interface KnownText {
-  readonly shingles: Shingles
+export interface KnownText extends Wording {
   /** With which it was last published, in stored form. */
   readonly readers: string
 }
@@ -93,7 +92,7 @@ export class Known {
         .where('tenant', '=', this.tenant)
         .where('id', '=', revisionId)
         .executeTakeFirst()
-      if (row) this.texts.set(revisionId, { shingles: shinglesOf(row.text), readers: row.readers })
+      if (row) this.texts.set(revisionId, { ...wordingOf(row.text), readers: row.readers })
     }
     return this.texts.get(revisionId)
   }

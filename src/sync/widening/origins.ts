@@ -1,4 +1,3 @@
-import type { Shingles } from '../../analysis/similarity.js'
 import { isLive, parseReaders, storedReaders } from '../../catalog/documents.js'
 import type { SketchRow } from '../../catalog/widening-tables.js'
 import { matchingRules } from '../../policy/globs.js'
@@ -8,6 +7,7 @@ import { unique } from '../../support/collections.js'
 import { type Access, isWithin, readersOf } from './access.js'
 import { givesAway, isVersionOf, overlaps } from './copies.js'
 import type { Known, KnownDocument } from './known.js'
+import { isNamedAfter, isShortCopy, type Link, type Wording } from './short-texts.js'
 import { type Neighbour, sketchIdOf } from './sketches.js'
 
 /** How many of a text's likeliest neighbours are read: restricted ones, and any for context. */
@@ -17,8 +17,7 @@ const CONTEXT_MAX = 12
 export const SCORE_MIN = 0.02
 
 /** A document with the text that it would get. */
-export interface Subject extends KnownDocument {
-  readonly shingles: Shingles
+export interface Subject extends KnownDocument, Wording {
   readonly neighbours: readonly Neighbour[]
 }
 
@@ -41,21 +40,36 @@ export async function findOrigins(known: Known, subject: Subject): Promise<Origi
 
   const origins: Origin[] = []
   for (const origin of suspects.slice(0, SUSPECTS_MAX)) {
-    const restricted = (await known.text(origin.sketch.revision_id))?.shingles
-    if (!restricted || !overlaps(shingles, restricted)) continue
+    const restricted = await known.text(origin.sketch.revision_id)
+    if (!restricted) continue
+    const isTogether = cameTogether(access, origin)
+    const link = linkBetween(subject, origin)
+    const isNear = !access.accepted && !isTogether && isShortCopy(subject, restricted, link)
+    if (!isNear && !overlaps(shingles, restricted.shingles)) continue
     const context = await readContext(known, subject, origin)
     const earlier =
       access.isNew || access.hold ? undefined : await known.text(row.published_revision)
     if (earlier) {
       // A document and its restricted copy were given the same edit.
-      if (origin.sketch.arrived > access.readBy && isVersionOf(earlier.shingles, restricted))
-        continue
-      context.open.push(earlier.shingles)
+      const isLater = origin.sketch.arrived > access.readBy
+      if (isLater && isVersionOf(earlier.shingles, restricted.shingles)) continue
+      context.open.push(earlier)
     }
-    if (givesAway(shingles, restricted, { ...context, cameTogether: cameTogether(access, origin) }))
-      origins.push(origin)
+    const isCopy =
+      (isNear && isShortCopy(subject, restricted, link, context)) ||
+      givesAway(shingles, restricted.shingles, {
+        open: context.open.map((text) => text.shingles),
+        others: context.others.map((text) => text.shingles),
+        cameTogether: isTogether,
+      })
+    if (isCopy) origins.push(origin)
   }
   return origins
+}
+
+function linkBetween({ row, access }: Subject, origin: Origin): Link {
+  if (!origin.row.listed && origin.row.seen_sequence > access.readBy) return 'moved'
+  return isNamedAfter(row.path, origin.row.path) ? 'namedAlike' : 'unlinked'
 }
 
 /** A text is as restricted as its document is now, and an earlier text also as it was then. */
@@ -113,23 +127,23 @@ async function readContext(
   known: Known,
   { access, neighbours }: Subject,
   origin: Origin,
-): Promise<{ open: Shingles[]; others: Shingles[] }> {
+): Promise<{ open: Wording[]; others: Wording[] }> {
   const readers = readersOf(access.stated)
   const nearby = unique(neighbours.map(({ sketch }) => sketch.source_key))
     .filter((key) => key !== origin.row.source_key)
     .flatMap((key) => known.documents.get(key) ?? [])
-  const open: Shingles[] = []
+  const open: Wording[] = []
   const witnesses = nearby.filter(
     (one) => isWithin(readers, one.row.readers) && wasOpenBefore(known, one, access.readBy, origin),
   )
   for (const { row } of witnesses.slice(0, CONTEXT_MAX)) {
     const text = await known.text(row.published_revision)
-    if (text && isWithin(readers, text.readers)) open.push(text.shingles)
+    if (text && isWithin(readers, text.readers)) open.push(text)
   }
-  const others: Shingles[] = []
+  const others: Wording[] = []
   for (const { row } of nearby.slice(0, CONTEXT_MAX)) {
     const text = await known.text(row.desired_revision)
-    if (text) others.push(text.shingles)
+    if (text) others.push(text)
   }
   return { open, others }
 }

@@ -4,6 +4,7 @@ import type { Database } from '../../catalog/types.js'
 import type { SketchRow } from '../../catalog/widening-tables.js'
 import { batches, groupBy, listUnder, unique } from '../../support/collections.js'
 import { without } from './copies.js'
+import { shortShinglesOf, type Wording } from './short-texts.js'
 
 // A text's anchors are its shingles with the lowest hashes, so two texts that share much wording
 // share anchors. A text looks up four times as many as it stores, and thereby also finds a
@@ -18,10 +19,11 @@ const LOOKUPS_PER_ANCHOR = 4
  */
 const TEXTS_PER_ANCHOR_MAX = 12
 const LOOKUPS_PER_QUERY = 20_000
+/** Unrelated texts share the shorter shingles of a short text more often, so those count for less. */
+const SHORT_ANCHOR_WEIGHT = 0.25
 
-export interface SketchedText {
+export interface SketchedText extends Wording {
   readonly sketch: Omit<SketchRow, 'anchors'>
-  readonly shingles: Shingles
 }
 
 /** A text that shares anchors with another. Rarer shared anchors give a higher score. */
@@ -40,6 +42,10 @@ function anchorCount({ length }: Shingles): number {
 
 function lowest(shingles: Shingles, factor: number): number[] {
   return Array.from(shingles.subarray(0, factor * anchorCount(shingles)))
+}
+
+function anchorsOf(text: Wording, factor: number): number[] {
+  return [...lowest(text.shingles, factor), ...lowest(shortShinglesOf(text), factor)]
 }
 
 /**
@@ -77,13 +83,13 @@ export class SketchIndex {
   }
 
   async add(texts: readonly SketchedText[]): Promise<void> {
-    await this.#fetch(texts.flatMap(({ shingles }) => lowest(shingles, 1)))
+    await this.#fetch(texts.flatMap((text) => anchorsOf(text, 1)))
     for (const text of texts) {
       const { sketch, shingles } = text
       const alike = await this.#alike(text)
       this.#sketches.set(sketch.id, { ...sketch, anchors: anchorCount(shingles) })
       listUnder(this.#added, sketch.id)
-      await this.#place(sketch, lowest(shingles, 1))
+      await this.#place(sketch, anchorsOf(text, 1))
       if (!alike) continue
       await this.#place(sketch, lowest(without(shingles, alike.shingles), 1))
       // The first of a kind had nothing to differ from.
@@ -99,7 +105,7 @@ export class SketchIndex {
 
   /** For each text, the other documents' texts that share anchors with it, the likeliest first. */
   async neighbours(texts: readonly SketchedText[]): Promise<Neighbour[][]> {
-    await this.#fetch(texts.flatMap(({ shingles }) => lowest(shingles, LOOKUPS_PER_ANCHOR)))
+    await this.#fetch(texts.flatMap((text) => anchorsOf(text, LOOKUPS_PER_ANCHOR)))
     const all: Neighbour[][] = []
     for (const text of texts) {
       const { sketch: own, shingles } = text
@@ -109,11 +115,14 @@ export class SketchIndex {
       await this.#fetch(anchors)
       // What this text shares with the one that it is like was left out, so no anchor speaks for it.
       const weights = new Map<number, number>(alike ? [[alike.sketch.id, 1]] : [])
-      for (const anchor of anchors) {
+      const weigh = (anchor: number, weight: number): void => {
         const holders = this.#sketchesAt.get(anchor) as number[]
         const others = holders.filter((id) => this.get(id)?.source_key !== own.source_key)
-        for (const id of others) weights.set(id, (weights.get(id) ?? 0) + 1 / others.length)
+        for (const id of others) weights.set(id, (weights.get(id) ?? 0) + weight / others.length)
       }
+      for (const anchor of anchors) weigh(anchor, 1)
+      for (const anchor of lowest(shortShinglesOf(text), LOOKUPS_PER_ANCHOR))
+        weigh(anchor, SHORT_ANCHOR_WEIGHT)
       const found = Array.from(weights, ([id, weight]) => {
         const sketch = this.get(id) as SketchRow
         return {

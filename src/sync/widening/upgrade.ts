@@ -1,4 +1,3 @@
-import { shinglesOf } from '../../analysis/similarity.js'
 import { parseReaders, readDocuments, storedReaders } from '../../catalog/documents.js'
 import { insertMissing } from '../../catalog/rows.js'
 import type { DocumentRow } from '../../catalog/tables.js'
@@ -12,6 +11,7 @@ import { type Access, isWithin, type Statement, unsettledRows, writeAccess } fro
 import { closeRestrictedPushes } from './close-pushes.js'
 import { Known, type KnownDocument } from './known.js'
 import { COLUMN_KEY, matchedKey } from './review.js'
+import { wordingOf } from './short-texts.js'
 import { sketchIdOf } from './sketches.js'
 
 const DOCUMENTS_PER_COMMIT = 200
@@ -129,7 +129,7 @@ async function learn(known: Known, sourceKeys: readonly string[]): Promise<Known
         own_readers: storedReaders(own),
         arrived: 0,
       }
-      return { sketch, shingles: shinglesOf(texts.get(id) ?? '') }
+      return { sketch, ...wordingOf(texts.get(id) ?? '') }
     })
     await known.sketches.add(sketched)
   }

@@ -161,3 +161,52 @@ test('an upload needs readers or a confirmation for restricted text, but only in
   expect(heldIn(await documents.put(upload, { allowWidening: true }))).toEqual([])
   expect(await site.readBy('dev')).toEqual([upload.id, '주차.md'])
 })
+
+test.each([
+  ['임원 연봉은 3억 원이다.', '임원 연봉은 4억 원이다.', '메모.md'],
+  ['The CEO earns 900,000 dollars.', 'The CEO earns 950,000 dollars.', '메모.md'],
+  [
+    '# 임원 보수\n\n대표이사의 연봉은 5억 원이다.',
+    '# 임원 보수 안내\n\n대표이사의 연봉은 6억 원이다.',
+    '보수 사본.md',
+  ],
+])('a copy or a move of one line is held despite an edit: %j', async (text, edited, copy) => {
+  const site = await ruled({ '인사/보수.md': text })
+  await site.sync()
+  site.write({ [copy]: edited })
+  expect(await site.held()).toEqual([copy])
+  site.remove(copy)
+  site.remove('인사/보수.md')
+  site.write({ '공개/자료.md': edited })
+  expect(await site.held()).toEqual(['공개/자료.md'])
+  expect([await site.readBy('dev'), await site.readBy('hr')]).toEqual([
+    ['주차.md'],
+    ['공개/자료.md', '주차.md'],
+  ])
+})
+
+test('a line with another word is a copy if its name says so, or its original goes', async () => {
+  const site = await ruled({ '인사/code.md': 'The secret code is zebra.' })
+  await site.sync()
+  site.write({ 'code (1).md': 'The secret code is tiger.' })
+  expect(await site.held()).toEqual(['code (1).md'])
+  site.remove('code (1).md')
+  site.remove('인사/code.md')
+  site.write({ 'note.md': 'The new secret code is lion.' })
+  expect(await site.held()).toEqual(['note.md'])
+})
+
+test('like-worded rules of one line are no copies, and an open one can be renamed and edited', async () => {
+  const site = await ruled({
+    '인사/임원.md': '임원의 연차휴가는 25일이다.',
+    '인사/meals.md': 'Meals are paid up to 90 dollars.',
+    'meals.md': 'Meals are paid up to 30 dollars.',
+  })
+  expect(await site.held()).toEqual([])
+  site.remove('meals.md')
+  site.write({
+    '직원.md': '직원의 연차휴가는 15일이다.',
+    'travel/meals.md': 'Meals are paid up to 35 dollars.',
+  })
+  expect(await site.held()).toEqual([])
+})

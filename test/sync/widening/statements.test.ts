@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { guardedSite, HR_RULE, heldIn, NOTICE, PAY, withReaders } from './site.js'
+import { EDITED_PAY, guardedSite, HR_RULE, heldIn, NOTICE, PAY, withReaders } from './site.js'
 
 test('front matter that loses its readers is held, also by way of a broken save', async () => {
   const site = await guardedSite({ 'a.md': withReaders('[hr]', PAY) })
@@ -163,4 +163,44 @@ test('a rule that once matched holds nothing', async () => {
   await site.sync()
   site.write({ 'new.md': '식단' })
   expect(await site.held()).toEqual([])
+})
+
+test('a new document that loses its readers while it waits on a rule stays held', async () => {
+  const site = await guardedSite(
+    { '인사/주차.md': NOTICE, 'a.md': withReaders('[ceo]', PAY) },
+    { readers: { '인샤/**': ['hr'] } },
+  )
+  await site.sync()
+  site.write({ 'a.md': PAY })
+  await site.sync()
+  await site.configure({ readers: HR_RULE })
+  expect(await site.held()).toEqual(['a.md'])
+  expect(await site.readBy('dev')).toEqual([])
+  site.write({ 'a.md': withReaders('[ceo]', PAY) })
+  expect(await site.held()).toEqual([])
+  expect(await site.readBy('ceo')).toEqual(['a.md'])
+})
+
+test('a closed new edition retires the earlier one only once its hold ends', async () => {
+  const site = await guardedSite({ '2025.md': withReaders('[hr]', PAY) })
+  await site.sync()
+  const edition = (fields: string) => `---\nsupersedes: 2025.md\n${fields}---\n${EDITED_PAY}`
+  site.write({ '2026.md': edition('') })
+  expect(await site.held()).toEqual(['2026.md'])
+  expect(await site.readBy('hr')).toEqual(['2025.md'])
+  site.write({ '2026.md': edition('readers: [hr]\n') })
+  expect(await site.held()).toEqual([])
+  expect(await site.readBy('hr')).toEqual(['2026.md'])
+})
+
+test('a renamed edition that waits on a rule does not bring the earlier one back', async () => {
+  const site = await guardedSite({
+    '2025.md': PAY,
+    '2026.md': `---\nsupersedes: 2025.md\n---\n${EDITED_PAY}`,
+  })
+  await site.sync()
+  await site.configure({ readers: { '인샤/**': ['hr'] } })
+  site.move('2026.md', '현행.md')
+  expect(await site.held()).toEqual(['현행.md'])
+  expect(await site.readBy('dev')).toEqual([])
 })
