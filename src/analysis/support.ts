@@ -73,9 +73,20 @@ export function judgeSupport(answer: string, evidence: readonly string[], questi
     : rejected(`Sentence ${loose + 1} of the answer is not in the evidence.`, groundedness)
 }
 
-/** The numbers of an answer that the evidence lacks, or has only with another unit or bound. */
+/** The numbers that an answer states, without its citation marks and the numbers of its list. */
+export function claimsIn(answer: string): Quantity[] {
+  return quantitiesIn(withoutCitations(answer).replace(LIST_MARKER, ''))
+}
+
+/** As `unsupportedClaims`, in words. */
 export function unsupportedNumbers(answer: string, evidence: readonly string[]): string[] {
-  const claimed = quantitiesIn(withoutCitations(answer).replace(LIST_MARKER, ''))
+  const claims = unsupportedClaims(answer, evidence)
+  return unique(claims.map(({ text, bound }) => (bound ? `${bound} ${text}` : text)))
+}
+
+/** The numbers of an answer that the evidence lacks, or has only with another unit or bound. */
+export function unsupportedClaims(answer: string, evidence: readonly string[]): Quantity[] {
+  const claimed = claimsIn(answer)
   if (claimed.length === 0) return []
   const stated = groupBy(
     evidence.flatMap((text) => quantitiesIn(text.replace(LIST_MARKER, ''))),
@@ -86,11 +97,7 @@ export function unsupportedNumbers(answer: string, evidence: readonly string[]):
       // A table's cell has its unit in the header.
       ({ unit, bound }) => agree(unit, claim.unit) && agree(bound, claim.bound),
     )
-  return unique(
-    claimed
-      .filter((claim) => !isStated(claim))
-      .map(({ text, bound }) => (bound ? `${bound} ${text}` : text)),
-  )
+  return claimed.filter((claim) => !isStated(claim))
 }
 
 function agree(left: string | undefined, right: string | undefined): boolean {

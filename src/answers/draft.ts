@@ -69,8 +69,9 @@ export class PendingAnswer {
     const { onSentence } = this.options
     if (onSentence) await this.check()
     const { length } = this.text
-    for (const { start, end } of facts)
-      this.facts.push({ start: length + start, end: length + end })
+    for (const fact of facts) {
+      this.facts.push({ ...fact, start: length + fact.start, end: length + fact.end })
+    }
     this.text += piece
     await onSentence?.(piece, [...this.citations])
   }

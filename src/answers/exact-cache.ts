@@ -10,7 +10,7 @@ import type { Question } from './question.js'
 import type { Answer, AskOptions } from './types.js'
 
 /** Raise it whenever the same request would get another answer, or the entry another shape. */
-const ANSWER_POLICY = 'answers/3'
+const ANSWER_POLICY = 'answers/4'
 const DAY_SECONDS = 86_400
 
 /** All of an answer that is the same for whoever asks it next. */

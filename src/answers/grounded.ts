@@ -1,12 +1,9 @@
-import type { ChatGenerator } from '../models/chat/generator.js'
 import type { Guidance } from '../search/retrieve.js'
-import type { Candidate } from '../search/types.js'
-import { keyBy, unique } from '../support/collections.js'
 import { faultOf, JeongbonError } from '../support/errors.js'
 import type { Consultation } from '../verified/gate/consult.js'
-import type { OpenGeneration } from '../workspace/open-generation.js'
 import { generatorOf } from '../workspace/open-generator.js'
 import { isEnough, weighEvidence } from './abstain.js'
+import { SentenceChecker } from './check-sentence.js'
 import { readEvidence } from './context.js'
 import { decline } from './decline.js'
 import type { PendingAnswer } from './draft.js'
@@ -17,7 +14,6 @@ import type { Question } from './question.js'
 import type { Finding } from './reader/find.js'
 import type { Reading } from './reader/read.js'
 import type { Answer } from './types.js'
-import { QuestionWords } from './words.js'
 
 const DAY_MS = 86_400_000
 
@@ -51,6 +47,14 @@ export async function answerFromDocuments(
     const owner = await decline(draft, question.text, reading)
     return { kind: 'none', reason, evidence, owner, degraded } as const
   }
+  const quoteOrName = async (parts: readonly Finding[], chosen?: Reading) => {
+    const isSure = (one: Finding) =>
+      one.reading === chosen || isEnough(weighEvidence(one.reading, abstain, false))
+    await quote(draft, parts.filter(isSure))
+    for (const { text } of parts.filter((one) => !isSure(one))) {
+      await draft.say(`\n\n${phrasesFor(question.text).partUnanswered(text.replace(/[[\]]/g, ''))}`)
+    }
+  }
   if (!isEnough(evidence)) return declined('weak_evidence')
 
   if (generator) {
@@ -59,9 +63,13 @@ export async function answerFromDocuments(
       const asked = [...(leans ? question.earlier : []), question.text].join('\n')
       const request = { question: asked, hint: guidance.match }
       const readings = [...findings.map((one) => one.reading), ...alternatives]
-      const passages = await passagesFor(draft, generation, generator, readings)
-      if (!(await generate(draft, generator, request, passages)))
-        return await declined('not_stated')
+      const passages = await workspace.catalog.read((db) =>
+        readEvidence(db, context, readings, generator.promptTokensMax),
+      )
+      const checker = new SentenceChecker(asked, findings, alternatives, generation.analyser)
+      const answered = await generate(draft, generator, request, passages, checker)
+      if (answered.size === 0) return await declined('not_stated')
+      await quoteOrName(findings.filter((one) => !answered.has(one)))
       return { kind: 'generated', reason: null, evidence, owner: null, degraded }
     } catch (error) {
       if (!(error instanceof JeongbonError) || context.signal?.aborted) throw error
@@ -85,12 +93,7 @@ export async function answerFromDocuments(
     }
   }
 
-  const isSure = (one: Finding) =>
-    one.reading === reading || isEnough(weighEvidence(one.reading, abstain, false))
-  await quote(draft, findings.filter(isSure))
-  for (const { text } of findings.filter((one) => !isSure(one))) {
-    await draft.say(`\n\n${phrasesFor(question.text).partUnanswered(text.replace(/[[\]]/g, ''))}`)
-  }
+  await quoteOrName(findings, reading)
   return { kind: 'quoted', reason: null, evidence, owner: null, degraded }
 }
 
@@ -102,32 +105,6 @@ function isAboutToChange({ context }: PendingAnswer, findings: readonly Finding[
     reading.turningDays.some(
       (day) => day >= today && Date.parse(day) - Date.parse(today) <= keptMs,
     ),
-  )
-}
-
-/** The hits in the order of the reader's choices, taking a question's parts and rewrites in turn. */
-function passagesFor(
-  { context }: PendingAnswer,
-  generation: OpenGeneration,
-  generator: ChatGenerator,
-  readings: readonly Reading[],
-) {
-  const { workspace } = context
-  const ranked = readings.map((reading) =>
-    unique(reading.choices.map(({ hit, section }) => hit ?? section.hit)),
-  )
-  const longest = Math.max(...ranked.map(({ length }) => length))
-  const inTurn: Candidate[] = Array.from({ length: longest }, (_, rank) =>
-    ranked.flatMap((hits) => hits[rank] ?? []),
-  ).flat()
-  const distinct = keyBy(inTurn, ({ chunk }) => chunk.chunkId)
-  const candidates = [...distinct.values()].slice(0, workspace.config.answers.passages)
-  const words = new QuestionWords(
-    generation.analyser,
-    readings.map(({ focus }) => focus.question.query).join(' '),
-  )
-  return workspace.catalog.read((db) =>
-    readEvidence(db, context, candidates, words, generator.promptTokensMax),
   )
 }
 

@@ -5,6 +5,7 @@ const KOREAN = {
   partUnanswered: (part: string) => `다음 질문의 답은 찾지 못했습니다: ${part}`,
   changed: '답하는 동안 근거 문서가 바뀌어 답변을 멈췄습니다. 다시 물어보세요.',
   quotedInstead: '답변을 작성하지 못해 문서의 내용을 그대로 옮깁니다.',
+  calculated: '계산한 값',
   mayHelp: '도움이 될 만한 내용',
 }
 
@@ -15,6 +16,7 @@ const ENGLISH: typeof KOREAN = {
   partUnanswered: (part) => `No answer was found to this part: ${part}`,
   changed: 'The documents changed while this was being answered, so it was stopped. Ask again.',
   quotedInstead: 'An answer could not be written, so this is quoted from the documents.',
+  calculated: 'calculated',
   mayHelp: 'These passages may help',
 }
 

@@ -10,6 +10,8 @@ export interface PromptPassage {
   readonly date?: string | null | undefined
   readonly source: string
   readonly text: string
+  /** The rows or sentences of the text that seem to answer, each with all that keeps it true. */
+  readonly extract?: string | undefined
 }
 
 export interface PromptRequest {
@@ -23,6 +25,10 @@ export interface PromptRequest {
 
 const INSTRUCTIONS = `You answer an employee's question from company documents.
 - Use only the numbered passages in the evidence section. Copy numbers, units and conditions exactly, and mention any exception that applies.
+- Use only what is about the question's own subject. The rule for a spouse, or for another leave, place or grade, is no answer.
+- A passage's extract repeats the part that seems to answer, with a table's column names, unit and notes. Check it against the text.
+- Start with the fact that was asked for. Give every item of a list, in order. If the question has two parts, answer each.
+- If the question calls for it, you may add, subtract or multiply numbers of the passages and of the question. Give the result with its unit.
 - End every sentence with the number of each passage that supports it, such as [1] or [1][2].
 - Answer briefly, in the language of the question.
 - If the passages do not answer the question, reply with exactly ${NO_ANSWER} and nothing else.
@@ -73,11 +79,15 @@ export function buildPrompt({ question, passages, hint, tokensMax }: PromptReque
 }
 
 function passageBlock(passage: PromptPassage, number: number): string {
-  const { title, section: heading, date, source, text } = passage
+  const { title, section: heading, date, source, text, extract } = passage
   const labels = Object.entries({ title, section: heading, date, source }).flatMap(
     ([name, value]) => (value ? [`${name}: ${line(value)}`] : []),
   )
-  return section('passage', `[${number}]\n${labels.join('\n')}\n${section('text', inert(text))}`)
+  const body = [
+    section('text', inert(text)),
+    ...(extract ? [section('extract', inert(extract))] : []),
+  ]
+  return section('passage', [`[${number}]`, ...labels, ...body].join('\n'))
 }
 
 function line(text: string): string {

@@ -21,6 +21,8 @@ export interface Suggestion extends Source {
 export interface Fact {
   readonly start: number
   readonly end: number
+  /** How a chat model's number follows from cited ones, such as `120,000원 × 3박`, if it was calculated. */
+  readonly calculation?: string
 }
 
 /** What decided whether the documents say enough: they do where `score` reaches `threshold`. */

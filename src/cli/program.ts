@@ -11,6 +11,7 @@ import { addDocumentCommands } from './commands/documents.js'
 import { addEditionCommands } from './commands/editions.js'
 import { addErasingCommands } from './commands/erasing.js'
 import { addEval } from './commands/eval.js'
+import { addEvalModel } from './commands/eval-model.js'
 import { addGenerations } from './commands/generations.js'
 import { addKeys } from './commands/keys.js'
 import { addModels } from './commands/models.js'
@@ -28,7 +29,7 @@ import { withExamples } from './options.js'
 const COMMANDS: Record<string, readonly ((program: Command, cli: Invocation) => void)[]> = {
   'Every day:': [addSync, addAsk, addSearch, addStatus],
   'Serving:': [addServe, addKeys, addMcp],
-  'Answers:': [addQa, addAnswers, addEval],
+  'Answers:': [addQa, addAnswers, addEval, addEvalModel],
   'Documents:': [addDocumentCommands, addDiff, addChunks, addEditionCommands, addErasingCommands],
   'Upkeep:': [
     addDoctor,

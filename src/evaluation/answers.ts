@@ -20,6 +20,8 @@ export interface AnswerScore {
   /** Whether a suggestion is from a relevant document, and has those facts. */
   readonly isSuggested: boolean
   readonly confidence: number | null
+  /** Whether a chat model's reply failed or was refused, so that it was not shown. */
+  readonly isReplyDropped: boolean
   /** The text that was shown. */
   readonly answer: string
   readonly latencyMs: number
@@ -74,6 +76,7 @@ export function scoreAnswer(
       ({ document, text }) => isRelevant(question, document) && hasFacts(question, text),
     ),
     confidence: evidence?.signal === 'confidence' ? evidence.score : null,
+    isReplyDropped: shown.degraded.some(({ part }) => part === 'generator'),
     answer,
   }
 }

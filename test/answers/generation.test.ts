@@ -125,7 +125,7 @@ test('retiring the hint during generation stops the answer', async () => {
   await site.qa.import(jsonl(LEAVE), { llm: false })
   const [{ id }] = (await site.qa.list()).answers
   site.chat.reply = { steps: [FIRST, () => site.qa.retire(id)] }
-  expect((await site.ask(`직원 ${LEAVE.q}`)).reason).toBe('changed')
+  expect((await site.ask('계약직 연차휴가는 며칠인가요?')).reason).toBe('changed')
 })
 
 test('a revocation stops the quotation that follows a failed generation', async () => {

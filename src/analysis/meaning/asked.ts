@@ -51,7 +51,7 @@ const CUES: readonly (readonly [AskedType, RegExp, string?])[] = [
   ['count', /몇|how many/],
   [
     'duration',
-    /얼마 ?(?:동안|만에|마다|[전안]에)|얼마나 ?(?:오래|걸|길|자주|일찍|미리|빨리|쉬|쉴|기다)|(?:기간|기한|주기|시간|휴가|휴직)\S? (?:\S+ )?얼마|how (?:long|often|early|soon|fast|quickly|far in advance|much (?:leave|notice|time))/,
+    /얼마 ?(?:동안|만에|마다|[전안]에)|얼마나 ?(?:오래|걸|길|자주|일찍|미리|빨리|쉬|쉴|기다)|(?:기간|기한|주기|시간|휴가|휴직)\S? (?:(?!중|동안)\S+ )?얼마|how (?:long|often|early|soon|fast|quickly|far in advance|much (?:leave|notice|time))/,
   ],
   ['percent', /(?:비율|[가-힣][률율])\S? ?(?:얼마|어떻게)/],
   ['number', /얼마나|how (?:big|large|heavy|far|high)/],

@@ -5,7 +5,7 @@ import { PRESENT, Subject } from './subject.js'
 import { asksForValue, fitOf, valuesIn } from './values.js'
 import { wordingOf } from './wording.js'
 
-const COVERAGE_MIN = 0.42
+export const COVERAGE_MIN = 0.42
 const FIT_MIN = 0.5
 /** Only a noun of this weight is reported as missing. */
 const TELLING = 0.5

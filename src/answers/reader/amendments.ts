@@ -43,7 +43,11 @@ export function mayReplace(passage: string, rule: string): boolean {
 }
 
 /** What is announced, has lapsed or was voted down answers only a question about just that. */
-export function applies({ standing }: Choice, focus: Focus, day: string): boolean {
+export function applies(
+  { standing }: Pick<Choice, 'standing'>,
+  focus: Focus,
+  day: string,
+): boolean {
   const text = focus.question.query
   if (standing.from && standing.from > day) return ABOUT_CHANGES.test(text)
   if (standing.until && standing.until < day) return ABOUT_THE_PAST.test(text)

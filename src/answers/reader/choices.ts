@@ -82,7 +82,11 @@ export async function readChoices(
   return choices
 }
 
-function spansIn(chunks: readonly ServedChunk[], focus: Focus) {
+/** The spans of one section. */
+export function spansIn(
+  chunks: readonly ServedChunk[],
+  focus: Focus,
+): Pick<Choice, 'span' | 'chunk' | 'standing'>[] {
   const heading = chunks[0]?.headingPath.at(-1) ?? ''
   const lines = linesOf(joinedText(chunks))
   const standingOf = standingsIn(lines)

@@ -11,7 +11,7 @@ export function describeAnswerEvaluation(evaluation: AnswerEvaluation): string {
   ].join('\n\n')
 }
 
-function describeShare({ count, of, mean, low, high }: Share): string {
+export function describeShare({ count, of, mean, low, high }: Share): string {
   if (of === 0) return '–'
   const [share, least, most] = [mean, low, high].map((value) => Math.round(value * 100))
   return `${count} of ${of}, ${share}% (${least}–${most})`

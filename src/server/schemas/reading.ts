@@ -110,7 +110,16 @@ export const answerSchema = z
     owner: z.string().nullable().describe('Whom to ask, where there is no answer.'),
     citations: z.array(citation),
     facts: z
-      .array(z.object({ start: z.int(), end: z.int() }))
+      .array(
+        z.object({
+          start: z.int(),
+          end: z.int(),
+          calculation: z
+            .string()
+            .optional()
+            .describe('How the number follows from cited ones, if the chat model calculated it.'),
+        }),
+      )
       .describe('Where the facts that were asked for lie in `answer`, in UTF-16 units.'),
     suggestions: z
       .array(sourceSchema.extend({ text: z.string() }).meta({ id: 'Suggestion' }))

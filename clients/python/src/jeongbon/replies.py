@@ -51,6 +51,7 @@ class Fact(TypedDict):
 
     start: int
     end: int
+    calculation: NotRequired[str]
 
 
 class Verified(TypedDict):
