@@ -19,7 +19,10 @@ interface Section {
   readonly lastOrdinal: number
 }
 
-/** An article or annex with all its sub-headings; outside of one, a section. Answers rest on these. */
+/**
+ * An article or annex with all its sub-headings, or else a section. The evidence of an answer is
+ * tracked at this level.
+ */
 export interface Article extends Omit<Section, 'headingPath'> {
   readonly heading: string
 }

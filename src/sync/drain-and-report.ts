@@ -6,8 +6,9 @@ import { pendingIn } from './queue/drain.js'
 import type { WorkScope } from './queue/queues.js'
 
 /**
- * Finishes the work in scope, then reads its outcome from a snapshot in which nothing is pending:
- * a failure that another process has just woken would otherwise be reported as a success.
+ * Works on the queues until `scope` has nothing pending, then reads the outcome in the snapshot
+ * that showed them empty. Otherwise another process could set a failed row back to pending between
+ * the two, and we would see no failure and report a success.
  */
 export async function drainAndReport<T extends object>(
   workspace: Workspace,

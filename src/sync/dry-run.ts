@@ -45,7 +45,7 @@ interface Outcome {
 }
 
 interface Preview extends ForeseenSource {
-  /** As if nothing were held. */
+  /** The report before held documents are moved to its failures. */
   readonly report: SyncReport
   /** Where that report counts each document that was read, by source key. */
   readonly counted: ReadonlyMap<string, Outcome['count']>
@@ -159,7 +159,8 @@ async function preview(
       if (change) await onChange?.(change)
       report.documents[count]++
     }
-    // A claim can be judged only once all the others are known.
+    // Documents with `supersedes` are checked last, since an unknown id or a cycle shows only once
+    // every document has been read.
     const claiming: Outcome[] = []
     for (const entries of batches(listing.entries, DOCUMENTS_PER_READ)) {
       const { known, unsettled } = await readState(workspace, tenant, entries.map(keyOf))

@@ -14,8 +14,9 @@ import type { Published, SyncFailure, SyncWarning } from './report.js'
 import type { NamedConnector } from './scan/resolve-connectors.js'
 
 /**
- * Drains, then lets the editions follow what was deleted. That comes last, so that renaming a
- * later edition does not bring the earlier one back in between.
+ * Empties the queues, then works out again which editions serve, now that deletions are in. The
+ * order matters: a renamed edition is a deletion plus an addition, and in between the edition that
+ * it supersedes would come back into force.
  */
 export async function drainWithEditions(
   workspace: Workspace,
@@ -39,7 +40,7 @@ export async function drainWithEditions(
   await drain(workspace, { tenant, connector }, options)
 }
 
-/** Brings the indexes up to the editions whose days changed with these documents. */
+/** Finishes the index work for other editions whose days in force changed with these documents. */
 export async function catchUpEditions(
   workspace: Workspace,
   tenant: string,
@@ -70,7 +71,7 @@ export async function readUnknownEditions(
   const known = keyBy(await readDocuments(db, tenant, keys), (row) => row.document_id)
   const isListed = (id: string): boolean =>
     listed?.has(sourceKeyOf(tenant, name, id)) ?? Boolean(known.get(id)?.listed)
-  // A pair that has been deleted whole is only history.
+  // Where both editions have been deleted, the setting is merely left over, and is no failure.
   return pairs
     .filter(([later, earlier]) => !isListed(later) && (!known.has(later) || isListed(earlier)))
     .map(([later]) => ({ connector: name, document: later, ...faultOf(namesNothing(later, name)) }))

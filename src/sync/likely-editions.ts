@@ -23,10 +23,10 @@ const EDITION_MARK = new RegExp(
   'giu',
 )
 
-/** Two documents that both answer, and look like editions of one. */
+/** Two documents that are both served, and look like editions of the same one. */
 export interface LikelyPair {
   readonly connector: string
-  /** Which is which is only what their names suggest. */
+  /** The order is a guess from their names. */
   readonly earlier: string
   readonly later: string
   /** The share of the shorter one's text that the other has too, from 0.5 to 1. */

@@ -131,7 +131,7 @@ export function compare(
   return { documents, moved }
 }
 
-/** The documents in scope that are not served as their source says: failed, or held. */
+/** The documents that are not served as their source says, because they failed or are held. */
 export async function readFailuresAndHolds(db: Database, scope: WorkScope): Promise<SyncFailure[]> {
   return readFailures(db, scope, await readHeld(db, scope))
 }

@@ -31,7 +31,7 @@ export async function replaceReaders(
       hint: 'Check the id and the connector. To add a document, put it with its content.',
     })
   }
-  // A push that began later has the last word.
+  // A push that began after this one has already written the document, and wins.
   if (before.seen_sequence > sequence) return
 
   const readers = storedReaders(lists)
@@ -67,7 +67,7 @@ export async function replaceReaders(
   await acceptReaders(db, after, served)
 }
 
-/** Says so where a push has failed and has still taken readers from the text that is served. */
+/** Adds a note to a push's failure if the push still took readers away from the served text. */
 export async function withNarrowing(
   db: Database,
   tenant: string,

@@ -29,7 +29,26 @@ export interface SyncOptions {
   readonly signal?: AbortSignal | undefined
 }
 
-/** Makes the catalog and the indexes hold what one connector lists. Search reflects it on return. */
+/**
+ * Makes the catalog and the indexes hold what one connector lists. Search reflects it on return.
+ *
+ * 1. Scan (scan/). The sync takes a sequence number, then lists the source. It commits deletions
+ *    first. Then it fetches each document whose change token differs, and stores its bytes with a
+ *    row in the intake queue. Readers that a document has lost are taken away in that commit.
+ * 2. Parse (parse/). Each intake row becomes a staged revision, which nobody is served yet, and a
+ *    row in the outbox queue. A moved document is linked to its old name. A revision that would
+ *    open restricted text by accident is held instead (widening/).
+ * 3. Index (index/). For each outbox row, the revision is chunked, the texts with no stored vector
+ *    are embedded, and the difference is written to the index and verified.
+ * 4. Activate (index/activation.ts). One commit publishes the revision with any readers that it
+ *    adds, and queues the removal of the old passages.
+ * 5. Report. Once both queues are empty, the sync compares what is published with what was
+ *    published before it began.
+ *
+ * Every step ends in a commit, so after a crash the next sync goes on from the queues. Any process
+ * may work on them under a lease (queue/), and syncs may overlap: the sequence number keeps a slow,
+ * older sync from overwriting what a newer one has stored (scan/attempt.ts).
+ */
 export async function syncConnector(
   workspace: Workspace,
   tenant: string,
@@ -42,8 +61,8 @@ export async function syncConnector(
 }
 
 /**
- * The same for several. All are read and parsed before any new text is published, since a document
- * of one may be a copy of a restricted document of the next.
+ * Syncs several connectors. All are read and parsed before any new text is published, since a
+ * document of one may be a copy of a restricted document of the next.
  */
 export async function syncConnectors(
   workspace: Workspace,
@@ -125,7 +144,8 @@ async function scanConnector(
     )
     if (isBehind) await catalog.write(tenant, (db) => markIndexBehind(db, tenant, false))
     if (refilling || report.documents.added > 0) {
-      // Only tools outside use the alias, so a fault here is no failure of the sync.
+      // Only other programs read the index through its alias, so a failure here does not fail the
+      // sync.
       await publishServing(workspace, tenant, signal).catch(() => signal?.throwIfAborted())
     }
     const durationMs = performance.now() - started

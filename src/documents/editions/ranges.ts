@@ -31,7 +31,7 @@ export function editionRows(db: Database, tenant: string) {
     )
 }
 
-/** The lives of all editions, and of all that they name. */
+/** The timelines of all editions, and of the documents that they supersede. */
 export async function readEditionTimelines(
   db: Database,
   tenant: string,
@@ -45,7 +45,10 @@ export async function readEditionTimelines(
   return readDocumentTimelines(db, tenant, [...rows.map((row) => row.source_key), ...meant])
 }
 
-/** What a document's published claim leads to. A live document outranks what its id handed on. */
+/**
+ * The documents that a document's published `supersedes` points to. If an id names a live document,
+ * links inherited through that id from a purged one are ignored.
+ */
 export function linksOf(
   document: DocumentRow,
   editions: ReadonlyMap<string, DocumentTimeline>,
@@ -61,9 +64,10 @@ export function linksOf(
 }
 
 /**
- * Derives from the published claims on which days each edition serves. It belongs in the
- * transaction that activates a claim, so that two editions never answer together. Without
- * `mayRevive` a retired edition stays so, since its later one may be halfway through a move.
+ * Works out from the published `supersedes` on which days each edition serves. It belongs in the
+ * transaction that publishes such a value, so that two editions are never served together. Without
+ * `mayRevive` a retired edition stays retired, since its later one may be halfway through a move:
+ * deleted under the old name, and not yet added under the new.
  */
 export async function settleEditions(
   workspace: Workspace,
@@ -91,7 +95,10 @@ export async function settleEditions(
   if (changed.length > 0) await noteClock(workspace, db, tenant)
 }
 
-/** A deleted edition retires nothing by itself, but hands on what a later one does. */
+/**
+ * A deleted edition retires nothing by itself, but still links its neighbours: if C supersedes B
+ * and B supersedes A, then A stays retired after B is deleted.
+ */
 function rangesOf(
   editions: ReadonlyMap<string, DocumentTimeline>,
   calendar: Calendar,
@@ -122,7 +129,8 @@ function rangesOf(
   const ranges = new Map<DocumentTimeline, EditionRange>()
   for (const edition of all) {
     const later = reachedFrom(edition, laterOf)
-    // Two claims that are being turned round form a cycle between their activations.
+    // When "A supersedes B" is corrected to "B supersedes A", both are published for a moment.
+    // Leave the editions of such a cycle as they are.
     if (later.has(edition)) continue
     const isRetiring = (one: DocumentTimeline): boolean => retiring.has(one)
     const next = laterOf(edition).filter(isRetiring)

@@ -12,7 +12,10 @@ type Claimant = Pick<DocumentRow, 'tenant' | 'connector' | 'document_id'>
 export type SupersedingDocument = Claimant &
   Pick<DocumentRow, 'source_key' | 'desired_supersedes' | 'supersedes'>
 
-/** What a written id led to, through a document that a purge or retention has since removed. */
+/**
+ * An id in `supersedes`, with a document that it leads to. A link is stored when the edition that
+ * the id named is purged, so that the editions before that one stay retired.
+ */
 export interface Link {
   readonly id: string
   readonly sourceKey: string
@@ -55,13 +58,13 @@ export function inheritedIn(claim: string | null): Link[] {
   return partsOf(claim).filter((part) => typeof part !== 'string')
 }
 
-/** A claim keeps what it inherited through an id for as long as it names that id. */
+/** A `supersedes` value with these links in place of its own, for the ids that it still names. */
 export function withInherited(claim: string | null, links: readonly Link[]): string | null {
   const ids = idsIn(claim)
   return claim && JSON.stringify([...ids, ...links.filter(({ id }) => ids.includes(id))])
 }
 
-/** What `supersedes` becomes when the desired claim is published. */
+/** What `supersedes` becomes when `desired_supersedes` is published. */
 export function claimToPublish({
   desired_supersedes,
   supersedes,
@@ -69,7 +72,7 @@ export function claimToPublish({
   return withInherited(desired_supersedes, inheritedIn(supersedes))
 }
 
-/** What a written id may mean, in order: that id, or a path from the claimant's own folder. */
+/** The source keys that an id may mean, in order: that id, or a path from the document's folder. */
 export function meaningsOf({ tenant, connector, document_id }: Claimant, id: string): string[] {
   const path = id.replaceAll('\\', '/')
   const beside = posix.join(posix.dirname(document_id), path)
@@ -78,8 +81,9 @@ export function meaningsOf({ tenant, connector, document_id }: Claimant, id: str
 }
 
 /**
- * Why each of these documents, where it makes a new claim, may not be published. A dry run, which
- * has stored nothing, also gives the source keys that its sync would leave listed.
+ * Checks each changed `supersedes` for unknown ids and cycles, and returns the errors by source
+ * key. A dry run, which has stored nothing, also gives the source keys that its sync would leave
+ * listed.
  */
 export async function refuseClaims(
   db: Database,
@@ -130,7 +134,7 @@ export async function refuseClaims(
   return refusals
 }
 
-/** All that one or more steps lead to. */
+/** Everything reachable from `start`. That includes `start` only if it lies on a cycle. */
 export function reachedFrom<T>(start: T, next: (item: T) => readonly T[]): Set<T> {
   const reached = new Set(next(start))
   for (const item of reached) for (const one of next(item)) reached.add(one)

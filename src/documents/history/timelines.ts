@@ -12,7 +12,7 @@ export interface DocumentTimeline {
   readonly timeline: readonly ActivationRow[]
 }
 
-/** By source key. A name that was moved leads to the life of the document that it became. */
+/** By source key. The old name of a moved document maps to the timeline of the new one. */
 export async function readDocumentTimelines(
   db: Database,
   tenant: string,
@@ -26,7 +26,8 @@ export async function readDocumentTimelines(
 
   const lives = new Map<string, DocumentTimeline>()
   for (const lineage of groupBy(rows, historyKeyOf).values()) {
-    // Where a moved file has also come back under its old name, neither is the only heir.
+    // If a moved file has also come back under its old name, two live documents share this history,
+    // and neither inherits the activations of the other names.
     const [heir, rival] = lineage.filter(isLive)
     for (const document of lineage) {
       if (lives.has(document.source_key)) continue

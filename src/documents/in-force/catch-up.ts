@@ -40,7 +40,7 @@ export async function catchUpWithToday(workspace: Workspace, tenant: string): Pr
   return today
 }
 
-/** Makes the revisions and editions that took over under a clock that ran ahead wait again. */
+/** After a clock that ran ahead is set back, makes what came into force too early wait again. */
 async function demoteEarly(
   workspace: Workspace,
   db: Database,

@@ -21,7 +21,10 @@ export interface Calendar {
   readonly timeZone: string | null
 }
 
-/** What was activated under a clock that ran ahead is in force already, whatever its stamp says. */
+/**
+ * An activation's effective day, or else the day on which it happened. That is never after today: a
+ * revision activated while the clock ran ahead is in force already.
+ */
 export function firstDayOf(
   { effective_day, activated_at }: Pick<ActivationRow, 'effective_day' | 'activated_at'>,
   { today, timeZone }: Calendar,

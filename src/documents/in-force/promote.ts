@@ -81,7 +81,7 @@ export async function promoteDue(
   }))
   await commitChanges(db, changes, { indexed: 'all' })
   await noteClock(workspace, db, tenant)
-  // The first release left the tenant's day standing when the document that set it was deleted.
+  // In a catalog from the first release, the day may belong to a document that was since deleted.
   if (due.length === 0) await noteNextChange(db, tenant)
 }
 

@@ -5,13 +5,13 @@ import { unique } from '../../support/collections.js'
 import { readDocumentTimelines } from '../history/timelines.js'
 import { type Calendar, earliest, periodsOf } from './periods.js'
 
-/** Days on which one revision is in force, and all that guards it today. */
+/** The days on which one revision is in force, with the reader lists that apply to it today. */
 export interface ValidityPeriod {
   readonly sourceKey: string
   readonly revisionId: string
   readonly from: string
   readonly until: string | null
-  /** Under its present name, which a move makes differ from that of `sourceKey`. */
+  /** The document under its present name. After a move, `sourceKey` is an earlier name. */
   readonly document: DocumentRow
   /** As stored. A reader needs each of these, and the revision's own. */
   readonly readers: readonly string[]
@@ -34,7 +34,8 @@ export async function readValidityPeriods(
     lives.map(({ document }) => document),
   )
   return lives.flatMap(({ document, names, timeline }) => {
-    // An edition that is still served keeps its own readers until it is retired.
+    // A retired edition may be read only by those who may also read the later ones. One that is
+    // still served needs only its own readers.
     const guards = [document, ...(document.active_revision ? [] : laterEditionsOf(document))]
     return periodsOf(timeline, calendar).flatMap(({ activation, from, until: ownUntil }) => {
       const name = names.get(activation.source_key)

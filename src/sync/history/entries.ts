@@ -48,7 +48,10 @@ export async function readExpectedHistories(
   )
 }
 
-/** Every entry of a document carries its signature and their number, so the index alone tells. */
+/**
+ * Each entry's stamp holds the document's signature and its number of entries. So the index alone
+ * shows whether a document is complete and current, without reading its chunks.
+ */
 export function stampOf({ signature }: ExpectedHistory, entryCount: number): string {
   return signature + entryCount.toString(16).padStart(32 - SIGNATURE_LENGTH, '0')
 }

@@ -45,7 +45,8 @@ export async function fillHistory(
     }))
     const isFresh = state?.stamp === stampAt(epoch, await index.count(signal))
     if (isFresh || round === ROUNDS_MAX) return state?.first_day ?? null
-    // The row comes first, so that deletions know of the index even if this is cut short.
+    // Store the state row first. Deletions clear the history index only where that row exists, and
+    // must do so even if we are interrupted while filling it.
     await catalog.write(tenant, (db) =>
       saveHistoryState(db, generation, '', state?.first_day ?? null),
     )
@@ -55,7 +56,10 @@ export async function fillHistory(
   }
 }
 
-/** `entryCount` is what the index should hold now, so that another's removal meanwhile shows. */
+/**
+ * Writes what differs. `entryCount` is what the index should then hold: if another process removed
+ * entries meanwhile, the real count differs and the caller does another round.
+ */
 async function catchUp(
   scope: ReadContext,
   generation: OpenGeneration,

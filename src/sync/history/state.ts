@@ -42,7 +42,7 @@ export async function usedHistoryIndex(
   return (await catalog.read((db) => readHistoryState(db, generation))) && generation.historyIndex()
 }
 
-/** Takes documents out at once. What is still wanted of them returns with the next such search. */
+/** Removes documents now. Those that still belong return with the next search as of a date. */
 export async function removeFromHistory(
   workspace: Workspace,
   generation: OpenGeneration,

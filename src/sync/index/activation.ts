@@ -79,7 +79,11 @@ export async function activate(
   await settleEditions(workspace, db, tenant, { mayRevive })
 }
 
-/** The end of a rollback stages a revision while newer bytes, and their claim, may wait or fail. */
+/**
+ * The documents whose `desired_supersedes` has not been validated, and must not be published yet.
+ * Ending a rollback stages the last parsed revision, while newer bytes, from which that value came,
+ * may still wait in the intake or have failed there.
+ */
 async function readUnjudgedClaims(
   db: Database,
   tenant: string,
@@ -149,7 +153,10 @@ function placeOf(
   return { tenant, source_key, ordinal, activated_at: nowMs }
 }
 
-/** A rolled-back revision keeps its own readers. Returns the documents whose revision's changed. */
+/**
+ * Copies each document's readers to its published revision, except after a rollback, where the
+ * revision keeps its own. Returns the source keys for which that changed anything.
+ */
 async function publishReaders(
   db: Database,
   tenant: string,

@@ -17,7 +17,7 @@ export interface OutboxScope extends WorkScope {
 
 type ClaimedRow = Pick<OutboxRow, 'source_key' | 'version' | 'attempts' | 'recheck_at'>
 
-/** Leased rows of one generation, with what they meant when they were claimed. */
+/** Leased rows of one generation, with what the index had to hold for them at that moment. */
 export interface OutboxClaim {
   readonly generation: GenerationRow
   readonly rows: readonly ClaimedRow[]

@@ -20,8 +20,15 @@ const STAGE_BEFORE: Partial<Record<Stage, Stage>> = {
 }
 
 /**
- * Ends a batch in one transaction. A row whose version has risen since the claim stays pending,
- * because what was verified is no longer what is wanted: that is the compare-and-set.
+ * Ends a batch in one transaction: activates the verified revisions, records the failures and
+ * releases the lease.
+ *
+ * Every change to a document raises the version of its outbox row. If a document was edited again
+ * while we indexed it, the version differs from the one that we leased, and what we verified is out
+ * of date. That row stays pending, and nothing is activated for it.
+ *
+ * A row with a write that failed is checked again later, since a request that timed out can still
+ * reach the index after a newer one.
  */
 export async function commitBatch(
   db: Database,

@@ -145,7 +145,10 @@ export async function readExpectedEntries(
   return new Map(expected.map((one) => [one, withWidened(one).flatMap(entriesOf)]))
 }
 
-/** A passage that revisions share keeps the first one's terms, and passes every one's filters. */
+/**
+ * An index holds a passage once, however many revisions share it. The merged entry has the first
+ * revision's terms, and matches any filter that one of the revisions matches.
+ */
 export function mergeEntries(entries: Iterable<ExpectedEntry>): ExpectedEntry[] {
   const numbers = new Map<Facets, number>()
   const numberOf = ({ facets }: ExpectedEntry): number => {

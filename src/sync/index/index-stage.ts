@@ -9,7 +9,7 @@ import { readPassages } from './passages.js'
 import { contentHalf } from './stamps.js'
 
 const PASSAGES_PER_WRITE = 2_000
-/** A stored vector is quantised, so it is not quite itself. */
+/** An index may quantise vectors, so a vector's cosine with its stored copy can be below 1. */
 const SAME_COSINE_MIN = 0.97
 
 interface Difference {

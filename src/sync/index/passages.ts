@@ -7,7 +7,10 @@ import { toUnitLength } from '../../support/vectors.js'
 import type { OpenGeneration } from '../../workspace/open-generation.js'
 import type { ExpectedEntry } from './expected.js'
 
-/** The title's own vector gives most of what embedding it with every chunk would. */
+/**
+ * The title is embedded once and mixed into each passage's vector at this weight. That ranks nearly
+ * as well as embedding it with every chunk, and a new title costs one embedding.
+ */
 const TITLE_WEIGHT = 0.5
 
 /** What an index takes for these entries, from stored text and vectors alone. */

@@ -1,7 +1,7 @@
 import { readServingGeneration } from '../../workspace/generations.js'
 import type { Workspace } from '../../workspace/workspace.js'
 
-/** Points a cluster's alias at the serving generation, for tools outside. */
+/** Points the index server's alias at the serving generation, for other programs that read it. */
 export async function publishServing(
   workspace: Workspace,
   tenant: string,

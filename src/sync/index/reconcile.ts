@@ -15,13 +15,13 @@ import { type ExpectedRevision, mergeEntries, readExpectedEntries } from './expe
 import { ensureEntries } from './index-stage.js'
 import { embedInputs, readMissingInputs } from './vector-stage.js'
 
-/** What one drain has learnt about a generation's services. */
+/** Tracks, for one drain, whether a generation's embedder or index is down. */
 export class FailureIsolation {
   readonly embedder = new FailureTracker()
   readonly index = new FailureTracker()
 }
 
-/** Brings a claimed batch through its stages, and settles every row of it. */
+/** Chunks, embeds, indexes and verifies a leased batch, then commits the result of every row. */
 export async function reconcile(
   batch: Batch,
   claim: OutboxClaim,
@@ -34,7 +34,8 @@ export async function reconcile(
   const { embedded, reused } = batch.tally
   const ready = await prepare(batch, claim.expected, services.embedder, failures)
   const counts = { made: batch.tally.embedded - embedded, spared: batch.tally.reused - reused }
-  // A staged revision that failed is left out; without one that is served, the index is left alone.
+  // A staged revision that failed is simply not indexed. But if a served revision failed, skip its
+  // document: reconciling without that revision would remove passages that searches still need.
   const blocked = new Set(
     claim.expected
       .filter((one) => !one.isStaged && !ready.has(one))
@@ -50,7 +51,8 @@ export async function reconcile(
     })
     await crashPoint(workspace, activated > 0 ? 'outbox:activated' : 'outbox:retired')
   } catch (error) {
-    // If the lease was taken over, this holder's index writes may have undone its successor's.
+    // If our lease was taken over, our late index writes may have overwritten those of the new
+    // holder. Queue the documents again, so that they are verified once more.
     const again = { generation: claim.generation.id }
     await workspace.catalog
       .write(tenant, async (db) => {
@@ -110,7 +112,10 @@ async function prepare(
   return ready
 }
 
-/** Returns the documents of any write that failed: it may yet land, even after a retry worked. */
+/**
+ * Writes the entries to the index. Returns the documents for which any write failed, even if a
+ * retry worked: a request that timed out may still be applied later.
+ */
 async function index(
   batch: Batch,
   sourceKeys: readonly string[],

@@ -4,8 +4,8 @@ import { drain, pendingIn } from '../queue/drain.js'
 
 /**
  * Indexes the revisions that came back into force when the clock went back or their dates changed.
- * A search does this, since no sync may be coming for them. Each has a later revision
- * waiting, which tells them from the rest of the queue.
+ * A search does this, since no sync may be coming. Such a document always has a later revision
+ * waiting, so `next_change_day` picks them out and the search leaves the rest of the queue alone.
  */
 export async function indexReturned(
   workspace: Workspace,

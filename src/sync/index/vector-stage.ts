@@ -58,7 +58,7 @@ export async function readMissingInputs(
     if (hash && text) inputs.push({ hash, text })
   const byHash = keyBy(inputs, (input) => input.hash)
   const missing = await readMissingVectors(db, generation, [...byHash.keys()])
-  // The revision that is served meanwhile has its vectors too, and spares nothing by it.
+  // Count only staged revisions as reuse. The one being served has always had its vectors.
   const reused = new Set(
     [...passages, ...runs]
       .filter((row) => stagedIds.has(row.revision_id))
@@ -151,7 +151,8 @@ async function embedSlice(
     vector: vectorToBytes(vectors[at] as Float32Array),
   }))
   await catalog.write(tenant, async (db) => {
-    // Without the lease, a purge may have passed since, and these vectors would outlive it.
+    // A purge ends the leases on its documents. If one ran while we embedded, storing these vectors
+    // would leave traces of the purged text.
     await lease.assertHeld(db)
     await upsert(db, 'vectors', ['tenant', 'embedder', 'input_hash'], rows)
     await dropClaims(db)

@@ -9,12 +9,12 @@ import { groupBy, unique } from '../../support/collections.js'
 /** How much of the shorter text, and of the longer, a rename with an edit must keep. */
 const KEPT_OF_SHORTER_MIN = 0.5
 const KEPT_OF_LONGER_MIN = 0.25
-/** No name going at the same time vouches for a document that comes back, so more must be kept. */
+/** A new file under a deleted one's name may be unrelated to it, so more text must be kept. */
 const KEPT_ON_RETURN_MIN = 0.7
 /** In a text this short, one changed word spoils most shingles. */
 const SHORT_TEXT_LENGTH = 120
 const KEPT_OF_SHORT_TEXT_MIN = 0.75
-/** Where more went at once, only those with an arrival's file name or title are compared. */
+/** Where more were deleted at once, only those with an arrival's name or title are compared. */
 const COMPARED_BLINDLY_MAX = 500
 const SAMPLE_SHINGLES = 64
 
@@ -22,7 +22,7 @@ const SAMPLE_SHINGLES = 64
 export interface Arrival {
   readonly document: DocumentRow
   readonly revision: RevisionRow
-  /** Documents deleted after this sequence number went as it came. */
+  /** A document deleted after this sequence number may be its old name. */
   readonly goneAfter: number
 }
 
@@ -37,7 +37,7 @@ export function wentAsItCame(gone: DocumentRow, { document, goneAfter }: Arrival
 
 /**
  * The deleted document that each arrival was moved from: one with the same text, or else one with
- * much the same text that went as it came. No document gets two successors.
+ * much the same text that was deleted along with the arrival. No document gets two successors.
  */
 export async function findPredecessors(
   db: Database,
@@ -69,7 +69,8 @@ export async function findPredecessors(
     const { published_revision, lineage } = arrival.document
     if (found.has(arrival) || continued.has(historyKeyOf(gone))) return false
     if (!published_revision || lineage === gone.lineage) return true
-    // A name that was in use before may leave its lineage only if a purge or a hold loses no other.
+    // This name has a lineage of its own. Purges and legal holds find a document's other names by
+    // lineage, so it may join another only if it leaves no other name behind.
     return wentAsItCame(gone, arrival) && namesOf.get(lineage)?.length === 1
   }
   const link = (arrival: Arrival, gone: DocumentRow): void => {
@@ -87,7 +88,7 @@ export async function findPredecessors(
     if (gone) link(arrival, gone)
   }
 
-  // What a document that was rolled back last published is not what its file holds.
+  // After a rollback, the published text is not the file's, so compare the files' bytes too.
   const byBytes = groupBy(justGone, (row) => row.byte_hash)
   for (const arrival of arrivals) {
     const gone = byBytes.get(arrival.document.byte_hash)?.find((row) => mayContinue(arrival, row))
@@ -151,7 +152,7 @@ async function findSimilarPairs(
     ({ file_name, title }) =>
       justGone.length <= COMPARED_BLINDLY_MAX || labels.has(file_name) || labels.has(title ?? ''),
   )
-  // A file that was moved unchanged may still wait to be parsed, and has the better claim.
+  // An identical copy of a deleted file may still wait to be parsed. Leave the match to it.
   const waiting = await db
     .selectFrom('intake')
     .innerJoin('documents', (join) =>

@@ -74,7 +74,10 @@ async function isSameContent(
   return row?.canonical_hash === revision.canonical_hash
 }
 
-/** Where the moved text is only announced, what was in force under the old name must go on serving. */
+/**
+ * If the moved text takes effect on a later day, copies the revisions that serve until then to the
+ * new name. Returns them as the value of `documents.carried`.
+ */
 async function carryOver(
   db: Database,
   document: DocumentRow,

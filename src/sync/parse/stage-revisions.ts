@@ -48,7 +48,8 @@ export async function stageRevisions(
   outcomes: readonly Outcome[],
 ): Promise<void> {
   const { tenant, workspace } = lease
-  // A newer sighting replaces the row and its lease, so these are still what the source says.
+  // If a sync has fetched a document again while we parsed, it has replaced the intake row and
+  // cleared its lease. So only the rows that still have our lease are up to date.
   const held = await db
     .selectFrom('intake')
     .select('source_key')

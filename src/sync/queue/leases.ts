@@ -49,7 +49,7 @@ export class Lease {
     })
   }
 
-  /** Belongs in the transaction that settles the batch. */
+  /** Belongs in the transaction that commits the batch. */
   release(db: Database): Promise<void> {
     return free(db, this.tenant, [this.id])
   }

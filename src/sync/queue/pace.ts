@@ -4,7 +4,7 @@ const FIRST_COUNT = 8
 const COUNT_MAX = 512
 const QUICK_MS = 700
 const SLOW_MS = 3_000
-/** Twice the documents in less than this many times as long: the time goes on waiting. */
+/** If doubling a batch lengthens it by less than this factor, its time is mostly latency. */
 const WAITING_FACTOR_MAX = 1.4
 
 /**

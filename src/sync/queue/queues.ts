@@ -37,7 +37,7 @@ export type FailedColumns = Pick<
   'state' | 'attempts' | 'not_before' | 'failed_stage' | 'error_code' | 'error_message'
 >
 
-/** A retryable failure sleeps twice as long each time; a final one waits for a person. */
+/** A retryable failure backs off twice as long each time. Any other waits for a manual sync. */
 export function failedColumns(
   { stage, error }: Failure,
   earlierAttempts: number,

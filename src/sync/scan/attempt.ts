@@ -14,23 +14,30 @@ import type { Review } from '../widening/review.js'
 import { upgradeSome } from '../widening/upgrade.js'
 import type { NamedConnector } from './resolve-connectors.js'
 
-/** One look at a connector. It changes only documents that nobody has marked since it began. */
+/**
+ * One pass over a connector's listing, or one push. Attempts can overlap, so each takes the
+ * tenant's next sequence number before it reads its source, and leaves alone any document whose
+ * `seen_sequence` is higher: that one was written after the attempt began.
+ */
 export interface SyncAttempt extends NamedConnector {
   readonly workspace: Workspace
   readonly tenant: string
   readonly sequence: number
-  /** What was deleted after this sequence number went as this attempt's new documents came. */
+  /** A document deleted after this sequence number may be the old name of one that we add. */
   readonly goneAfter: number
   readonly signal?: AbortSignal | undefined
-  /** A racing turn may have read the source later, and only another look can tell who is right. */
+  /** Another attempt wrote something that disagrees with our listing, so we must list again. */
   isContested: boolean
-  /** Which widenings it confirms, and what is in doubt. A scan knows this once it has a listing. */
+  /** Which widenings the caller confirms, and which are suspect. Set once the source is listed. */
   review?: Review
 }
 
 /**
- * The number that a turn's change leaves on a document. A listing takes a new one, because a turn
- * that began later may still have read the source earlier. Pushes stand in the order of their turns.
+ * The `seen_sequence` to store with a change. Pushes apply in the order in which they began, so a
+ * push uses its own number. A scan takes a new one, because that order does not tell who read the
+ * source last. For example, A begins, B begins, B reads a file, the file is edited, and A reads and
+ * stores it. With A's own number, B would then overwrite the new text with the old. With a new
+ * number, B sees the conflict and lists again.
  */
 export async function changeSequence(db: Database, attempt: SyncAttempt): Promise<number> {
   return attempt.settings.path === '' ? attempt.sequence : takeSequence(db, attempt.tenant)
@@ -54,7 +61,8 @@ export async function beginAttempt(
   async function begin(db: Database): Promise<SyncAttempt> {
     const sequence = await takeSequence(db, tenant)
     const before = await connectorOf(db, { tenant, name: connector.name })
-    // Rules that came from the catalog may have been replaced there since.
+    // If our settings were read from the catalog, another sync may have stored newer ones since.
+    // Use those, and do not write the old ones back.
     const isStored =
       before && (connector.isStored || !Object.hasOwn(workspace.config.connectors, connector.name))
     const attempt: SyncAttempt = {
@@ -66,7 +74,7 @@ export async function beginAttempt(
       tenant,
       signal,
       sequence,
-      // For a push, that is what the request just before it deleted.
+      // A push counts as a move only of what the request just before it deleted.
       goneAfter: connector.settings.path === '' ? sequence - 2 : (before?.floor_sequence ?? 0),
       isContested: false,
     }
@@ -79,7 +87,7 @@ export async function beginAttempt(
         name: connector.name,
         location: connector.settings.path || null,
         settings,
-        // A turn that began under other rules must not undo these.
+        // This stops every attempt that began under the old settings: see `isOvertaken`.
         floor_sequence: attempt.sequence,
         failures: '[]',
       }
@@ -104,12 +112,15 @@ export async function areRulesStored(db: Database, attempt: SyncAttempt): Promis
   return (await connectorOf(db, attempt))?.settings === canonicalJson(attempt.settings)
 }
 
-/** Whether, since the turn began, another has finished a whole listing or changed the rules. */
+/**
+ * Whether, since this attempt began, another has applied a complete listing or changed the
+ * connector's settings. An overtaken attempt writes nothing more.
+ */
 export async function isOvertaken(db: Database, attempt: SyncAttempt): Promise<boolean> {
   return ((await connectorOf(db, attempt))?.floor_sequence ?? 0) > attempt.sequence
 }
 
-/** Narrows at once, even if the source then cannot be listed. */
+/** Takes away the readers that the new rules deny, now, in case the listing then fails. */
 async function applyNewRules(db: Database, { tenant, name, settings }: SyncAttempt): Promise<void> {
   const documents = await db
     .selectFrom('documents')
@@ -120,7 +131,10 @@ async function applyNewRules(db: Database, { tenant, name, settings }: SyncAttem
   await narrow(db, documents, ({ path }) => ruleReaders(settings, path))
 }
 
-/** Takes readers away without new content, and says if any went. The next listing reads afresh. */
+/**
+ * Limits documents to the readers that `required` allows, and returns whether any lost some. Their
+ * change tokens are cleared, so that the next sync fetches them again.
+ */
 export async function narrow(
   db: Database,
   documents: readonly DocumentRow[],

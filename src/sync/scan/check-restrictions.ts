@@ -12,7 +12,10 @@ interface Closed {
   readonly restated?: ReaderLists | undefined
 }
 
-/** Closes a document that restricts its readers in other words, or in a place that is not read. */
+/**
+ * Finds a restriction that we would not enforce: one under another key than `readers`, or in a
+ * place that is not read. Such a document fails and is closed to everyone.
+ */
 export function checkRestrictions(
   entry: Entry,
   { bytes, frontMatter }: { bytes: Uint8Array; frontMatter: Metadata },

@@ -21,11 +21,11 @@ export type Listed = Pick<
 
 export interface DeletionPlan {
   readonly gone: readonly Listed[]
-  /** Why nothing is deleted, where the guard says so. */
+  /** Set where the guard against mass deletion stopped the deletions. */
   readonly refusal?: ListingFailure
 }
 
-/** The documents that the source had when last seen, but for those that one turn has confirmed. */
+/** The documents that the source had when last listed, except those stamped `confirmedBy`. */
 export function readListed(
   db: Database,
   tenant: string,
@@ -55,7 +55,10 @@ export function unlistedIn({ entries, failures }: Listing, known: readonly Liste
   return known.filter((row) => !ids.has(row.document_id))
 }
 
-/** An unreadable folder looks like an empty one, so only what is missing elsewhere is gone. */
+/**
+ * The known documents that the source no longer has. An unreadable folder looks like an empty one,
+ * so nothing inside a gap of the listing counts as gone.
+ */
 export function goneFrom(listing: Listing, known: readonly Listed[]): Listed[] {
   const around = gapsAround(listing)
   return unlistedIn(listing, known).filter(({ path }) => around(path).length === 0)
@@ -95,7 +98,7 @@ async function countMoves(
   let moves = 0
   for (const entry of entries) {
     if (established.has(entry.id)) continue
-    // An unreadable file is reported when its turn comes.
+    // An unreadable file is reported later, when it is fetched.
     const byteHash = await entry.read(signal).then(sha256, () => '')
     signal?.throwIfAborted()
     const waiting = unmatched.get(byteHash) ?? 0

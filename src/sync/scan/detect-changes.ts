@@ -73,8 +73,9 @@ export async function detectChanges(
 }
 
 /**
- * Marks the documents whose hint is the stored one as seen, and returns the others. Comparing and
- * marking share a transaction, or an older turn could slip other content in between.
+ * Marks as seen the documents whose change token is the stored one (the column `hint`), and returns
+ * the others. Comparing and marking share a transaction. Otherwise an older sync could store other
+ * content in between, and we would mark that as what the source has.
  */
 async function confirmUnchanged(
   db: Database,
@@ -107,7 +108,10 @@ async function confirmUnchanged(
   return (groups.get(false) ?? []).map(({ entry }) => entry)
 }
 
-/** An unusable document keeps its content, and loses the readers that any claim on it denies. */
+/**
+ * A document that the listing reports as broken keeps its last good text. It still loses the
+ * readers that its broken records or the path rules deny, in case the edit meant to restrict it.
+ */
 async function recordFailures(
   db: Database,
   attempt: SyncAttempt,

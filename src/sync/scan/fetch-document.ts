@@ -24,7 +24,7 @@ export interface ParseJob {
   readonly day: string | null
   /** The ids of its earlier editions, as JSON. */
   readonly supersedes?: string | undefined
-  /** Documents deleted after this sequence number went as this one came, and may be its old name. */
+  /** A document deleted after this sequence number may be this one's old name. */
   readonly goneAfter?: number
 }
 
@@ -56,7 +56,10 @@ export type FetchedDocument = {
     }
 )
 
-/** Covers all that a sighting depends on, without reading the bytes. */
+/**
+ * A token that changes whenever `fetchDocument` could give another result, made without reading the
+ * bytes. Null if the connector gives no token, and the document must be fetched every time.
+ */
 export function changeTokenOf(
   entry: Entry,
   settings: ConnectorSettings,

@@ -19,7 +19,11 @@ export function gapsAround({ complete, gaps = [] }: Listing): (path: string) => 
   }
 }
 
-/** The readers that broken records claim, as a failure of each unlisted document that they may be. */
+/**
+ * A record that could not be read may belong to any known document that is missing from its gap.
+ * This makes a failure for each such document, with the readers that could be made out of the
+ * record, so that a restriction in it still applies.
+ */
 export function salvagedClaims(unlisted: readonly Named[], listing: Listing): ListingFailure[] {
   const around = gapsAround(listing)
   const byName = new Map(listing.gaps?.map((gap) => [gap, claimsByName(gap)]))

@@ -15,7 +15,7 @@ import type { SyncWarning } from '../report.js'
 export interface NamedConnector {
   readonly name: string
   readonly settings: ConnectorSettings
-  /** Its settings are in the catalog already, so others found there later are newer. */
+  /** Its settings have been stored before, so if the catalog's differ, the catalog's are newer. */
   readonly isStored?: boolean
 }
 

@@ -12,7 +12,12 @@ import type { Lister } from './lister.js'
 import type { NamedConnector } from './resolve-connectors.js'
 import { tombstone } from './tombstones.js'
 
-/** Whatever contests a second look was read after the first began, so more are only a courtesy. */
+/**
+ * Two syncs of one source can overlap. If the other one changed a document while we were listing,
+ * our listing may be the older one, so we list again. One more pass is enough to be correct, since
+ * whatever conflicts with it was read after this sync began. Further passes only make the result
+ * fresher.
+ */
 const ATTEMPTS_MAX = 4
 
 interface Allowed {
@@ -26,7 +31,7 @@ interface Scan {
   readonly listingFailures: readonly SyncFailure[]
 }
 
-/** Takes the connector's listing into the catalog, and again if a racing sync may know better. */
+/** Lists the source and stores what changed, again if an overlapping sync conflicts with it. */
 export async function scanSource(
   workspace: Workspace,
   tenant: string,
@@ -90,17 +95,19 @@ async function applyListing(
   const failures = failuresOf(name, [...listing.failures, refusal])
   await catalog.write(tenant, async (db) => {
     if (await isOvertaken(db, attempt)) {
-      // Another look under replaced rules would bring them back.
+      // List again, unless the settings were replaced: a new attempt would store our old ones.
       attempt.isContested = await areRulesStored(db, attempt)
       return
     }
     const isWhole = gapsAround(listing)('').length === 0 && !refusal
     if (isWhole) {
-      // Another turn may have added, meanwhile, what this listing does not have.
+      // An overlapping sync may have added a document that our listing lacks. Either it is new, or
+      // that sync's listing was old and it has been deleted since. Only listing again can tell.
       const marked = await readListed(db, tenant, name, sequence)
       attempt.isContested ||= goneFrom(listing, marked).length > 0
     }
-    // A new number, because a turn that began later may still have read the source earlier.
+    // The floor stops every attempt that is still running. It is a new number, not our own, because
+    // an attempt that began after us may still have read the source before us.
     const floor = isWhole && !attempt.isContested && (await takeSequence(db, tenant))
     await db
       .updateTable('connectors')

@@ -9,7 +9,10 @@ import { changeSequence, type SyncAttempt } from './attempt.js'
 
 const ROWS_IN_MEMORY = 2_000
 
-/** From this commit on the documents are not served, unless they were marked since the turn began. */
+/**
+ * Deletes documents, so that from this commit on they are not served. One that another attempt has
+ * seen since this one began is left alone.
+ */
 export async function tombstone(
   db: Database,
   attempt: SyncAttempt,
