@@ -95,7 +95,10 @@ async function tenantsWithWork(workspace: Workspace, db: Database): Promise<stri
   return unique(rows.map(({ tenant }) => tenant))
 }
 
-/** A worker that is set up otherwise must leave the rows alone, not fail them for everyone. */
+/**
+ * Throws before any row is leased if this worker has the wrong index or cannot load the model.
+ * Otherwise it would mark rows as failed that other workers could have done.
+ */
 async function prepare(workspace: Workspace, tenant: string): Promise<void> {
   const generations = await workspace.catalog.write(tenant, async (db) => {
     await promoteDue(workspace, db, tenant)

@@ -1,6 +1,8 @@
 export interface VerifiedAnswerRow {
   tenant: string
-  /** Of the question, the answer and the documents, so that the same row is known again. */
+  /**
+   * A hash of the question, the answer and the documents, so that a repeated import adds nothing.
+   */
   id: string
   /** Equal for questions that differ only in how they were typed. */
   question_key: string
@@ -11,7 +13,9 @@ export interface VerifiedAnswerRow {
   /** Whether it is live is never stored. A `replaced` one serves again if its evidence returns. */
   standing: 'approved' | 'replaced' | 'retired'
   verified_at: number
-  /** These three are null unless it has no clause. The readers are stored like a document's. */
+  /**
+   * These three are set only for an answer that rests on no clause. `readers` is as in `documents`.
+   */
   author: string | null
   readers: string | null
   /** From this day on it awaits review. */
@@ -61,7 +65,7 @@ export interface LoggedAnswerRow {
   asker: string | null
   question_key: string
   question: string
-  /** Null where none was given. */
+  /** Null where the question was not answered. */
   answer: string | null
   kind: 'verified' | 'generated' | 'quoted' | 'none'
   path: 'cache_exact' | 'gate_instant' | 'gate_hint' | 'gate_rag'

@@ -33,7 +33,7 @@ create table feed_items (
 
 interface FeedItem {
   readonly id: string
-  /** The listing from the start during or after which it was last named. */
+  /** Rounds count the listings from the start. This is the one in which the feed last named it. */
   readonly round: number
   /** The item as the connector gave it, in JSON. */
   readonly item: string
@@ -109,7 +109,11 @@ export function feedStore(catalog: Catalog, name: FeedName): FeedStore {
   }
 }
 
-/** A feed names a document only when it changes, so it must then list anew to know of them again. */
+/**
+ * Removes purged documents from a stored feed, and resets its cursor. A feed names a document only
+ * when it changes, so without a new listing from the start, one that is still in the source would
+ * never be synced again.
+ */
 export async function forgetFeedItems(
   db: Database,
   name: FeedName,

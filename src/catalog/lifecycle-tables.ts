@@ -1,11 +1,13 @@
-/** Content that was found under an id which does not stand for it. It is never served. */
+/**
+ * Content that `check` found not to match its hash. It is kept for inspection, and never served.
+ */
 export interface QuarantineRow {
   tenant: string
   source_key: string
   kind: 'revision' | 'passage'
   id: string
   quarantined_at: number
-  /** The activations that now stand as deletions in its place. */
+  /** JSON: the ordinals of its activations, which were replaced by deletions. */
   ordinals: string
   /** The row as it was found. */
   content: string
@@ -17,7 +19,10 @@ export interface PurgeRow {
   source_key: string
   /** The same for all the names that one purge erases. */
   lineage: string
-  /** Some ids of its revisions and passages, in binary, so that a scan for them passes this row. */
+  /**
+   * Some ids of its revisions and passages. The purge searches the database files for them as hex
+   * text, so they are stored in binary, or the search would find this very row.
+   */
   marks: Uint8Array
   verified_at: number | null
   /** Until then a write from a worker that held the document may still land. */

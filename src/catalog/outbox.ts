@@ -19,8 +19,9 @@ export interface EnqueueOptions {
 }
 
 /**
- * Announces that the index must catch up with these documents, or with all. It belongs in the
- * transaction that changes them: the raised version is what stops a slower, older holder.
+ * Queues index work for these documents, or for all. It belongs in the transaction that changes
+ * them. It raises the row's version, which stops a worker that is still indexing the earlier state
+ * from activating it.
  */
 export async function enqueue(
   db: Database,

@@ -16,9 +16,12 @@ export interface TenantRow {
   sequence: number
   serving_generation: string | null
   time_zone: string | null
-  /** No announced revision takes over before this day. */
+  /** The earliest `next_change_day` of its documents: nothing else comes into force before it. */
   next_change_day: string | null
-  /** The latest time by which it was decided what is in force. A clock before it has gone back. */
+  /**
+   * When it was last decided what is in force. A clock that shows an earlier time has been set
+   * back.
+   */
   clock_ms: number | null
   /** Revisions came back into force without a sync, so the next search must index them first. */
   is_index_behind: Flag
@@ -62,11 +65,13 @@ export interface DocumentRow {
   document_id: string
   path: string
   file_name: string
-  /** The number of the latest sync that confirmed it, or one that was taken when it last changed. */
+  /**
+   * The sequence number of its last confirmation or change. Attempts that began earlier skip it.
+   */
   seen_sequence: number
   /** Whether the source had it then. */
   listed: Flag
-  /** While the connector gives an equal hint, the file is not read. */
+  /** The change token. While the connector's listing gives the same one, the file is not read. */
   hint: string | null
   /** Covers all that the source said; while it is equal, the file is not parsed. */
   fingerprint: string | null
@@ -103,11 +108,13 @@ export interface DocumentRow {
   carried: string | null
   /** The reason for a legal hold. */
   legal_hold: string | null
-  /** The ids of its earlier editions, as the source last said and, with their links, as published. */
+  /** The ids of its earlier editions, as the source last said, and as published. */
   desired_supersedes: string | null
   supersedes: string | null
   superseded_by: string | null
-  /** The day until which an earlier edition serves in its place, and from which a later one does. */
+  /**
+   * An earlier edition serves in its place before `serves_from`, a later one from `serves_until`.
+   */
   serves_from: string | null
   serves_until: string | null
 }
@@ -234,7 +241,9 @@ export interface IntakeRow extends WorkRow {
 /** "Make this generation's index hold this document's passages and filter values." */
 export interface OutboxRow extends WorkRow {
   generation: string
-  /** Rises with each change to the document, so that a holder knows when its view is old. */
+  /**
+   * Rises with each change to the document, so that a worker can tell that its work is outdated.
+   */
   version: number
   /** Until then a write from an earlier holder may still land. */
   recheck_at: number | null
@@ -261,7 +270,9 @@ export interface Tables
   connectors: ConnectorRow
   generations: GenerationRow
   documents: DocumentRow
-  /** While `stamp` is today's, a generation's history index matches the catalog. */
+  /**
+   * A generation's history index is up to date while `stamp` is the one that `fillHistory` expects.
+   */
   history_indexes: { tenant: string; generation: string; stamp: string; first_day: string | null }
   originals: OriginalRow
   revisions: RevisionRow

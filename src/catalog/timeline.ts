@@ -39,7 +39,10 @@ function succession(timeline: readonly ActivationRow[]): ActivationRow[] {
   return standing
 }
 
-/** What is served on a day, then what is announced. If nothing is in force yet, the first to be. */
+/**
+ * The activation in force on a day, followed by those announced for later days. If none is in force
+ * yet, the list starts with the first that will be.
+ */
 export function fromDay(timeline: readonly ActivationRow[], day: string): ActivationRow[] {
   const standing = succession(timeline)
   const inForce = standing.findLastIndex(({ effective_day }) => (effective_day ?? day) <= day)

@@ -40,7 +40,7 @@ export async function readVectors(
   return new Map(rows.map((row) => [row.input_hash, vectorFromBytes(row.vector)]))
 }
 
-/** Fixes the dimensions of a server's generation from its first stored vector, if there is one. */
+/** An embedding server does not state its dimensions, so they are taken from its first vector. */
 export async function learnDimensions(db: Database, known: GenerationRow): Promise<GenerationRow> {
   const row = await usable(db, known).select('vector').limit(1).executeTakeFirst()
   if (!row) return known

@@ -32,7 +32,7 @@ export interface SketchRow {
 
 export interface WideningTables {
   document_access: AccessRow
-  /** The reader rules that have covered a document, or were confirmed although they cover none. */
+  /** The reader rules that have matched a document, or were confirmed although they match none. */
   settled_rules: { tenant: string; connector: string; rule: string }
   sketches: SketchRow
   /** A sample of each text's shingles, by which its copies find it. */

@@ -18,7 +18,10 @@ export function namedTenantOf(options: TenantOptions): string | undefined {
   return checkOptions(options).tenant === undefined ? undefined : tenantOf(options)
 }
 
-/** Or `purge(id, 'acme')` would act on the default tenant, and `sync('./rules')` on every connector. */
+/**
+ * Refuses options that are not an object. Otherwise `purge(id, 'acme')` would act on the default
+ * tenant, and `sync('./rules')` on every connector.
+ */
 export function checkOptions<Options extends object>(options: Options): Options {
   if (typeof options === 'object' && options !== null && !Array.isArray(options)) return options
   throw new UsageError('OPTION_INVALID', 'The options of this call are not an object.', {

@@ -31,7 +31,7 @@ export const configSchema = z.strictObject({
     .string()
     .regex(/^(?:(?:redis|valkey)s?:\/\/|embedded$)/, 'expected a redis:// URL, or embedded')
     .default('embedded'),
-  // These three make a generation. Where one is left out, the catalog's stands.
+  // These three make a generation. One that is left out keeps the value stored in the catalog.
   embedding: embeddingSchema.optional(),
   chunking: chunkingSchema.optional(),
   dictionary: dictionarySchema.optional(),

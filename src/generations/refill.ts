@@ -6,7 +6,9 @@ import { indexLocation } from '../indexes/settings.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { activeRuns } from './coverage.js'
 
-/** Queues all that the generation's index once held, for which every vector is stored. */
+/**
+ * Queues the documents that the generation has chunked, to be indexed from their stored vectors.
+ */
 export async function refill(
   { config }: Workspace,
   db: Database,

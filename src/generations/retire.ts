@@ -48,7 +48,10 @@ export function readRetirements(db: Database, tenant: string): Promise<Retiremen
   return db.selectFrom('retirements').selectAll().where('tenant', '=', tenant).execute()
 }
 
-/** A late write makes an index anew, so one is dropped again until none can land. */
+/**
+ * Drops the indexes of retired generations. A worker's late write would create an index again, so
+ * the retirement stays recorded, and the drop is repeated, until no such write can arrive.
+ */
 export async function finishRetirements(
   workspace: Workspace,
   tenant: string,

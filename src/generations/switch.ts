@@ -27,6 +27,21 @@ interface Options {
   readonly signal: AbortSignal | undefined
 }
 
+/**
+ * Makes another generation serve: another chunker, analyser or embedder, with its own index.
+ *
+ * 1. Beforehand, `buildGeneration` has filled it beside the serving one. Every edit is queued for
+ *    all retained generations, so it has kept up since.
+ * 2. We finish its queued work, check that its index holds every active document, and embed the
+ *    verified questions with its model.
+ * 3. One commit checks the coverage again, refuses a generation that compared worse, and points the
+ *    tenant at it, which drops cached answers. If an edit slipped in after step 2, we go back
+ *    there. A request reads that pointer once, so it never mixes two generations.
+ * 4. We move the index server's alias, and activate the revisions that were staged meanwhile.
+ *
+ * The replaced generation goes on following edits until it is retired, so a rollback is just
+ * another switch.
+ */
 export async function switchGeneration(
   workspace: Workspace,
   tenant: string,
@@ -64,7 +79,7 @@ export async function switchGeneration(
   return { serving, replaced }
 }
 
-/** By the catalog's account, and by the index's own count. */
+/** Throws unless the catalog has every document as verified, and the index has enough passages. */
 export async function assertComplete(
   workspace: Workspace,
   generation: GenerationRow,
@@ -114,7 +129,8 @@ async function commit(
   }
 
   await serveGeneration(db, { tenant, id }, Math.max(workspace.now(), (serving.served_at ?? 0) + 1))
-  // Only the serving generation activates, and this one may have passed these before it served.
+  // Only the serving generation activates staged revisions. This one may have indexed them before
+  // it served, and then nothing would activate them, so queue them again.
   const staged = await db
     .selectFrom('documents')
     .select('source_key')

@@ -76,7 +76,10 @@ export async function prepareQuestions(
   return { questions, reader: { ...reader, tenant }, problems: [...problems, ...unsynced] }
 }
 
-/** With a corpus at hand, most of the relevant documents; ids such as `7` may meet by chance. */
+/**
+ * Whether the tenant already holds the set's documents. If the set brings a corpus, most of them
+ * must be there, since an id such as `7` can match by chance.
+ */
 async function holdsRelevant(
   { catalog }: Workspace,
   tenant: string,

@@ -50,7 +50,8 @@ export class Jeongbon implements Calls {
     return watch(this.#workspace, options)
   }
 
-  // A caller without types may leave the options out. With a copy, it is told to name a reader.
+  // A JavaScript caller may pass no options. Spreading gives `{}`, and so the error that asks for a
+  // reader.
   search: Calls['search'] = (query, options) => search(this.#workspace, query, { ...options })
 
   ask: Calls['ask'] = (question, options) => ask(this.#workspace, question, { ...options })

@@ -12,7 +12,7 @@ import type { OpenOptions as PublicOptions } from './types.js'
 
 const DEFAULT_DATA_FOLDER = '.jeongbon'
 
-/** With what only the package's own faces pass. */
+/** The public options, plus those that only the CLI and the server pass. */
 export interface OpenOptions extends PublicOptions {
   /** With false, a data folder that does not exist reads as empty, and nothing is stored. */
   readonly create?: boolean | undefined

@@ -43,7 +43,8 @@ export async function describeGeneration(
 ): Promise<GenerationRow> {
   const { embedding, chunking, dictionary } = settings
   let identity = embedding === 'none' ? null : (await workspace.embedder(embedding)).identity
-  // Whether a server has answered yet must not decide the generation's id.
+  // A server's dimensions are known only after its first reply. Leave them out, so that the
+  // generation's id is the same before and after.
   if (identity?.provider === 'openai') identity = { ...identity, dimensions: null }
   const chunker = chunkerFingerprintOf(createChunker(chunking).fingerprint, identity)
   const analyser = createAnalyser(dictionary).fingerprint

@@ -24,7 +24,9 @@ import { OpenGeneration } from './open-generation.js'
 /** All that comes from outside the process's own logic. Tests replace parts to inject faults. */
 export interface Dependencies {
   now(): number
-  /** At 0, lets other work of this process run: SQLite's calls alone never would. */
+  /**
+   * With 0, yields to the event loop. SQLite's calls are synchronous, and would starve other work.
+   */
   pause(ms: number, signal?: AbortSignal): Promise<void>
   readonly host: string
   readonly pid: number

@@ -47,7 +47,10 @@ interface Wording {
   readonly words: ReadonlySet<string>
 }
 
-/** Against what is in force today or, given `amendment`, as that revision changes the one before. */
+/**
+ * Compares old wording with what is in force today. Given `amendment`, the id of a revision, it
+ * reports only what that revision changed in the one before it.
+ */
 export async function readAmendments(
   db: Database,
   name: DocumentName,

@@ -40,14 +40,17 @@ export async function keepWithdrawals(
   const kept = { narrowed: 0, deleted: 0, purged: 0, held: 0, revokedKeys: 0, retiredAnswers: 0 }
   for (const [tenant, withdrawals] of replaced) {
     if (await readTenant(db, tenant)) {
-      // A backup of format 1 is read under its own rules, before later ones join them.
+      // Upgrade a backup of format 1 first, so that the readers recorded for it are its own and not
+      // those that we narrow below.
       while (await upgradeSome(db, tenant));
       kept.purged += await keepPurges(workspace, db, tenant, withdrawals)
       for (const batch of batches(await readAll(db, tenant), DOCUMENTS_PER_STATEMENT)) {
         const changes = await restrictionsOf(db, tenant, batch, withdrawals)
         await commitChanges(db, changes)
         const narrowed = changes.filter(({ isHistoryChanged }) => isHistoryChanged)
-        // By the backup's own account, the next sync could open these without anybody meaning to.
+        // Keep the replaced catalog's access records too. The backup's still show the wider
+        // readers, so the next sync would reopen these documents without holding them for
+        // confirmation.
         const access = narrowed.flatMap(
           ({ before }) => withdrawals.access.get(before.source_key) ?? [],
         )
@@ -69,7 +72,10 @@ function readAll(db: Database, tenant: string): Promise<DocumentRow[]> {
   return db.selectFrom('documents').selectAll().where('tenant', '=', tenant).execute()
 }
 
-/** A purge that the backup knows of came before it, so what has that name there was added again. */
+/**
+ * Purges again what was purged after the backup was made. A purge that the backup itself records is
+ * skipped: a document of that name in the backup was added again afterwards.
+ */
 async function keepPurges(
   workspace: Workspace,
   db: Database,
@@ -97,7 +103,7 @@ async function keepPurges(
   return lineages.size
 }
 
-/** A reader needs what the backup asked and what the replaced catalog did, until a sync decides. */
+/** Narrows each document to the readers that both catalogs allow, until its next sync. */
 async function restrictionsOf(
   db: Database,
   tenant: string,
@@ -129,7 +135,7 @@ async function restrictionsOf(
 
   return documents.flatMap((before) => {
     const { all, served } = laterNamesOf(withdrawals, before)
-    // A name that it has left still guards the text that it had under that name.
+    // After a move, the old name's readers still apply to the revisions under that name.
     const own = all.filter((row) => row.source_key === before.source_key && row.published_revision)
     const required = [...own, ...served].map((row) => row.readers)
     const readers = storedReaders(before.readers, ...required)
@@ -160,7 +166,7 @@ async function keepDeletions(
   const deletionTimes = (document: DocumentRow): number[] => {
     if (!document.listed || laterNamesOf(withdrawals, document).served.length > 0) return []
     const own = withdrawals.names.get(document.source_key)
-    // Under a name that is still served, an unrelated document has taken its place.
+    // If the name is not deleted, an unrelated document has taken it, and ours is gone.
     if (own?.published_revision) return [own.deleted_at ?? Infinity]
     const removed = (removals.get(sha256(document.source_key)) ?? []).map((row) => row.removed_at)
     return removed.concat(own?.deleted_at ?? [])

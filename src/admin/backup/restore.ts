@@ -110,7 +110,7 @@ async function makeRoom(
   return { discarded, withdrawals }
 }
 
-/** No process holds the copy's leases, and no cached answer may be taken for one of its own. */
+/** Ends the copied leases and queues every index for refilling, which also drops cached answers. */
 async function takeOwnership(workspace: Workspace, db: Database): Promise<string[]> {
   await db.updateTable('leases').set({ expires_at: 0 }).execute()
   const rows = await db.selectFrom('tenants').select('tenant').orderBy('tenant').execute()

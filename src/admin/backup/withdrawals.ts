@@ -91,7 +91,7 @@ async function readOfTenant(db: Database, tenant: string): Promise<Withdrawals> 
   }
 }
 
-/** The names that a document of the backup had come to have, and those of them that were served. */
+/** The names that the replaced catalog has for a document of the backup, and which it served. */
 export function laterNamesOf(
   { names, lineages }: Withdrawals,
   restored: StoredName,

@@ -17,7 +17,7 @@ export async function findStrayEntries(
 ): Promise<Finding[]> {
   const entries: string[] = []
   for await (const page of index.entries(undefined, signal)) {
-    // An engine fixes them for a whole index, so no single entry could be mended.
+    // Dimensions are fixed for a whole index, so it must be rebuilt, not mended entry by entry.
     if (page.some((entry) => entry.stamp && entry.dimensions !== dimensions)) {
       return found('INDEX_DIMENSIONS', 1, { generation })
     }

@@ -63,7 +63,7 @@ export interface Finding {
   readonly generation?: string
   readonly sourceKey?: string
   readonly document?: string
-  /** Of work that waits: it differs between two looks if any of it has moved on. */
+  /** A hash of the queues. If it differs between two readings, some process is working on them. */
   readonly progress?: string
   /** What a repair needs: the revisions, passages or index entries concerned. */
   readonly revisions?: readonly string[]

@@ -15,7 +15,9 @@ import { type Finding, found, type Problem } from './findings.js'
 import { inspectStamps } from './stamps.js'
 import { inspectWork } from './work.js'
 
-/** A sync holds no lease from one batch to the next. */
+/**
+ * A running sync holds no lease between two batches. Wait this long before calling work abandoned.
+ */
 const BETWEEN_BATCHES_MS_MAX = 1_000
 
 /** One pass over a tenant, a page of documents at a time. It changes nothing. */
@@ -96,7 +98,9 @@ export class Inspection {
     this.findings.push(...findings)
   }
 
-  /** It catches up whenever it is searched, so it may lag; only what it must never hold counts. */
+  /**
+   * The history index is updated only when searched, so only stray entries and damage are faults.
+   */
   async #inspectHistory(generation: GenerationRow): Promise<void> {
     const { workspace, signal } = this
     const index = await usedHistoryIndex(workspace, workspace.openGeneration(generation))
@@ -148,7 +152,7 @@ export class Inspection {
   }
 }
 
-/** A sync may run meanwhile, so only what two looks both see is a fault. */
+/** A sync may be halfway through a document while we read, so a fault must show in two readings. */
 function inBoth(first: readonly Finding[], second: readonly Finding[]): Finding[] {
   const keyOf = ({ code, sourceKey, entries, progress }: Finding): string =>
     `${code} ${sourceKey} ${entries?.toSorted()} ${progress}`

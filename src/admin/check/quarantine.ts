@@ -44,7 +44,7 @@ export async function quarantineRevisions(
   }
 }
 
-/** Returns the revisions that have lost a chunk by it. */
+/** Moves passages that do not match their hash away. Returns the revisions that used them. */
 export async function quarantinePassages(
   workspace: Workspace,
   db: Database,

@@ -40,7 +40,8 @@ export async function repair(
       await catalog.write(tenant, (db) => refill(workspace, db, row))
       isRebuilt = true
     }
-    // A sync trusts an entry whose stamp is right, so it would not replace all of these.
+    // Remove faulty entries first. Indexing skips an entry with the right stamp, even a damaged
+    // one.
     const entries = findings.flatMap((one) => (one.generation === id && one.entries) || [])
     await index?.remove(entries, signal)
   }

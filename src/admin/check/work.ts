@@ -9,7 +9,7 @@ import type { Workspace } from '../../workspace/workspace.js'
 import { readPurges } from '../erase/record.js'
 import { type Finding, found } from './findings.js'
 
-/** Work that was begun, and that nobody is finishing. Failed runs are `runs`' business. */
+/** Work that was begun, and that nobody is finishing. Failed runs are left to `jeongbon runs`. */
 export async function inspectWork(
   workspace: Workspace,
   db: Database,

@@ -36,7 +36,7 @@ interface HistoryEvent {
   readonly effectiveDay: string | null
 }
 
-/** A document's life under all its names. Every list is newest first. */
+/** A document's history under all its names. Every list is newest first. */
 export interface History extends DocumentSummary {
   readonly revisions: readonly RevisionSummary[]
   readonly events: readonly HistoryEvent[]

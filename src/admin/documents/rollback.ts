@@ -76,7 +76,10 @@ function chooseRevision(history: DocumentHistory, to: string | undefined): strin
   )
 }
 
-/** An unrelated document may have had one of its names, and that one's text was deleted. */
+/**
+ * Leaves out the activations of unrelated, deleted documents that once had one of its names, so
+ * that a rollback cannot bring their text back.
+ */
 function withoutNamesakes(history: DocumentHistory): DocumentHistory {
   const own = historyKeyOf(history.document)
   const names = history.names.filter((row) => historyKeyOf(row) === own)

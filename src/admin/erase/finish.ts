@@ -70,7 +70,8 @@ export async function finishPurges(
   })
 
   await catalog.write(tenant, async (db) => {
-    // One that came back just now may have lost its new entries.
+    // If a sync added one of them again while we cleared the indexes, we may have removed its new
+    // entries. Queue those that exist now, so that they are indexed again.
     await enqueue(db, tenant, keysOf(gone))
     if (stores.some(({ failure }) => failure)) return
     const isSettled = ({ recheck_at }: PurgeRow): boolean => (recheck_at ?? 0) <= began

@@ -26,6 +26,21 @@ export interface PurgeReport {
   readonly recheckAt: string | null
 }
 
+/**
+ * Erases documents, under every name that they have had, from every store.
+ *
+ * 1. One commit (record.ts) refuses if any is under a legal hold, ends the leases of workers that
+ *    hold them, deletes their rows and the answers that used them, and adds a row to `purges`. From
+ *    here on nothing of them is served. A hash of each name stays in `removals`, so that a restore
+ *    does not bring them back.
+ * 2. Each store is then cleared and checked (finish.ts): every generation's indexes, the answer
+ *    cache, the vectors that nothing else uses, and the catalog's free pages. Last, the database
+ *    files are searched for the documents' ids.
+ * 3. The row in `purges` goes once every store is verified and no late index write can arrive.
+ *    Until then another purge, `gc` or `check --repair` goes on from step 2, so a crash or an index
+ *    that is down only delays the purge.
+ * 4. Other documents that hold the same text are reported, and left alone (other-holders.ts).
+ */
 export async function purge(
   workspace: Workspace,
   tenant: string,

@@ -50,7 +50,7 @@ export async function beginPurge(
   await forgetListings(db, tenant, documents)
 }
 
-/** These ids are the document's alone, and stand beside its text in every store. */
+/** Ids to search the database files for. They are unique to it, and stored beside its text. */
 async function readMarks(db: Database, tenant: string, sourceKey: string): Promise<Uint8Array> {
   let ids = ''
   for (const table of ['revisions', 'passages'] as const) {

@@ -40,8 +40,9 @@ export function removalOf(
 }
 
 /**
- * Without the edition between them, or the name by which it was called before a move, an old
- * edition would answer again beside the newest.
+ * Keeps chains of editions whole when a document in them is removed. If C supersedes B and B
+ * supersedes A, removing B would let A be served again beside C, so C gets a link to A. The same
+ * goes for removing the old name of a moved edition, where `supersedes` still uses that name.
  */
 async function handOnClaims(
   db: Database,

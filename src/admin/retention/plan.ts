@@ -34,7 +34,10 @@ export function isHeld({ names }: RetainedName): boolean {
   return names.some((row) => row.legal_hold !== null)
 }
 
-/** The name from before a move is history while the document lives on, and goes with it after. */
+/**
+ * What retention removes under one name. The old name of a moved document expires as history
+ * (`historyDays`) while the document exists, and with it (`deletedDays`) once that is deleted.
+ */
 export function planExpiry(retained: RetainedName, { history, deletedMs }: Cutoffs): Expiry {
   const { document, names, timeline, revisions } = retained
   const nothing = { document, isWhole: false, firstOrdinal: 0, revisions: [], horizonMs: 0 }
@@ -43,7 +46,8 @@ export function planExpiry(retained: RetainedName, { history, deletedMs }: Cutof
   const livesOn = names.some((row) => row.listed)
   const endedAt = Math.max(...(livesOn ? [document] : names).map((row) => row.deleted_at ?? 0))
   if (!document.listed && endedAt <= ((livesOn ? history?.timeMs : deletedMs) ?? -1)) {
-    // No search as of a date shows a deleted document, but one between two editions ends the first.
+    // Searches as of a date never show a deleted document, so removing one loses no history. The
+    // exception is an edition between two others, whose first day is when the earlier one ended.
     const isHistory = livesOn || Boolean(document.supersedes && document.superseded_by)
     const horizonMs = isHistory && timeline.length > 0 ? (document.deleted_at ?? 0) : 0
     return { ...nothing, isWhole: true, revisions: revisions.map(({ id }) => id), horizonMs }
