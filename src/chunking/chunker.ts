@@ -66,7 +66,7 @@ function chunkSection(
 ): Chunk[] {
   const chunks: Chunk[] = []
 
-  /** What the embedder refuses is packed again at a smaller size, which disturbs no neighbour. */
+  /** A group that is too long for the embedder is packed again, alone, at a smaller size. */
   const add = (units: readonly Unit[], limits: Limits, isRetry: boolean): void => {
     for (const group of pack(text, units, limits)) {
       const { span, start: groupStart } = group[0] as Unit

@@ -5,8 +5,9 @@ const SENTENCE_MARKS = '.?!。？！'
 
 /**
  * Cuts a run of text that is larger than `size` into overlapping pieces: between sentences, else
- * between words, else anywhere. Among equal places the text just before them decides, so that the
- * cuts after an edit fall back on the old ones.
+ * between words, else anywhere. Among equally good places, a hash of the text before each decides.
+ * So the cuts that follow an edit soon fall where they did before, and those chunks keep their
+ * vectors.
  */
 export function cut(text: string, range: Range, size: number, overlap: number): Range[] {
   const overlapSize = Math.min(overlap, size / 3)

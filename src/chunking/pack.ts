@@ -6,11 +6,16 @@ const OPENING_LENGTH = 24
 const SCRAP_SHARE = 0.2
 
 /**
- * Groups neighbouring units. Joints close from the weakest up, wherever the two sides fit
- * together. Equal joints close in an order drawn from the words after them, not from left to
- * right, so what happens at one depends on its neighbourhood and not on all that came before.
- * A joint that stays open seals both sides against all but scraps, so an edit sets off no chain
- * of regrouping, and the tail of a long list does not join the next 항.
+ * Groups neighbouring units into chunks, so that an edit changes as few chunks as possible.
+ *
+ * A joint is the boundary between two units, and closing it merges the groups on its two sides.
+ * Joints close from the weakest up, wherever the two sides fit together. Packing from left to right
+ * would let one inserted sentence shift every later boundary, so equal joints close in the order of
+ * a hash of the words after them.
+ *
+ * A joint that stays open seals the groups on both sides: they take in only very small groups
+ * (scraps) from then on. That stops an edit from setting off a chain of regrouping, and keeps the
+ * tail of a long list from joining the next 항.
  */
 export function pack(text: string, units: readonly Unit[], limits: Limits): Unit[][] {
   // For the first and the last unit of each group: the group's other end, its size, its seal.

@@ -3,7 +3,10 @@ import type { IndexAddress, IndexEntry, SearchIndex } from './types.js'
 
 const PAGE_ENTRIES = 1000
 
-/** Has a name of its own, since a whole index may lie there from before a move to a vector store. */
+/**
+ * The address of the keyword half. It has its own name, since a full index from before a move to a
+ * vector store may still exist under the plain one.
+ */
 export function keywordAddressOf({ name, alias }: IndexAddress): IndexAddress {
   return { name: `${name}_k`, alias, dimensions: 0 }
 }

@@ -67,8 +67,9 @@ export interface SearchIndex {
   upsert(passages: readonly Passage[], signal?: AbortSignal): Promise<void>
 
   /**
-   * Offered where it is much cheaper than `upsert`. It passes over an entry that no longer has
-   * `heldStamp`, so a late call cannot vouch for another writer's terms. Ids are distinct.
+   * Replaces facets alone; offered where that is much cheaper than `upsert`. It skips an entry that
+   * no longer has `heldStamp`, since a late call would otherwise put a valid stamp on terms that
+   * another writer has replaced. Ids are distinct.
    */
   retag?(retags: readonly Retag[], signal?: AbortSignal): Promise<void>
 
@@ -88,10 +89,10 @@ export interface SearchIndex {
    */
   search(query: IndexQuery, signal?: AbortSignal): Promise<IndexHit[]>
 
-  /** Points the alias at this index in one step, where the engine has aliases. */
+  /** Points the alias at this index in one step, where the back end has aliases. */
   publish(signal?: AbortSignal): Promise<void>
 
-  /** Erases what removed passages left in storage, as far as the engine allows. */
+  /** Erases what removed passages left in storage, as far as the back end allows. */
   compact(signal?: AbortSignal): Promise<void>
 
   /** Deletes the index. It then reads as empty, here and in other processes. */

@@ -7,15 +7,16 @@ import { allOf, isOperator, NOBODY, principalsOf } from './readers.js'
 import type { FacetFilter, Facets, Reader, ReaderLists } from './types.js'
 
 /*
- * Facets only ever admit too much, never too little: the catalog decides afterwards. So a hash
- * collision, a fifth reader list or a clamped number can cost a candidate's place, but leaks nothing.
+ * Facets are the form in which an index filters by readers and metadata. They may let too much
+ * through, never too little, since the catalog checks every hit afterwards. So a hash collision, a
+ * fifth reader list or a clamped number can waste a candidate, but leaks nothing.
  */
 
 /** A reader needs a principal from each list, so each list has a slot that must match. */
 const SLOTS = [0, 1, 2, 3]
 /** A key with more tokens than this carries one tag that every filter on the key accepts. */
 const KEY_TOKENS_MAX = 128
-/** Every engine holds numbers up to this as they are. */
+/** Every kind of index stores numbers up to this exactly. */
 const MAGNITUDE_MAX = 1e15
 
 const shortHash = (...parts: string[]): string => hashOf(...parts).slice(0, 16)

@@ -34,7 +34,7 @@ function scalarsOf(value: MetadataValue): Scalar[] {
   return typeof value === 'object' || value === undefined ? [] : [value]
 }
 
-/** The form in which equal values meet: 7 and "7", `HR` and `hr`, two spellings of a day. */
+/** The same token for equal values: 7 and "7", `HR` and `hr`, two spellings of a day. */
 export function tokenOf(key: string, value: Scalar): string {
   if (isIdKey(key)) return `=${String(value).normalize('NFC')}`
   const measured = measure(value)
@@ -42,7 +42,10 @@ export function tokenOf(key: string, value: Scalar): string {
   return `=${canonicalText(String(value)).trim().toLowerCase()}`
 }
 
-/** Only a true number has this one, so `1.0` finds the number 1, and `1.10` not the text "1.1". */
+/**
+ * A token that only values of type number have: `1.0` finds the number 1, but `1.10` does not find
+ * the text "1.1".
+ */
 export function numberToken(value: number): string {
   return `#${value}`
 }

@@ -19,10 +19,11 @@ export function tidyPath(path: string): string {
 }
 
 /**
- * A rule that misses leaves a secret open, so a pattern covers all that its writer may have meant.
- * As in .gitignore, a matched folder covers everything below it, and a pattern with no slash
- * before its end matches at any depth. Case is ignored. Brackets and braces also stand for
- * themselves, and parentheses only do: read as an extended glob, `*(사본)*` would match every name.
+ * A readers rule that fails to match leaves a secret open, so a pattern covers all that its writer
+ * may have meant. As in .gitignore, a matched folder covers everything below it, and a pattern with
+ * no slash before its end matches at any depth. Case is ignored. Brackets and braces match both as
+ * glob syntax and literally. Parentheses match only literally: read as an extended glob, `*(사본)*`
+ * would match every name.
  */
 export function compileGlob(pattern: string): PathTest {
   const written = pattern.trim()

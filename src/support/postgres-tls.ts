@@ -1,7 +1,7 @@
 import type pg from 'pg'
 import type { Environment } from './context.js'
 
-/** The server has no TLS that we can speak, or pg_hba.conf admits us only the other way. */
+/** Errors after which to switch between TLS and plain text: the server lacks one, or refuses it. */
 const WORTH_THE_OTHER_WAY = /^(?:28000|EPROTO|ERR_SSL_\w+) |^ The server does not support SSL/
 
 /** Sets a URL's TLS parameters from the environment and psql's defaults. */

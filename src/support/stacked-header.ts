@@ -1,4 +1,4 @@
-/** A year is none, since it often names a column. */
+/** Whether a cell holds a number. A year does not count, since it often names a column. */
 export function isNumber(cell: string): boolean {
   return /^(?!(?:19|20)\d\d$)[^\p{L}\d]*\d\P{L}*(?:[천만억]?원)?$/u.test(cell)
 }

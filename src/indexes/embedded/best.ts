@@ -1,7 +1,9 @@
 import type { IndexHit } from '../types.js'
 import type { Segment } from './segment.js'
 
-/** Passages that tie never raise the floor, so the offers are cut back at this many for each hit. */
+/**
+ * Ties never raise the floor and would pile up, so offers are trimmed at this many for each hit.
+ */
 const OFFERS_PER_HIT_MAX = 16
 
 interface Offer {

@@ -56,7 +56,7 @@ export class IndexFile {
     }, signal)
   }
 
-  /** The log goes first: once the file is gone, a log of that name may be its successor's. */
+  /** Deletes the log first: once the file is gone, another process may create both anew. */
   delete(signal: Signal): Promise<void> {
     return this.#persist(() => {
       this.#disconnect()
@@ -121,7 +121,9 @@ export class IndexFile {
     }
   }
 
-  /** Empty when there is no file. While we hold one open, no other can take its number. */
+  /**
+   * Device and inode, or empty with no file. An inode is not reused while we hold the file open.
+   */
   #identity(): string {
     const stats = statSync(this.#path, { bigint: true, throwIfNoEntry: false })
     return stats ? `${stats.dev}:${stats.ino}` : ''

@@ -108,7 +108,9 @@ class EmbeddedIndex implements SearchIndex {
     return (await this.#file.read((store) => store.heads(), signal)) ?? []
   }
 
-  /** A full listing vouches for the index, so it first checks the segments, one at a time. */
+  /**
+   * `check` relies on a full listing to find damage, so it verifies each segment's checksums first.
+   */
   async *#allEntries(signal?: AbortSignal): AsyncIterable<IndexEntry[]> {
     for (const { id } of await this.#heads(signal)) {
       await this.#file.read((store) => store.verify(id), signal)

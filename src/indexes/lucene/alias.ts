@@ -5,8 +5,9 @@ import { type Cluster, NO_SUCH_INDEX } from './cluster.js'
 const ROUNDS_MAX = 5
 
 /**
- * Takes the alias from its holders and gives it to this index, in one step. Two callers that race
- * each miss the other's index, so each looks again until one holder is left.
+ * Takes the alias from its holders and gives it to this index, in one step. If two callers race,
+ * neither removes the other's index and the alias ends up on both. So each reads it again, and
+ * repeats until one holder is left.
  */
 export async function moveAlias(
   cluster: Cluster,

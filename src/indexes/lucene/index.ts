@@ -114,7 +114,7 @@ export async function open(
       await moveAlias(cluster, address, signal)
     },
 
-    // The engine keeps the last minute's removals for its replicas; a later merge erases those.
+    // The server keeps the last minute's removals for its replicas; a later merge erases those.
     async compact(signal) {
       for (const route of ['_flush', '_forcemerge', '_refresh', '_flush']) {
         const options = route === '_forcemerge' ? MERGE_OPTIONS : {}

@@ -96,7 +96,7 @@ async function insertPostings(
   )
 }
 
-/** Comes last, since writers take turns from the lock on the totals until they commit. */
+/** Comes last, since the lock on the totals blocks every other writer until we commit. */
 async function record(query: Query, tables: Tables, change: Change): Promise<void> {
   await query(`update ${tables.totals} set passages = passages + $1, length = length + $2`, [
     change.passages,

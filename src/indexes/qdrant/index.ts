@@ -23,7 +23,10 @@ export async function open(
   const collection = { collection_name: address.name }
   let isPrepared = false
 
-  /** Also before a process's first write, since its creator may have died before the indexes. */
+  /**
+   * Creates the collection and its payload indexes. It runs before each process's first write, in
+   * case whoever created the collection died before adding those.
+   */
   async function prepare(signal?: AbortSignal): Promise<void> {
     const existing = await send(routes.getCollection, collection, signal)
     if (!existing) {

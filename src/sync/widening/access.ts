@@ -44,14 +44,14 @@ export interface Hold {
   readonly refused: string
 }
 
-/** Where one document's readers stand. */
+/** What the source says of one document's readers, and whether that was accepted or is held. */
 export interface Access {
   readonly sourceKey: string
   readonly connector: string
   readonly state: AccessRow['state']
   /** What the source said last. */
   readonly stated: Statement
-  /** The last statement that somebody meant. A new document has none. */
+  /** The last statement that was not held. A new document has none. */
   readonly accepted?: Statement | undefined
   readonly hold?: Hold | undefined
   readonly doubt?: Doubt | undefined

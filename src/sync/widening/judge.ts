@@ -56,7 +56,7 @@ export async function judge(known: Known, arrivals: readonly Arrival[]): Promise
   for (const key of newcomers) {
     const document = known.documents.get(key) as KnownDocument
     const { connector, state, isConfirmed } = document.access
-    // A document that still waits to be parsed is judged in its own turn.
+    // A document that still waits to be parsed is judged once it has been.
     if (isConfirmed || !(holds.has(key) || state === 'accepted')) continue
     if (holds.get(key) && holds.get(key)?.cause !== 'doubt') continue
     const hold = folders.get(connector)?.holdOf(document)
@@ -193,7 +193,7 @@ async function outlasts({ sketches }: Known, { cause, origin }: Hold): Promise<b
 
 function conclude(known: Known, sourceKey: string, hold: Hold | undefined): Access {
   const { row, access: before } = known.documents.get(sourceKey) as KnownDocument
-  // A document that is held on second thought was accepted as new a moment ago.
+  // A copy that was parsed before its original was accepted a moment ago. That does not count.
   const accepted = before.state === 'accepted' && before.isNew ? undefined : before.accepted
   const access: Access = hold
     ? { ...before, state: 'held', hold, accepted }

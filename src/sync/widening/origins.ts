@@ -159,6 +159,7 @@ function wasOpenBefore(
   const arrived = known.sketches.get(sketchIdOf(row.published_revision))?.arrived ?? 0
   if (arrived > sequence && !access.isConfirmed) return false
   if (isLive(row) || row.seen_sequence > sequence) return true
-  // A file that was moved into a restricted folder leaves an open tombstone, which proves nothing.
+  // A file that was moved into a restricted folder leaves a deleted, open document behind. That
+  // does not show that its text is meant to be open.
   return !origin.row.listed && row.seen_sequence > origin.row.seen_sequence
 }

@@ -92,7 +92,7 @@ export class SketchIndex {
       await this.#place(sketch, anchorsOf(text, 1))
       if (!alike) continue
       await this.#place(sketch, lowest(without(shingles, alike.shingles), 1))
-      // The first of a kind had nothing to differ from.
+      // The other text may be the first of its template, and so far has only the common anchors.
       await this.#place(alike.sketch, lowest(without(alike.shingles, shingles), 1), false)
     }
   }
