@@ -6,9 +6,9 @@ import { indexLocation } from '../indexes/settings.js'
 import { unique } from '../support/collections.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
 import { emptyTally } from '../sync/index/batch.js'
+import { readGenerations } from '../sync/index/prepare-generations.js'
 import { drain } from '../sync/queue/drain.js'
 import { wake } from '../sync/queue/queues.js'
-import { readGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 
 const POLL_MS = 500

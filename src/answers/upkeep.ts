@@ -2,6 +2,7 @@ import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 import { unique } from '../support/collections.js'
 import type { ErrorCode } from '../support/errors.js'
+import { readGenerations } from '../sync/index/prepare-generations.js'
 import { setStatus } from '../verified/store.js'
 import {
   dropUnusedVectors,
@@ -9,7 +10,6 @@ import {
   readUnembedded,
   renewGate,
 } from '../verified/vectors.js'
-import { readGenerations } from '../workspace/generations.js'
 import { cacheOf, embeddedCacheOf } from '../workspace/open-cache.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { oldestKept, REMOVED_PER_COMMIT, removeExpired } from './log/retention.js'

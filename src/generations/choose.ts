@@ -3,8 +3,8 @@ import type { Database } from '../catalog/types.js'
 import type { Config } from '../config/schema.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
 import { findByPrefix } from '../support/prefix.js'
+import { readGenerations, readServingGeneration } from '../sync/index/prepare-generations.js'
 import { changedSections } from '../workspace/generation-settings.js'
-import { readGenerations, readServingGeneration } from '../workspace/generations.js'
 
 export interface Retained {
   readonly serving: GenerationRow

@@ -1,7 +1,7 @@
 import type { ReadContext } from '../documents/read-context.js'
 import { type Checked, checkPassages } from '../documents/visibility.js'
 import { UsageError } from '../support/errors.js'
-import { isLost } from '../workspace/generations.js'
+import { isLost } from '../sync/index/prepare-generations.js'
 import { capPerDocument, mergeNeighbours, preferMainText, preferRecent } from './arrange.js'
 import { mergeDuplicates } from './duplicates.js'
 import { fuse } from './fusion.js'

@@ -7,9 +7,9 @@ import { sourceKeyOf } from '../identity/ids.js'
 import type { Metadata } from '../identity/types.js'
 import { ownReaders } from '../policy/readers.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
-import { prepareGenerations } from '../workspace/generations.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { drainAndReport } from './drain-and-report.js'
+import { prepareGenerations } from './index/prepare-generations.js'
 import { wake } from './queue/queues.js'
 import {
   compare,

@@ -4,7 +4,7 @@ import { type RawBuilder, sql } from 'kysely'
 import { expect } from 'vitest'
 import { readSchema } from '../../src/catalog/introspect.js'
 import type { Settings } from '../../src/config/schema.js'
-import { readServingGeneration } from '../../src/workspace/generations.js'
+import { readServingGeneration } from '../../src/sync/index/prepare-generations.js'
 import { createSite, type Site } from '../support/site.js'
 
 export const DAY_MS = 86_400_000

@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { openRedisCache, probeRedis } from '../../src/cache/redis.js'
 import { times } from '../indexes/fixtures.js'
 import { tcpFront } from './fronts.js'
-import { faultFrom, SECRET } from './index-fixtures.js'
+import { faultFrom, SECRET } from './indexes/index-fixtures.js'
 import { certificateFile, controlServer, isControlled, urls } from './urls.js'
 import { useServer } from './use-server.js'
 

@@ -3,10 +3,10 @@ import { readTenant } from '../../catalog/tenants.js'
 import type { Database } from '../../catalog/types.js'
 import { todayOf } from '../../documents/in-force/promote.js'
 import { upToSize } from '../../support/collections.js'
-import { readGenerations } from '../../workspace/generations.js'
 import { type Lease, reapLeases } from '../queue/leases.js'
 import { inScope, type WorkScope } from '../queue/queues.js'
 import { type ExpectedRevision, readExpectedRevisions } from './expected.js'
+import { readGenerations } from './prepare-generations.js'
 
 export interface OutboxScope extends WorkScope {
   /** Only this generation's rows. */

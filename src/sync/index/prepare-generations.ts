@@ -1,17 +1,21 @@
-import { createAnalyser } from '../analysis/analyser.js'
-import { serveGeneration, updateGeneration } from '../catalog/generations.js'
-import { enqueue } from '../catalog/outbox.js'
-import { insertMissing } from '../catalog/rows.js'
-import type { GenerationRow } from '../catalog/tables.js'
-import { ensureTenant } from '../catalog/tenants.js'
-import type { Database } from '../catalog/types.js'
-import { createChunker } from '../chunking/chunker.js'
-import { canonicalJson } from '../identity/hash.js'
-import { chunkerFingerprintOf, embedderFingerprintOf, generationIdOf } from '../identity/ids.js'
-import { indexLocation } from '../indexes/settings.js'
-import { UsageError } from '../support/errors.js'
-import { changedSections, type GenerationSettings, wantedSettings } from './generation-settings.js'
-import type { Workspace } from './workspace.js'
+import { createAnalyser } from '../../analysis/analyser.js'
+import { serveGeneration, updateGeneration } from '../../catalog/generations.js'
+import { enqueue } from '../../catalog/outbox.js'
+import { insertMissing } from '../../catalog/rows.js'
+import type { GenerationRow } from '../../catalog/tables.js'
+import { ensureTenant } from '../../catalog/tenants.js'
+import type { Database } from '../../catalog/types.js'
+import { createChunker } from '../../chunking/chunker.js'
+import { canonicalJson } from '../../identity/hash.js'
+import { chunkerFingerprintOf, embedderFingerprintOf, generationIdOf } from '../../identity/ids.js'
+import { indexLocation } from '../../indexes/settings.js'
+import { UsageError } from '../../support/errors.js'
+import {
+  changedSections,
+  type GenerationSettings,
+  wantedSettings,
+} from '../../workspace/generation-settings.js'
+import type { Workspace } from '../../workspace/workspace.js'
 
 export function readServingGeneration(
   db: Database,

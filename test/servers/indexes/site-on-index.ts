@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { indexesOf } from '../../src/generations/indexes.js'
-import { openIndex } from '../../src/indexes/open.js'
-import { FILES, problemsOf, servingEngine, syncedSite } from '../admin/fixtures.js'
-import { amendedSite, readsEachDay } from '../documents/as-of-suite.js'
-import { urls } from './urls.js'
+import { indexesOf } from '../../../src/generations/indexes.js'
+import { openIndex } from '../../../src/indexes/open.js'
+import { FILES, problemsOf, servingEngine, syncedSite } from '../../admin/fixtures.js'
+import { amendedSite, readsEachDay } from '../../documents/as-of-suite.js'
+import { urls } from '../urls.js'
 
 /** A site on a server's index, which is dropped when the test ends. */
 export async function siteOn(type) {

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { parse } from 'csv-parse/sync'
 import { expect, onTestFinished, test } from 'vitest'
-import { startChatServer } from '../support/chat-server.js'
-import { clientOf, serveSite } from '../support/server.js'
-import { createSite } from '../support/site.js'
+import { startChatServer } from '../../support/chat-server.js'
+import { clientOf, serveSite } from '../../support/server.js'
+import { createSite } from '../../support/site.js'
 import { barriersOn, enter, expectText, settled, useBrowser } from './browser.js'
 
 const visit = useBrowser()

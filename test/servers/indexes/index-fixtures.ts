@@ -3,11 +3,11 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { inspect } from 'node:util'
 import { afterAll, expect, onTestFinished } from 'vitest'
-import { openIndex, probeIndex } from '../../src/indexes/open.js'
-import { indexSchema } from '../../src/indexes/settings.js'
-import { JeongbonError } from '../../src/support/errors.js'
-import { uniqueAddress } from '../indexes/fixtures.js'
-import { urls } from './urls.js'
+import { openIndex, probeIndex } from '../../../src/indexes/open.js'
+import { indexSchema } from '../../../src/indexes/settings.js'
+import { JeongbonError } from '../../../src/support/errors.js'
+import { uniqueAddress } from '../../indexes/fixtures.js'
+import { urls } from '../urls.js'
 
 export const isLongRun = Boolean(process.env.JEONGBON_TEST_LONG)
 

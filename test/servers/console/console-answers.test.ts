@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { serveSite } from '../support/server.js'
-import { createSite } from '../support/site.js'
+import { serveSite } from '../../support/server.js'
+import { createSite } from '../../support/site.js'
 import { barriersOn, enter, expectText, settled, useBrowser } from './browser.js'
 
 const visit = useBrowser()

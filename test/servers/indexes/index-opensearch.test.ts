@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest'
-import { problemsOf } from '../admin/fixtures.js'
+import { problemsOf } from '../../admin/fixtures.js'
+import { testOutage } from '../outage-suite.js'
+import { urls } from '../urls.js'
+import { useServer } from '../use-server.js'
 import { serverIndex } from './index-fixtures.js'
 import { describeHttpIndex } from './index-http-suite.js'
 import { describeLuceneIndex } from './index-lucene-suite.js'
 import { describeServerIndex } from './index-suite.js'
-import { testOutage } from './outage-suite.js'
 import { siteOn, testAsOf, testMove } from './site-on-index.js'
-import { urls } from './urls.js'
-import { useServer } from './use-server.js'
 
 const server = serverIndex('opensearch')
 useServer('opensearch')

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest'
-import { entriesOf, passage, unit } from '../indexes/fixtures.js'
-import { httpFront } from './fronts.js'
+import { entriesOf, passage, unit } from '../../indexes/fixtures.js'
+import { httpFront } from '../fronts.js'
+import { isControlled, urls } from '../urls.js'
 import { faultFrom, SECRET } from './index-fixtures.js'
-import { isControlled, urls } from './urls.js'
 
 const API_KEY_HEADERS = {
   opensearch: { authorization: `ApiKey ${SECRET}` },

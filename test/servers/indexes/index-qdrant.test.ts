@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest'
-import { openEmbeddedIndex } from '../../src/indexes/embedded/index.js'
-import { keywordAddressOf } from '../../src/indexes/paired.js'
-import { entriesOf, idOf, passage, uniqueAddress } from '../indexes/fixtures.js'
-import { httpFront } from './fronts.js'
+import { openEmbeddedIndex } from '../../../src/indexes/embedded/index.js'
+import { keywordAddressOf } from '../../../src/indexes/paired.js'
+import { entriesOf, idOf, passage, uniqueAddress } from '../../indexes/fixtures.js'
+import { httpFront } from '../fronts.js'
+import { testOutage } from '../outage-suite.js'
+import { isControlled, urls } from '../urls.js'
+import { useServer } from '../use-server.js'
 import { faultFrom, place, serverIndex } from './index-fixtures.js'
 import { describeHttpIndex } from './index-http-suite.js'
 import { describeServerIndex } from './index-suite.js'
-import { testOutage } from './outage-suite.js'
 import { testAsOf, testMove } from './site-on-index.js'
-import { isControlled, urls } from './urls.js'
-import { useServer } from './use-server.js'
 
 const server = serverIndex('qdrant')
 useServer('qdrant')

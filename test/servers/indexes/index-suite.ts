@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { sha256 } from '../../src/identity/hash.js'
+import { sha256 } from '../../../src/identity/hash.js'
 import {
   entriesOf,
   idOf,
@@ -9,11 +9,11 @@ import {
   times,
   unit,
   weighted,
-} from '../indexes/fixtures.js'
-import { describeIndex } from '../indexes/suite.js'
-import { tcpFront } from './fronts.js'
+} from '../../indexes/fixtures.js'
+import { describeIndex } from '../../indexes/suite.js'
+import { tcpFront } from '../fronts.js'
+import { controlServer, isControlled, urls } from '../urls.js'
 import { faultFrom, isLongRun } from './index-fixtures.js'
-import { controlServer, isControlled, urls } from './urls.js'
 
 const everything = { filter: [], limit: 10 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { hwp } from '../support/office-files.js'
-import { serveSite } from '../support/server.js'
-import { guardedSite, HR_RULE, NOTICE, PAY } from '../sync/widening/site.js'
+import { hwp } from '../../support/office-files.js'
+import { serveSite } from '../../support/server.js'
+import { guardedSite, HR_RULE, NOTICE, PAY } from '../../sync/widening/site.js'
 import { barriersOn, expectText, useBrowser } from './browser.js'
 
 const visit = useBrowser()

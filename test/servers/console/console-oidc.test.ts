@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { startIdentityProvider } from '../server/identity-provider.js'
-import { serveSite } from '../support/server.js'
-import { createSite } from '../support/site.js'
+import { startIdentityProvider } from '../../server/identity-provider.js'
+import { serveSite } from '../../support/server.js'
+import { createSite } from '../../support/site.js'
 import { expectText, useBrowser } from './browser.js'
 
 const visit = useBrowser()

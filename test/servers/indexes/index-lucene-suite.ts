@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest'
-import { entriesOf, idOf, passage, times, uniqueAddress, weighted } from '../indexes/fixtures.js'
-import { httpFront } from './fronts.js'
+import { entriesOf, idOf, passage, times, uniqueAddress, weighted } from '../../indexes/fixtures.js'
+import { httpFront } from '../fronts.js'
+import { isControlled, urls } from '../urls.js'
 import { faultFrom, isLongRun } from './index-fixtures.js'
-import { isControlled, urls } from './urls.js'
 
 /** What OpenSearch and Elasticsearch share. */
 export function describeLuceneIndex({ type, open, openForTest, probe }) {
