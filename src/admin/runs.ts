@@ -63,8 +63,8 @@ export interface RetryReport {
   readonly failures: readonly SyncFailure[]
 }
 
-async function scopeOf(db: Database, tenant: string, wanted: RunScope): Promise<WorkScope> {
-  const { document, connector } = wanted
+async function scopeOf(db: Database, tenant: string, runScope: RunScope): Promise<WorkScope> {
+  const { document, connector } = runScope
   if (document === undefined) return { tenant, connector: connector?.normalize('NFC') }
   return { tenant, sourceKeys: [(await findDocument(db, tenant, document, connector)).source_key] }
 }
@@ -72,11 +72,11 @@ async function scopeOf(db: Database, tenant: string, wanted: RunScope): Promise<
 export function listRuns(
   workspace: Workspace,
   tenant: string,
-  { limit = 100, ...wanted }: RunListOptions,
+  { limit = 100, ...runScope }: RunListOptions,
 ): Promise<RunList> {
   checkCount('The limit', limit, LIMIT_MAX)
   return workspace.catalog.read(async (db) => {
-    const scope = await scopeOf(db, tenant, wanted)
+    const scope = await scopeOf(db, tenant, runScope)
     const leases = keyBy(
       await db.selectFrom('leases').selectAll().where('tenant', '=', tenant).execute(),
       ({ id }) => id,
@@ -134,9 +134,9 @@ function readWork(
     .execute()
 }
 
-type Work = Awaited<ReturnType<typeof readWork>>[number]
+type UnfinishedWork = Awaited<ReturnType<typeof readWork>>[number]
 
-function runOf(workspace: Workspace, work: Work, lease: LeaseRow | undefined): Run {
+function runOf(workspace: Workspace, work: UnfinishedWork, lease: LeaseRow | undefined): Run {
   const { tenant, source_key, revision, generation, failed_stage } = work
   const unparsed = failed_stage === 'FETCHED' ? 'DISCOVERED' : 'FETCHED'
   return {
@@ -169,11 +169,11 @@ function runOf(workspace: Workspace, work: Work, lease: LeaseRow | undefined): R
 export async function retryRuns(
   workspace: Workspace,
   tenant: string,
-  wanted: RunScope,
+  runScope: RunScope,
   signal: AbortSignal | undefined,
 ): Promise<RetryReport> {
   const { catalog } = workspace
-  const scope = await catalog.read((db) => scopeOf(db, tenant, wanted))
+  const scope = await catalog.read((db) => scopeOf(db, tenant, runScope))
   const retried = await catalog.write(tenant, (db) => wake(db, scope, 'all'))
   const { embedded } = await drain(workspace, scope, { wait: true, signal })
   return {

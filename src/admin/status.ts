@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import { readConnectors } from '../catalog/connectors.js'
+import { readServingGeneration } from '../catalog/generations.js'
 import type { Database } from '../catalog/types.js'
-import { readServingGeneration } from '../sync/index/prepare-generations.js'
 import { readFailuresAndHolds, type SyncFailure } from '../sync/report.js'
 import { changedSections } from '../workspace/generation-settings.js'
 import type { Workspace } from '../workspace/workspace.js'

@@ -1,8 +1,8 @@
+import { readGenerations } from '../catalog/generations.js'
 import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 import { unique } from '../support/collections.js'
 import type { ErrorCode } from '../support/errors.js'
-import { readGenerations } from '../sync/index/prepare-generations.js'
 import { setStatus } from '../verified/store.js'
 import {
   dropUnusedVectors,

@@ -32,3 +32,25 @@ export async function serveGeneration(
     .execute()
   await updateGeneration(db, generation, { served_at: servedAtMs })
 }
+
+export function readServingGeneration(
+  db: Database,
+  tenant: string,
+): Promise<GenerationRow | undefined> {
+  return db
+    .selectFrom('tenants')
+    .innerJoin('generations', (join) =>
+      join
+        .onRef('generations.tenant', '=', 'tenants.tenant')
+        .onRef('generations.id', '=', 'tenants.serving_generation'),
+    )
+    .selectAll('generations')
+    .where('tenants.tenant', '=', tenant)
+    .executeTakeFirst()
+}
+
+/** Every retained generation, the one that began to serve last in front. */
+export async function readGenerations(db: Database, tenant: string): Promise<GenerationRow[]> {
+  const rows = await db.selectFrom('generations').selectAll().where('tenant', '=', tenant).execute()
+  return rows.sort((left, right) => (right.served_at ?? -1) - (left.served_at ?? -1))
+}

@@ -28,15 +28,15 @@ export function nextOrdinal(timeline: readonly ActivationRow[]): number {
  * is the one published last among those whose date has come; a deletion ends all before it.
  */
 function succession(timeline: readonly ActivationRow[]): ActivationRow[] {
-  const standing: ActivationRow[] = []
+  const activations: ActivationRow[] = []
   for (const activation of timeline.toReversed()) {
     if (activation.cause === 'deletion') break
-    const overtakenOn = standing[0]?.effective_day
+    const overtakenOn = activations[0]?.effective_day
     const day = activation.effective_day
-    if (!overtakenOn || day === null || day < overtakenOn) standing.unshift(activation)
+    if (!overtakenOn || day === null || day < overtakenOn) activations.unshift(activation)
     if (day === null) break
   }
-  return standing
+  return activations
 }
 
 /**
@@ -44,9 +44,9 @@ function succession(timeline: readonly ActivationRow[]): ActivationRow[] {
  * yet, the list starts with the first that will be.
  */
 export function fromDay(timeline: readonly ActivationRow[], day: string): ActivationRow[] {
-  const standing = succession(timeline)
-  const inForce = standing.findLastIndex(({ effective_day }) => (effective_day ?? day) <= day)
-  return standing.slice(Math.max(inForce, 0))
+  const activations = succession(timeline)
+  const inForce = activations.findLastIndex(({ effective_day }) => (effective_day ?? day) <= day)
+  return activations.slice(Math.max(inForce, 0))
 }
 
 const dayFormats = new Map<string | null, Intl.DateTimeFormat>()

@@ -4,7 +4,7 @@ import type { Content, Span } from '../identity/types.js'
 import { UsageError } from '../support/errors.js'
 import { pack } from './pack.js'
 import { type Section, sectionsOf } from './sections.js'
-import { clip, type Range, sizeOf } from './size.js'
+import { clip, sizeOf, type TextRange } from './size.js'
 import { type Chunk, type Chunker, embeddedInput } from './types.js'
 import { type Limits, type Unit, unitsOf } from './units.js'
 
@@ -107,7 +107,11 @@ function chunkSection(
 }
 
 /** Overlapping pieces that were cut again could hold each other. Chunks only move forward. */
-function startAfter(text: string, { start, end }: Range, previous: Range | undefined): number {
+function startAfter(
+  text: string,
+  { start, end }: TextRange,
+  previous: TextRange | undefined,
+): number {
   if (!previous || (start > previous.start && end > previous.end)) return start
   return end - text.slice(previous.end, end).trimStart().length
 }

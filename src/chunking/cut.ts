@@ -1,4 +1,4 @@
-import { hashOfRange, type Range, reach, splitsSurrogatePair } from './size.js'
+import { hashOfRange, reach, splitsSurrogatePair, type TextRange } from './size.js'
 
 const HASHED_LENGTH = 8
 const SENTENCE_MARKS = '.?!。？！'
@@ -9,12 +9,12 @@ const SENTENCE_MARKS = '.?!。？！'
  * So the cuts that follow an edit soon fall where they did before, and those chunks keep their
  * vectors.
  */
-export function cut(text: string, range: Range, size: number, overlap: number): Range[] {
+export function cut(text: string, range: TextRange, size: number, overlap: number): TextRange[] {
   const overlapSize = Math.min(overlap, size / 3)
   const step = size - overlapSize
   // The last piece is never a scrap.
   const lastCut = reach(text, range.end, range.start, step / 4)
-  const pieces: Range[] = []
+  const pieces: TextRange[] = []
   let start = range.start
   let fresh = start
 
@@ -68,7 +68,7 @@ function isSpace(character: string): boolean {
   return character === ' ' || character === '\n' || character === '\t'
 }
 
-function trimmed(text: string, start: number, end: number): Range {
+function trimmed(text: string, start: number, end: number): TextRange {
   const piece = text.slice(start, end)
   return { start: end - piece.trimStart().length, end: start + piece.trimEnd().length }
 }

@@ -1,10 +1,10 @@
 import { titleSpan } from '../formats/content.js'
 import { type Label, labelOf } from '../formats/labels.js'
 import type { Content, Span } from '../identity/types.js'
-import type { Range } from './size.js'
+import type { TextRange } from './size.js'
 
 /** A heading and what follows it, up to the next heading. */
-export interface Section extends Range {
+export interface Section extends TextRange {
   /** What its chunks hold: the body, or the heading itself where there is nothing under it. */
   readonly spans: readonly Span[]
   readonly headingPath: readonly string[]

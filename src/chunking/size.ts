@@ -7,7 +7,7 @@ const WIDE = 1.25
 const NARROW = 0.40625
 const FIRST_WIDE_CODE = 0x1100
 
-export interface Range {
+export interface TextRange {
   readonly start: number
   readonly end: number
 }
@@ -16,7 +16,7 @@ function sizeAt(text: string, offset: number): number {
   return text.charCodeAt(offset) >= FIRST_WIDE_CODE ? WIDE : NARROW
 }
 
-export function sizeOf(text: string, { start, end }: Range): number {
+export function sizeOf(text: string, { start, end }: TextRange): number {
   let size = 0
   for (let at = start; at < end; at++) size += sizeAt(text, at)
   return size

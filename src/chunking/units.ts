@@ -1,6 +1,6 @@
 import type { Span } from '../identity/types.js'
 import { cut } from './cut.js'
-import { type Range, sizeOf } from './size.js'
+import { sizeOf, type TextRange } from './size.js'
 
 /** How firmly the text parts before a unit. The weakest joints are closed first. */
 export const Joint = {
@@ -18,7 +18,7 @@ export const Joint = {
 export type Joint = (typeof Joint)[keyof typeof Joint]
 
 /** The least that a chunk holds: a paragraph, an item, a row, or a piece of one that was cut. */
-export interface Unit extends Range {
+export interface Unit extends TextRange {
   readonly span: Span
   readonly joint: Joint
   readonly size: number
@@ -37,7 +37,12 @@ const SUBITEM_MARKER =
 const SENTENCE_END = /(?:[.?!:。>]|다)["'”’)\]]?$/
 
 /** The units of one span, or of the part of it within `range`. */
-export function* unitsOf(text: string, span: Span, range: Range, limits: Limits): Generator<Unit> {
+export function* unitsOf(
+  text: string,
+  span: Span,
+  range: TextRange,
+  limits: Limits,
+): Generator<Unit> {
   const isLined = span.kind === 'table' || span.kind === 'code'
   const isWhole = isLined && sizeOf(text, range) <= limits.size
   const runs = isWhole ? [{ ...range, joint: Joint.paragraph }] : runsOf(text, span, range)
@@ -55,7 +60,7 @@ export function* unitsOf(text: string, span: Span, range: Range, limits: Limits)
 }
 
 /** Lines, with the wrapped lines of one sentence kept together. */
-function runsOf(text: string, span: Span, range: Range): (Range & { joint: Joint })[] {
+function runsOf(text: string, span: Span, range: TextRange): (TextRange & { joint: Joint })[] {
   const runs: { start: number; end: number; joint: Joint }[] = []
   let start = range.start
   let previous: string | undefined

@@ -83,7 +83,7 @@ async function addByOwnId(
     // Its id is unknown, so it is taken for the document that was last at this path.
     const { path } = entry
     draft.gap(
-      { document: path, ...faultOf(error), claims: [{ readers: [] }], paths: [path] },
+      { document: path, ...faultOf(error), statedFields: [{ readers: [] }], paths: [path] },
       { within: path },
     )
   }

@@ -17,9 +17,9 @@ type ListedItem = { readonly id: string; readonly place: string } & (
   | { readonly fault: Fault; readonly path: string; readonly fields: Metadata }
 )
 
-/** Gathers what a source holds, and settles ids that more than one thing claims. */
+/** Gathers what a source holds, and reports ids that more than one thing has. */
 export class ListingDraft {
-  readonly #claims: ListedItem[] = []
+  readonly #items: ListedItem[] = []
   readonly #gaps: ListingFailure[] = []
   #gapsLeftOut = 0
   readonly #salvagedByPlace = new Map<string, SalvagedRecord[]>()
@@ -27,17 +27,17 @@ export class ListingDraft {
   hasReadersColumn: boolean | undefined
 
   add(entry: Entry, place: string): void {
-    this.#claims.push({ id: entry.id, place, entry })
+    this.#items.push({ id: entry.id, place, entry })
   }
 
   /** A document that is there but unusable. The rest of the listing still counts as complete. */
   refuse(about: Pick<Entry, 'id' | 'path' | 'fields'>, place: string, fault: Fault): void {
-    this.#claims.push({ ...about, place, fault })
+    this.#items.push({ ...about, place, fault })
   }
 
   /** A place where unknown documents may be: by default, anywhere in the source. */
   gap(failure: ListingFailure, gap?: Gap): void {
-    if (this.#gaps.length < GAPS_MAX || failure.claims) this.#gaps.push(failure)
+    if (this.#gaps.length < GAPS_MAX || failure.statedFields) this.#gaps.push(failure)
     else this.#gapsLeftOut++
     this.markIncomplete(gap)
   }
@@ -60,10 +60,10 @@ export class ListingDraft {
       const message = `${this.#gapsLeftOut} more places cannot be read. Mend those named first.`
       failures.push({ document: '…', code: 'SOURCE_UNREADABLE', message })
     }
-    for (const [id, claims] of groupBy(this.#claims, (claim) => claim.id)) {
-      const first = claims[0] as ListedItem
-      if (claims.length > 1) failures.push(await failureOf(id, claims, repeated(claims), signal))
-      else if ('fault' in first) failures.push(await failureOf(id, claims, first.fault, signal))
+    for (const [id, items] of groupBy(this.#items, (item) => item.id)) {
+      const first = items[0] as ListedItem
+      if (items.length > 1) failures.push(await failureOf(id, items, repeated(items), signal))
+      else if ('fault' in first) failures.push(await failureOf(id, items, first.fault, signal))
       else entries.push(first.entry)
     }
     const unsupported = Object.fromEntries(this.#unsupported)
@@ -85,23 +85,23 @@ async function failureOf(
   fault: Fault,
   signal: AbortSignal | undefined,
 ): Promise<ListingFailure> {
-  const claims: Metadata[] = []
+  const statedFields: Metadata[] = []
   const paths = new Set<string>()
   for (const claim of claimants) {
     const { fields, path } = 'entry' in claim ? claim.entry : claim
-    claims.push(fields)
+    statedFields.push(fields)
     paths.add(path)
     if (!('entry' in claim)) continue
     // Front matter that cannot be read may have named readers, so it counts as naming nobody.
     const frontMatter = await frontMatterOf(claim.entry, signal).catch(() => ({ readers: [] }))
-    if (Object.keys(frontMatter).length > 0) claims.push(frontMatter)
+    if (Object.keys(frontMatter).length > 0) statedFields.push(frontMatter)
   }
   signal?.throwIfAborted()
-  return { document, ...fault, claims, paths: [...paths] }
+  return { document, ...fault, statedFields, paths: [...paths] }
 }
 
-function repeated(claims: readonly ListedItem[]): Fault {
-  const places = claims.map((claim) => claim.place)
+function repeated(items: readonly ListedItem[]): Fault {
+  const places = items.map((item) => item.place)
   if (new Set(places).size === 1) {
     const message = `${places[0]} names ${places.length} files, whose names differ only in Unicode form, encoding or case (one may come from macOS). Keep one of them.`
     return { code: 'DUPLICATE_NAME', message }

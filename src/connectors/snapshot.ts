@@ -4,13 +4,13 @@ import { selectionOf } from './selection.js'
 import type { ConnectorSettings } from './settings.js'
 import type { StoredFile } from './store.js'
 
-interface Sighting extends Pick<StoredFile, 'stamp' | 'sizeBytes'> {
+interface FileState extends Pick<StoredFile, 'stamp' | 'sizeBytes'> {
   /** A place that could not be listed, or the manifest. Neither is under a file's path. */
   readonly apart?: true
 }
 
 /** A folder's files at one moment, by path. */
-export type Snapshot = ReadonlyMap<string, Sighting>
+export type Snapshot = ReadonlyMap<string, FileState>
 
 export async function snapshotOf(
   settings: ConnectorSettings,
@@ -20,7 +20,7 @@ export async function snapshotOf(
   const { root, manifest } = sourceOf(settings)
   const { ignores, selects } = selectionOf(settings)
   const { files, gaps, single } = await folderStore(root, { skip }).inventory(ignores, signal)
-  const snapshot = new Map<string, Sighting>()
+  const snapshot = new Map<string, FileState>()
   for (const { path, stamp, sizeBytes } of files) {
     if (!single && !selects(path)) continue
     // Two forms of one name share a path, and a change to either counts.
@@ -33,7 +33,7 @@ export async function snapshotOf(
   for (const { document, code } of gaps) {
     snapshot.set(document, { stamp: code, sizeBytes: 0, apart: true })
   }
-  if (manifest) snapshot.set(manifest, await sightingOf(manifest))
+  if (manifest) snapshot.set(manifest, await fileStateOf(manifest))
   return snapshot
 }
 
@@ -48,10 +48,10 @@ export function pathsBeingSaved(settled: Snapshot, files: readonly StoredFile[])
 }
 
 export async function manifestChanged(settled: Snapshot, manifest: string): Promise<boolean> {
-  return (await sightingOf(manifest)).stamp !== settled.get(manifest)?.stamp
+  return (await fileStateOf(manifest)).stamp !== settled.get(manifest)?.stamp
 }
 
-async function sightingOf(location: string): Promise<Sighting> {
+async function fileStateOf(location: string): Promise<FileState> {
   const { files, single } = await folderStore(location).inventory(() => true)
   const { stamp = '', sizeBytes = 0 } = (single && files[0]) || {}
   return { stamp, sizeBytes, apart: true }

@@ -31,7 +31,7 @@ export interface ListingFailure extends Fault {
   /** A document id where one is known, else a place such as `rules.jsonl:12`. */
   readonly document: string
   /** The fields of each record that claimed this id, so that narrowed readers still hold. */
-  readonly claims?: readonly Metadata[]
+  readonly statedFields?: readonly Metadata[]
   /** The paths of those claimants, for the path rules. */
   readonly paths?: readonly string[]
 }

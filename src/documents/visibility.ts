@@ -53,13 +53,13 @@ export async function judgeDocuments(
   sourceKeys: readonly string[],
 ): Promise<Map<string, ServedDocument | Refusal>> {
   const { filters, asOf } = context
-  const standing = await (asOf
+  const revisions = await (asOf
     ? readRevisionsInForceOn(db, context, sourceKeys, asOf)
     : readRevisionsInForce(db, context, sourceKeys))
   const verdicts = new Map<string, ServedDocument | Refusal>(
     sourceKeys.map((key) => [key, 'deleted']),
   )
-  for (const { served, readers } of standing) {
+  for (const { served, readers } of revisions) {
     if (!isReadable(context, readers)) verdicts.set(served.sourceKey, 'forbidden')
     else verdicts.set(served.sourceKey, filters.matches(served) ? served : 'filtered')
   }

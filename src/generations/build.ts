@@ -6,7 +6,7 @@ import type { Database } from '../catalog/types.js'
 import { describeGeneration, prepareGenerations } from '../sync/index/prepare-generations.js'
 import { drain } from '../sync/queue/drain.js'
 import { readFailures, type SyncFailure } from '../sync/report.js'
-import { wantedSettings } from '../workspace/generation-settings.js'
+import { configuredSettings } from '../workspace/generation-settings.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { named, readRetained } from './choose.js'
 import { type GenerationSummary, summariseGeneration } from './summary.js'
@@ -27,17 +27,20 @@ export async function buildGeneration(
 ): Promise<BuildReport> {
   const { catalog, config } = workspace
   const { serving } = await catalog.read((db) => readRetained(db, tenant))
-  const settings = wantedSettings(config, JSON.parse(serving.settings))
-  const wanted = await describeGeneration(workspace, tenant, settings)
-  await catalog.write(tenant, (db) => install(db, wanted))
+  const settings = configuredSettings(config, JSON.parse(serving.settings))
+  const configured = await describeGeneration(workspace, tenant, settings)
+  await catalog.write(tenant, (db) => install(db, configured))
   await prepareGenerations(workspace, tenant)
   await workspace.dependencies.crashPoint('generation:installed')
 
-  const scope = { tenant, generation: wanted.id, background: true }
+  const scope = { tenant, generation: configured.id, background: true }
   const { embedded, embeddedCharacters } = await drain(workspace, scope, { wait: true, signal })
   const [built, failures] = await catalog.read(
     async (db) =>
-      [named(await readRetained(db, tenant), wanted.id), await readFailuresOf(db, wanted)] as const,
+      [
+        named(await readRetained(db, tenant), configured.id),
+        await readFailuresOf(db, configured),
+      ] as const,
   )
   if (failures.length === 0) await prepareAnswers(workspace, built, signal)
   const generation = await catalog.read((db) => summariseGeneration(db, config, built))

@@ -1,9 +1,9 @@
+import { readGenerations, readServingGeneration } from '../catalog/generations.js'
 import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 import type { Config } from '../config/schema.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
 import { findByPrefix } from '../support/prefix.js'
-import { readGenerations, readServingGeneration } from '../sync/index/prepare-generations.js'
 import { changedSections } from '../workspace/generation-settings.js'
 
 export interface Retained {

@@ -13,7 +13,7 @@ import { drain } from '../sync/queue/drain.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { named, previous, readRetained, upcoming } from './choose.js'
 import { activeRuns } from './coverage.js'
-import type { Verdict } from './summary.js'
+import type { ComparisonVerdict } from './summary.js'
 import { assertComplete } from './switch.js'
 
 /** A loss of nDCG@10 that counts even where the questions are too few to be sure of it. */
@@ -40,7 +40,7 @@ export interface Comparison {
   readonly candidate: GenerationScore
   /** The candidate's nDCG@10 less the serving one's, question by question. */
   readonly gain: Estimate
-  readonly verdict: Verdict
+  readonly verdict: ComparisonVerdict
 }
 
 /** Scores both through the whole read pipeline, and keeps the verdict for the switch. */
@@ -81,7 +81,7 @@ export async function compareGenerations(
   return { serving, candidate, gain, verdict }
 }
 
-function verdictOf({ mean, low, high }: Estimate): Verdict {
+function verdictOf({ mean, low, high }: Estimate): ComparisonVerdict {
   if (high < 0 || mean < -LOSS_MAX) return 'worse'
   return low > 0 ? 'better' : 'similar'
 }

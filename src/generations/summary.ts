@@ -1,15 +1,15 @@
+import { readGenerations } from '../catalog/generations.js'
 import type { GenerationRow } from '../catalog/tables.js'
 import { readTenant } from '../catalog/tenants.js'
 import type { Database } from '../catalog/types.js'
 import type { ChunkingSettings } from '../chunking/chunker.js'
 import type { Config } from '../config/schema.js'
 import { isoTime } from '../support/time.js'
-import { readGenerations } from '../sync/index/prepare-generations.js'
 import type { GenerationSettings } from '../workspace/generation-settings.js'
 import { isConfigured } from './choose.js'
 import { readCoverage } from './coverage.js'
 
-export type Verdict = 'better' | 'similar' | 'worse'
+export type ComparisonVerdict = 'better' | 'similar' | 'worse'
 
 export interface GenerationSummary {
   readonly id: string
@@ -24,7 +24,7 @@ export interface GenerationSummary {
   readonly documents: { readonly covered: number; readonly total: number }
   readonly chunks: number
   /** How it last compared with the generation that now serves. */
-  readonly verdict: Verdict | null
+  readonly verdict: ComparisonVerdict | null
   readonly createdAt: string
   /** When it last began to serve. */
   readonly servedAt: string | null

@@ -21,7 +21,7 @@ export interface SwitchReport {
   readonly replaced: string | null
 }
 
-interface Options {
+interface SwitchRules {
   readonly allowIncomplete: boolean
   readonly allowWorse: boolean
   readonly signal: AbortSignal | undefined
@@ -46,7 +46,7 @@ export async function switchGeneration(
   workspace: Workspace,
   tenant: string,
   choose: (retained: Retained) => GenerationRow,
-  options: Options,
+  options: SwitchRules,
 ): Promise<SwitchReport> {
   const { catalog, config, dependencies } = workspace
   const { signal } = options
@@ -113,7 +113,7 @@ async function commit(
   workspace: Workspace,
   db: Database,
   { tenant, id }: GenerationRow,
-  { allowIncomplete, allowWorse }: Options,
+  { allowIncomplete, allowWorse }: SwitchRules,
 ): Promise<string | null> {
   const retained = await readRetained(db, tenant)
   const { serving } = retained

@@ -29,10 +29,10 @@ export async function openIndex(
   place: IndexPlace,
   context: Context,
 ): Promise<SearchIndex> {
-  const index = await openEngine(settings, address, place, context)
+  const index = await openAdapter(settings, address, place, context)
   if (index.supports.keyword) return retrying(index)
 
-  const keywords = await openEngine(
+  const keywords = await openAdapter(
     { type: place.catalogUrl ? 'postgres' : 'embedded', timeoutMs: settings.timeoutMs },
     keywordAddressOf(address),
     place,
@@ -58,7 +58,7 @@ export async function probeIndex(
   return adapter.probe(withUrl(settings, place), context, needsVectors)
 }
 
-async function openEngine(
+async function openAdapter(
   settings: IndexSettings,
   address: IndexAddress,
   place: IndexPlace,

@@ -1,6 +1,6 @@
 import { hashOf } from '../identity/hash.js'
 import { unique } from '../support/collections.js'
-import { isIdKey, type Subject, tokensOf, valuesOf } from './filter-values.js'
+import { type FilterSubject, isIdKey, tokensOf, valuesOf } from './filter-values.js'
 import type { CompiledFilters, Condition } from './filters.js'
 import { measure, type Scale } from './ranges.js'
 import { allOf, isOperator, NOBODY, principalsOf } from './readers.js'
@@ -26,7 +26,7 @@ const anyValueTag = (key: string): string => `m${shortHash(key)}`
 const intervalKey = (key: string, scale: Scale): string => `${scale[0]}${shortHash(key)}`
 const clamp = (at: number): number => Math.max(-MAGNITUDE_MAX, Math.min(MAGNITUDE_MAX, at)) + 0
 
-export function facetsOf(readers: ReaderLists, subject: Subject): Facets {
+export function facetsOf(readers: ReaderLists, subject: FilterSubject): Facets {
   const tags = [readerTags(readers)]
   const intervals: Record<string, [number, number]> = {}
   for (const [key, values] of valuesOf(subject)) {

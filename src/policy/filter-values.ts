@@ -4,7 +4,7 @@ import { foldKey } from './fields.js'
 import { measure } from './ranges.js'
 
 /** What filters look at. */
-export interface Subject {
+export interface FilterSubject {
   readonly metadata: Metadata
   readonly connector: string
   readonly document: string
@@ -19,7 +19,7 @@ export function isIdKey(key: string): boolean {
 }
 
 /** The subject's values by folded key. Its own three names hide metadata of the same name. */
-export function valuesOf(subject: Subject): Map<string, Scalar[]> {
+export function valuesOf(subject: FilterSubject): Map<string, Scalar[]> {
   const values = new Map<string, Scalar[]>()
   for (const [written, value] of Object.entries(subject.metadata)) {
     const key = foldKey(written)

@@ -4,10 +4,10 @@ import { UsageError } from '../support/errors.js'
 import { parseDay } from './dates.js'
 import { foldKey, namesADay, parseNumber, standardField } from './fields.js'
 import {
+  type FilterSubject,
   isIdKey,
   numberToken,
   type Scalar,
-  type Subject,
   tokenOf,
   tokensOf,
   valuesOf,
@@ -35,7 +35,7 @@ export interface CompiledFilters {
   /** Nothing can match, as with an empty list of terms. */
   readonly impossible: boolean
   readonly conditions: readonly Condition[]
-  matches(subject: Subject): boolean
+  matches(subject: FilterSubject): boolean
 }
 
 /** Reads `KEY=VALUE`, `KEY>=A` and `KEY=A..B`. A lower and an upper bound make one range. */

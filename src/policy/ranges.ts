@@ -13,7 +13,7 @@ export interface Interval {
   readonly max: number
 }
 
-type Span = readonly [first: number, last: number]
+type Bounds = readonly [first: number, last: number]
 
 /** Where a metadata value lies. Digits alone are a number, even 20260301. */
 export function measure(value: unknown): { scale: Scale; at: number } | undefined {
@@ -63,7 +63,7 @@ export function lookBackDay(text: string, nowMs: number): number | undefined {
   return Math.min(first + now.getUTCDate() - 1, last)
 }
 
-function daySpan(bound: unknown, nowMs: number): Span | undefined {
+function daySpan(bound: unknown, nowMs: number): Bounds | undefined {
   const day = parseDay(bound)
   const text = String(bound).normalize('NFKC').trim()
   const at = day === undefined ? lookBackDay(text, nowMs) : Date.parse(day) / DAY_MS
@@ -73,11 +73,11 @@ function daySpan(bound: unknown, nowMs: number): Span | undefined {
   return month ? monthsSpan(Number(year), Number(month) - 1, 1) : monthsSpan(Number(year), 0, 12)
 }
 
-function monthsSpan(year: number, monthIndex: number, months: number): Span {
+function monthsSpan(year: number, monthIndex: number, months: number): Bounds {
   return [Date.UTC(year, monthIndex) / DAY_MS, Date.UTC(year, monthIndex + months) / DAY_MS - 1]
 }
 
-function numberSpan(bound: unknown): Span | undefined {
+function numberSpan(bound: unknown): Bounds | undefined {
   const number = parseNumber(bound)
   return number === undefined ? undefined : [number, number]
 }

@@ -117,7 +117,7 @@ function completeUrl(text: string, { env }: Context): URL {
   return url
 }
 
-interface Diagnosis {
+interface KnownFault {
   /** Tested against the error's code, a space and its message. */
   readonly pattern: RegExp
   readonly code: ErrorCode
@@ -126,7 +126,7 @@ interface Diagnosis {
   readonly retryable?: true
 }
 
-const DIAGNOSES: readonly Diagnosis[] = [
+const DIAGNOSES: readonly KnownFault[] = [
   {
     pattern: /^(28...|42501) |^ SASL: /,
     code: 'UNAUTHORISED',

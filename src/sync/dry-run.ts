@@ -1,7 +1,7 @@
 import { isLive, readDocuments, storedReaders } from '../catalog/documents.js'
 import type { DocumentRow } from '../catalog/tables.js'
 import type { Entry } from '../connectors/types.js'
-import { refuseClaims, type SupersedingDocument } from '../documents/editions/supersedes.js'
+import { type SupersedingDocument, validateSupersedes } from '../documents/editions/supersedes.js'
 import { sourceKeyOf } from '../identity/ids.js'
 import type { Content } from '../identity/types.js'
 import { batches, keyBy } from '../support/collections.js'
@@ -37,10 +37,10 @@ export interface Foreseen {
   readonly content: Content | null
 }
 
-interface Outcome {
+interface DocumentPreview {
   readonly count: 'added' | 'changed' | 'unchanged'
   readonly change: Foreseen | undefined
-  readonly claim: SupersedingDocument
+  readonly edition: SupersedingDocument
   readonly read: ReadDocument
 }
 
@@ -48,7 +48,7 @@ interface Preview extends ForeseenSource {
   /** The report before held documents are moved to its failures. */
   readonly report: SyncReport
   /** Where that report counts each document that was read, by source key. */
-  readonly counted: ReadonlyMap<string, Outcome['count']>
+  readonly counted: ReadonlyMap<string, DocumentPreview['count']>
 }
 
 /** What a sync would report. It parses what changed, loads no model and writes nothing. */
@@ -96,7 +96,7 @@ async function preview(
   const { catalog } = workspace
   const { name, settings } = connector
   await settingsOfFirstGeneration(workspace, tenant)
-  const hints = changeTokensUnder(connector)
+  const changeTokenOf = changeTokensUnder(connector)
   const keyOf = (entry: Entry): string => sourceKeyOf(tenant, name, entry.id)
 
   /** Undefined where the source says the same as before, which a sync does not parse again either. */
@@ -105,15 +105,15 @@ async function preview(
     known: DocumentRow | undefined,
     { isColumnLost }: Review,
     isSettled: boolean,
-  ): Promise<Outcome | undefined> {
+  ): Promise<DocumentPreview | undefined> {
     const live = known && isLive(known) ? known : undefined
     const fetched = await fetchDocument(entry, settings, signal, isColumnLost)
     if ('error' in fetched) throw fetched.error
     if (isSettled && live?.fingerprint === fetched.fingerprint) return undefined
     const { bytes, job, readers } = fetched
     const draft = draftRevision(keyOf(entry), await parse(workspace, bytes, job, signal), job)
-    const standing = live?.pinned_revision ? live.desired_revision : live?.published_revision
-    const isSame = draft.id === standing
+    const currentRevision = live?.pinned_revision ? live.desired_revision : live?.published_revision
+    const isSame = draft.id === currentRevision
     const count = isSame && storedReaders(readers) === live?.readers ? 'unchanged' : 'changed'
     return {
       count: live ? count : 'added',
@@ -126,7 +126,7 @@ async function preview(
         fetched,
         draft,
       ),
-      claim: {
+      edition: {
         tenant,
         connector: name,
         document_id: entry.id,
@@ -152,8 +152,8 @@ async function preview(
     }
 
     const documents: ReadDocument[] = []
-    const counted = new Map<string, Outcome['count']>()
-    const accept = async ({ count, change, read }: Outcome): Promise<void> => {
+    const counted = new Map<string, DocumentPreview['count']>()
+    const accept = async ({ count, change, read }: DocumentPreview): Promise<void> => {
       documents.push(read)
       counted.set(read.row.source_key, count)
       if (change) await onChange?.(change)
@@ -161,20 +161,20 @@ async function preview(
     }
     // Documents with `supersedes` are checked last, since an unknown id or a cycle shows only once
     // every document has been read.
-    const claiming: Outcome[] = []
+    const superseding: DocumentPreview[] = []
     for (const entries of batches(listing.entries, DOCUMENTS_PER_READ)) {
       const { known, unsettled } = await readState(workspace, tenant, entries.map(keyOf))
       for (const entry of entries) {
         const document = known.get(keyOf(entry))
         const isSettled = !document?.staged && !unsettled.has(keyOf(entry))
-        const isUntouched = isSettled && document?.hint && document.hint === hints(entry)
+        const isUntouched = isSettled && document?.hint && document.hint === changeTokenOf(entry)
         try {
           const outcome = isUntouched
             ? undefined
             : await outcomeOf(entry, document, review, isSettled)
           if (!outcome) report.documents.unchanged++
-          else if (outcome.claim.desired_supersedes ?? document?.desired_supersedes) {
-            claiming.push(outcome)
+          else if (outcome.edition.desired_supersedes ?? document?.desired_supersedes) {
+            superseding.push(outcome)
           } else await accept(outcome)
         } catch (error) {
           signal?.throwIfAborted()
@@ -185,11 +185,11 @@ async function preview(
 
     const left = new Set([...listed.map((row) => row.source_key), ...listing.entries.map(keyOf)])
     for (const { source_key } of gone) left.delete(source_key)
-    const claims = claiming.map(({ claim }) => claim)
-    const refusals = await catalog.read((db) => refuseClaims(db, tenant, claims, left))
-    for (const outcome of claiming) {
-      const refused = refusals.get(outcome.claim.source_key)
-      if (refused) failures.push({ document: outcome.claim.document_id, ...faultOf(refused) })
+    const editions = superseding.map(({ edition }) => edition)
+    const refusals = await catalog.read((db) => validateSupersedes(db, tenant, editions, left))
+    for (const outcome of superseding) {
+      const refused = refusals.get(outcome.edition.source_key)
+      if (refused) failures.push({ document: outcome.edition.document_id, ...faultOf(refused) })
       else await accept(outcome)
     }
     failures.push(...(await catalog.read((db) => readUnknownEditions(db, tenant, connector, left))))

@@ -12,7 +12,7 @@ export interface GenerationSettings {
   readonly dictionary: Dictionary
 }
 
-type Section = keyof GenerationSettings
+type SettingsSection = keyof GenerationSettings
 
 const DEFAULTS: GenerationSettings = {
   embedding: DEFAULT_EMBEDDING,
@@ -21,7 +21,7 @@ const DEFAULTS: GenerationSettings = {
 }
 
 /** The part of each section that decides what the index holds. */
-const ESSENCE: Record<Section, (settings: GenerationSettings) => string> = {
+const ESSENCE: Record<SettingsSection, (settings: GenerationSettings) => string> = {
   embedding: ({ embedding }) =>
     embedding === 'none' ? embedding : canonicalJson(vectorSettings(embedding)),
   chunking: ({ chunking }) => canonicalJson(chunking),
@@ -29,7 +29,7 @@ const ESSENCE: Record<Section, (settings: GenerationSettings) => string> = {
 }
 
 /** What the configuration asks for. A section that it leaves out stays as stored. */
-export function wantedSettings(config: Config, stored = DEFAULTS): GenerationSettings {
+export function configuredSettings(config: Config, stored = DEFAULTS): GenerationSettings {
   return {
     embedding: config.embedding ?? stored.embedding,
     chunking: config.chunking ?? stored.chunking,
@@ -38,15 +38,15 @@ export function wantedSettings(config: Config, stored = DEFAULTS): GenerationSet
 }
 
 /** The sections in which the configuration asks for another generation than the stored one. */
-export function changedSections(stored: GenerationSettings, config: Config): Section[] {
-  const wanted = wantedSettings(config, stored)
-  return (Object.keys(ESSENCE) as Section[]).filter(
-    (section) => config[section] && ESSENCE[section](stored) !== ESSENCE[section](wanted),
+export function changedSections(stored: GenerationSettings, config: Config): SettingsSection[] {
+  const configured = configuredSettings(config, stored)
+  return (Object.keys(ESSENCE) as SettingsSection[]).filter(
+    (section) => config[section] && ESSENCE[section](stored) !== ESSENCE[section](configured),
   )
 }
 
 /** The stored settings, with the configuration's where they change no result: a server's URL, say. */
 export function settingsInUse(stored: GenerationSettings, config: Config): GenerationSettings {
   const kept = changedSections(stored, config).map((section) => [section, stored[section]])
-  return { ...wantedSettings(config, stored), ...Object.fromEntries(kept) }
+  return { ...configuredSettings(config, stored), ...Object.fromEntries(kept) }
 }

@@ -5,7 +5,15 @@ import { readExpectedEntries, readExpectedRevisions } from '../../src/sync/index
 import { readPassages } from '../../src/sync/index/passages.js'
 import { LEASE_MS } from '../../src/sync/queue/leases.js'
 import { as } from '../support/site.js'
-import { count, dump, execute, leave, problemsOf, servingEngine, syncedSite } from './fixtures.js'
+import {
+  count,
+  dump,
+  execute,
+  leave,
+  problemsOf,
+  servingGeneration,
+  syncedSite,
+} from './fixtures.js'
 
 const ANNUAL = sql`(select id from passages where text like '%연차휴가는%')`
 const OF_ANNUAL = sql`input_hash in (select input_hash from passages where id in ${ANNUAL})`
@@ -13,7 +21,7 @@ const LEAVE = sql`(select active_revision from documents where document_id = '�
 
 /** What the index holds of a document now, to be written back after it has changed. */
 async function indexed(site, id) {
-  const generation = await servingEngine(site)
+  const generation = await servingGeneration(site)
   const { sourceKey } = await site.jeongbon.documents.history(id)
   const passages = await site.workspace.catalog.read(async (db) => {
     const wanted = await readExpectedRevisions(db, 'default', [sourceKey], '2026-03-02')
@@ -98,7 +106,7 @@ const DAMAGES = [
     async (site) => {
       await site.search('연차휴가', { asOf: '2026-03-02' })
       const { first } = await indexed(site, 'pay.md')
-      const history = await (await servingEngine(site)).historyIndex()
+      const history = await (await servingGeneration(site)).historyIndex()
       await history.upsert([{ ...first, id: sha256('a'), sourceKey: sha256('b') }])
     },
   ],
@@ -191,7 +199,7 @@ describe('check', () => {
     const site = await syncedSite()
     const { index, passages } = await indexed(site, 'pay.md')
     await index.drop()
-    const narrow = await site.workspace.index('default', (await servingEngine(site)).id, 2)
+    const narrow = await site.workspace.index('default', (await servingGeneration(site)).id, 2)
     await narrow.upsert(passages.map((passage) => ({ ...passage, vector: Float32Array.of(0, 1) })))
     const code = site.settings.index ? 'INDEX_DIMENSIONS' : 'INDEX_DAMAGED'
     expect(await problemsOf(site)).toEqual({ [code]: 1 })

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type RawBuilder, sql } from 'kysely'
 import { expect } from 'vitest'
+import { readServingGeneration } from '../../src/catalog/generations.js'
 import { readSchema } from '../../src/catalog/introspect.js'
 import type { Settings } from '../../src/config/schema.js'
-import { readServingGeneration } from '../../src/sync/index/prepare-generations.js'
 import { createSite, type Site } from '../support/site.js'
 
 export const DAY_MS = 86_400_000
@@ -68,7 +68,7 @@ export async function count(site: View, table: string) {
   return (await execute(site, sql`select count(*) as count from ${sql.table(table)}`))[0].count
 }
 
-export async function servingEngine({ workspace }: View, tenant = 'default') {
+export async function servingGeneration({ workspace }: View, tenant = 'default') {
   return workspace.openGeneration(
     await workspace.catalog.read((db) => readServingGeneration(db, tenant)),
   )

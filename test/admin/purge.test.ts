@@ -10,7 +10,7 @@ import {
   FILES,
   leave,
   problemsOf,
-  servingEngine,
+  servingGeneration,
   syncedSite,
 } from './fixtures.js'
 
@@ -47,7 +47,7 @@ describe('a purge', () => {
       question_vectors: [],
       purges: [],
     })
-    expect(await entriesOf(await (await servingEngine(site)).index())).toHaveLength(2)
+    expect(await entriesOf(await (await servingGeneration(site)).index())).toHaveLength(2)
     expect((await ask()).answer).not.toContain('20일')
     expect(await problemsOf(site)).toEqual({})
     await expect(site.jeongbon.documents.purge('휴가.md')).rejects.toMatchObject({

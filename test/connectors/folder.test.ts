@@ -109,7 +109,7 @@ describe('names', () => {
       path: folderOf({ '규정.md': 'x', ['규정.md'.normalize('NFD')]: '---\nreaders: [hr]\n---\n' }),
     })
     expect([found.ids, found.faults]).toEqual([[], [['규정.md', 'DUPLICATE_NAME']]])
-    expect(found.failures[0].claims).toContainEqual({ readers: ['hr'] })
+    expect(found.failures[0].statedFields).toContainEqual({ readers: ['hr'] })
   })
 
   onLinux('a CP949 name from an archive is decoded', async () => {
@@ -129,7 +129,7 @@ describe('names', () => {
     const found = await list({ path: folderOf({ 'a.md': '---\nid: [1\n---\nx' }), id: 'id' })
     expect(found).toMatchObject({
       complete: false,
-      failures: [{ paths: ['a.md'], claims: [{ readers: [] }] }],
+      failures: [{ paths: ['a.md'], statedFields: [{ readers: [] }] }],
     })
   })
 })

@@ -68,7 +68,7 @@ test('a missing file or a repeated id fails alone, and an excluded row is droppe
     entries: [],
     complete: true,
     failures: [
-      { document: '1', code: 'FILE_MISSING', claims: [{ readers: 'hr' }] },
+      { document: '1', code: 'FILE_MISSING', statedFields: [{ readers: 'hr' }] },
       { document: '2', code: 'DUPLICATE_ID' },
     ],
   })
@@ -82,7 +82,7 @@ test.each([
   expect(await listWith('manifest.csv', manifest)).toMatchObject({
     entries: [],
     complete: false,
-    failures: [{ document: 'b.md', claims: [{ readers: [] }] }],
+    failures: [{ document: 'b.md', statedFields: [{ readers: [] }] }],
   })
 })
 

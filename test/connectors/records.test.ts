@@ -59,8 +59,8 @@ test('a repeated id or a missing text fails that document alone, and keeps its r
     entries: [],
     complete: true,
     failures: [
-      { document: 'a', code: 'DUPLICATE_ID', claims: [{}, { readers: ['hr'] }] },
-      { document: 'b', code: 'RECORD_UNREADABLE', claims: [{ readers: [] }] },
+      { document: 'a', code: 'DUPLICATE_ID', statedFields: [{}, { readers: ['hr'] }] },
+      { document: 'b', code: 'RECORD_UNREADABLE', statedFields: [{ readers: [] }] },
     ],
   })
 })

@@ -1,5 +1,5 @@
 import { expect, vi } from 'vitest'
-import { readServingGeneration } from '../../src/sync/index/prepare-generations.js'
+import { readServingGeneration } from '../../src/catalog/generations.js'
 import { as } from '../support/site.js'
 import { datedSite, rules } from './dated-site.js'
 

@@ -7,7 +7,7 @@ import {
   entriesOf,
   leave,
   problemsOf,
-  servingEngine,
+  servingGeneration,
   syncedSite,
 } from '../admin/fixtures.js'
 import { startEmbeddingServer } from '../support/embedding-server.js'
@@ -212,7 +212,7 @@ describe('a generation', () => {
 
   test('is retired with its index and vectors, even if that is cut short', async () => {
     const site = await syncedSite()
-    const old = await servingEngine(site)
+    const old = await servingGeneration(site)
     const next = await withNewEmbedder(site)
     const { embedded } = await next.generations.build()
     await expect(next.generations.retire(old.id)).rejects.toMatchObject({

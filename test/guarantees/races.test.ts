@@ -13,10 +13,10 @@ const forHr = (text) => `---\nreaders: [hr]\n---\n${text}`
 /** A sync that has read the whole source, and stalls before it commits any of it. */
 async function stallAfterReading(site: Site) {
   const { workspace } = await site.open()
-  const [binding] = await resolveConnectors(workspace, 'default', { path: site.root })
+  const [connector] = await resolveConnectors(workspace, 'default', { path: site.root })
   const stall = barrier()
   const list: Lister = (use) =>
-    listerOf(workspace, 'default', binding, { signal: undefined })(async (listing) => {
+    listerOf(workspace, 'default', connector, { signal: undefined })(async (listing) => {
       const contents = await Promise.all(listing.entries.map((entry) => entry.read()))
       await stall.wait()
       const entries = listing.entries.map((entry, at) => ({
@@ -25,7 +25,7 @@ async function stallAfterReading(site: Site) {
       }))
       return use({ ...listing, entries })
     })
-  const report = syncConnector(workspace, 'default', binding, {}, list)
+  const report = syncConnector(workspace, 'default', connector, {}, list)
   await stall.arrived
   return () => {
     stall.resume()
@@ -143,9 +143,9 @@ test('a holder that outlives its lease activates nothing', async () => {
 test('a watcher without the configuration does not bring old path rules back', async () => {
   const site = await createSite({ 'a.md': '연차는 15일' })
   await site.sync()
-  const [binding] = await resolveConnectors(site.workspace, 'default', { path: site.root })
+  const [connector] = await resolveConnectors(site.workspace, 'default', { path: site.root })
   const connectors = { rules: { path: site.root, readers: { '**': ['hr'] } } }
   await (await site.open({ connectors })).sync()
-  await syncConnector(site.workspace, 'default', binding)
+  await syncConnector(site.workspace, 'default', connector)
   expect(await site.texts('연차', { reader: as('dev') })).toEqual([])
 })

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest'
+import { readServingGeneration } from '../../src/catalog/generations.js'
 import type { Settings } from '../../src/config/schema.js'
-import { readServingGeneration } from '../../src/sync/index/prepare-generations.js'
 import { corpus, expectSound } from '../guarantees/harness.js'
 import { as, createSite } from '../support/site.js'
 import { controlServer, isControlled } from './urls.js'

@@ -67,25 +67,25 @@ const BUGS = {
   'letting old work beat newer': [
     /Current|Permitted/,
     recordFetched,
-    async (real, db, turn, ...rest) => {
+    async (real, db, attempt, ...rest) => {
       const { sequence } = await db
         .selectFrom('tenants')
         .select('sequence')
-        .where('tenant', '=', turn.tenant)
+        .where('tenant', '=', attempt.tenant)
         .executeTakeFirstOrThrow()
-      return real(db, { ...turn, sequence }, ...rest)
+      return real(db, { ...attempt, sequence }, ...rest)
     },
     66,
   ],
   'narrowing readers only with the new text': [
     /Permitted/,
     recordFetched,
-    async (real, db, turn, sightings, hints) => {
-      const keys = sightings.map(({ entry }) => sourceKeyOf(turn.tenant, turn.name, entry.id))
-      const before = await readDocuments(db, turn.tenant, keys)
-      await real(db, turn, sightings, hints)
+    async (real, db, attempt, fetched, changeTokenOf) => {
+      const keys = fetched.map(({ entry }) => sourceKeyOf(attempt.tenant, attempt.name, entry.id))
+      const before = await readDocuments(db, attempt.tenant, keys)
+      await real(db, attempt, fetched, changeTokenOf)
       for (const { source_key, readers } of before) {
-        const [after] = await readDocuments(db, turn.tenant, [source_key])
+        const [after] = await readDocuments(db, attempt.tenant, [source_key])
         await commitChanges(db, [{ before: after, after: { ...after, readers } }])
       }
     },

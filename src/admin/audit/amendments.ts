@@ -16,7 +16,7 @@ import { unique } from '../../support/collections.js'
 import { contentOf } from '../../sync/parse/revision.js'
 import { type Clause, clausesOf, pairClauses, unnumbered } from '../documents/clauses.js'
 
-interface Change {
+interface AmendedClause {
   readonly clause: string
   /** Of the clause in the old revision. */
   readonly start: number
@@ -32,7 +32,7 @@ export interface Amendments {
   /** The revisions whose text is still kept. */
   readonly kept: ReadonlySet<string>
   /** What became of the clause at an offset of a revision, if it no longer reads as on that day. */
-  changeOf(revisionId: string, offset: number, day: string): Promise<Change | undefined>
+  changeOf(revisionId: string, offset: number, day: string): Promise<AmendedClause | undefined>
 }
 
 interface Calendar {
@@ -41,7 +41,7 @@ interface Calendar {
 }
 
 /** A revision's clauses with their offsets, and their words whatever their numbers. */
-interface Wording {
+interface RevisionClauses {
   readonly clauses: readonly Clause[]
   readonly starts: readonly number[]
   readonly words: ReadonlySet<string>
@@ -57,12 +57,12 @@ export async function readAmendments(
   amendment: string | undefined,
   calendar: Calendar,
 ): Promise<Amendments> {
-  const past = await readDocumentHistory(db, name)
-  const { document, names } = past
-  const to = amendment === undefined ? undefined : findRevision(past, amendment)
-  const before = to && revisionBefore(past, to).id
+  const history = await readDocumentHistory(db, name)
+  const { document, names } = history
+  const to = amendment === undefined ? undefined : findRevision(history, amendment)
+  const before = to && revisionBefore(history, to).id
   const steps = to
-    ? [stepTo(to.id, past.activations, calendar)]
+    ? [stepTo(to.id, history.activations, calendar)]
     : await readSteps(db, document, names, calendar)
   const target = steps.at(-1)?.revisionId ?? null
 
@@ -92,7 +92,7 @@ export async function readAmendments(
     const texts = { oldText: clause.text, newText: heir?.text ?? null }
     return { clause: clause.name, start: starts[at] ?? 0, ...texts, changedOn }
   }
-  return { document, names, kept: new Set(past.revisions.map(({ id }) => id)), changeOf }
+  return { document, names, kept: new Set(history.revisions.map(({ id }) => id)), changeOf }
 }
 
 interface Step {
@@ -137,7 +137,11 @@ async function readSteps(
   return [...periods.filter((period) => period !== current), last]
 }
 
-async function readWording(db: Database, tenant: string, id: string | null): Promise<Wording> {
+async function readWording(
+  db: Database,
+  tenant: string,
+  id: string | null,
+): Promise<RevisionClauses> {
   const content = id === null ? undefined : contentOf(await readRevision(db, tenant, id))
   const clauses = content ? clausesOf(content) : []
   let end = 0

@@ -9,7 +9,7 @@ const PAGE_BYTES_MAX = 8_000_000
 type Row = Record<string, unknown>
 
 /** One snapshot of a catalog. */
-interface Snapshot {
+interface CatalogSnapshot {
   readonly db: Database
   readonly dialect: Dialect
 }
@@ -17,7 +17,7 @@ interface Snapshot {
 /** Copies every table into empty ones, in either dialect. */
 export async function copyTables(
   { dependencies, context }: Workspace,
-  source: Snapshot,
+  source: CatalogSnapshot,
   target: Database,
   signal: AbortSignal | undefined,
 ): Promise<void> {

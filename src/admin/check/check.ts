@@ -31,14 +31,14 @@ export async function check(
   { repair: mayRepair, onPlan, signal }: CheckOptions,
 ): Promise<CheckReport> {
   const started = performance.now()
-  const before = await look(workspace, tenant, signal)
+  const before = await inspect(workspace, tenant, signal)
   const plan = mayRepair ? before.problems.filter((problem) => problem.repair) : []
   let [after, embedded] = [before, 0]
   if (plan.length > 0) {
     onPlan?.(plan)
     embedded = await repair(workspace, tenant, before.findings, signal)
     await checkAnswers(workspace, tenant, { repair: true })
-    after = await look(workspace, tenant, signal)
+    after = await inspect(workspace, tenant, signal)
   }
 
   const { documents, problems } = after
@@ -56,7 +56,7 @@ export async function check(
   return { documents, problems, repaired, embedded, failures }
 }
 
-async function look(
+async function inspect(
   workspace: Workspace,
   tenant: string,
   signal: AbortSignal | undefined,

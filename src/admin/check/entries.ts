@@ -75,7 +75,7 @@ export async function compareEntries(
   })
 }
 
-function isSame({ stamp, tags }: IndexEntry, wanted: ExpectedEntry): boolean {
-  const [held, own] = [new Set(tags), new Set(wanted.facets.tags)]
-  return stamp === wanted.stamp && held.size === own.size && tags.every((tag) => own.has(tag))
+function isSame({ stamp, tags }: IndexEntry, expected: ExpectedEntry): boolean {
+  const [held, own] = [new Set(tags), new Set(expected.facets.tags)]
+  return stamp === expected.stamp && held.size === own.size && tags.every((tag) => own.has(tag))
 }

@@ -48,17 +48,22 @@ export async function readExpected(
   )
   const sourceKeys = allKeys.filter((key) => !busy.has(key))
 
-  const wanted = await readExpectedRevisions(db, tenant, sourceKeys, todayOf(workspace, tenantRow))
-  const entriesOf = await readExpectedEntries(db, workspace.openGeneration(generation), wanted)
+  const expected = await readExpectedRevisions(
+    db,
+    tenant,
+    sourceKeys,
+    todayOf(workspace, tenantRow),
+  )
+  const entriesOf = await readExpectedEntries(db, workspace.openGeneration(generation), expected)
   const merged = (revisions: readonly ExpectedRevision[]): ExpectedEntry[] =>
     mergeEntries(revisions.flatMap((one) => entriesOf.get(one) ?? []))
-  const wantedOf = groupBy(wanted, ({ document }) => document.source_key)
+  const expectedOf = groupBy(expected, ({ document }) => document.source_key)
   const chunksOf = groupBy(await countChunks(db, generation, sourceKeys), (row) => row.source_key)
   const lengths = await readVectorLengths(db, generation, [...entriesOf.values()].flat())
   const length = (generation.dimensions ?? 0) * Float32Array.BYTES_PER_ELEMENT
 
   return (await readDocuments(db, tenant, sourceKeys)).map((document) => {
-    const all = wantedOf.get(document.source_key) ?? []
+    const all = expectedOf.get(document.source_key) ?? []
     const served = all.filter(({ isStaged }) => !isStaged)
     const place = { generation: id, sourceKey: document.source_key, document: document.document_id }
     const faults = (chunksOf.get(document.source_key) ?? []).flatMap((row) => {

@@ -1,7 +1,7 @@
 import { readConnectors } from '../../catalog/connectors.js'
+import { readServingGeneration } from '../../catalog/generations.js'
 import type { GenerationRow } from '../../catalog/tables.js'
 import { type ErrorCode, faultOf } from '../../support/errors.js'
-import { readServingGeneration } from '../../sync/index/prepare-generations.js'
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js'
 import { probeEmbedder, probeGenerator, probeReranker } from './model-probes.js'
 import { probeCache, probeCatalog, probeConnector, probeIndexOf } from './store-probes.js'

@@ -4,17 +4,17 @@ import { openReranker } from '../../models/reranker.js'
 import { namesCrossEncoder } from '../../models/settings.js'
 import {
   changedSections,
+  configuredSettings,
   settingsInUse,
-  wantedSettings,
 } from '../../workspace/generation-settings.js'
-import { type Subject, Warning } from './subject.js'
+import { type ProbeSubject, Warning } from './subject.js'
 
 const SAMPLE = 'Reply with the word OK.'
 
-export async function probeEmbedder(subject: Subject): Promise<string> {
+export async function probeEmbedder(subject: ProbeSubject): Promise<string> {
   const { config, context, generation, signal } = subject
   const stored = generation && JSON.parse(generation.settings)
-  const { embedding } = stored ? settingsInUse(stored, config) : wantedSettings(config)
+  const { embedding } = stored ? settingsInUse(stored, config) : configuredSettings(config)
   let line = 'none, so search is by keyword'
   if (embedding !== 'none') {
     const pinned = JSON.parse(generation?.embedder_identity ?? 'null') ?? undefined
@@ -31,7 +31,7 @@ export async function probeEmbedder(subject: Subject): Promise<string> {
   )
 }
 
-export async function probeReranker({ config, context, signal }: Subject): Promise<string> {
+export async function probeReranker({ config, context, signal }: ProbeSubject): Promise<string> {
   if (config.reranker === 'none') return 'none'
   if (!namesCrossEncoder(config.reranker)) return 'built in'
   const reranker = await openReranker(config.reranker, context)
@@ -39,7 +39,7 @@ export async function probeReranker({ config, context, signal }: Subject): Promi
   return config.reranker.model ?? String(config.reranker.url)
 }
 
-export async function probeGenerator({ config, context, signal }: Subject): Promise<string> {
+export async function probeGenerator({ config, context, signal }: ProbeSubject): Promise<string> {
   if (!config.llm) return 'none, so answers are quoted'
   const generator = await openGenerator(config.llm, context)
   for await (const _ of generator.stream([{ role: 'user', content: SAMPLE }], signal)) break

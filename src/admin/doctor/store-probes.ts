@@ -7,10 +7,10 @@ import type { ConnectorSettings } from '../../connectors/settings.js'
 import { probeIndex } from '../../indexes/open.js'
 import { JeongbonError, messageOf } from '../../support/errors.js'
 import { LEASE_MS } from '../../sync/queue/leases.js'
-import { wantedSettings } from '../../workspace/generation-settings.js'
+import { configuredSettings } from '../../workspace/generation-settings.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { refuseOtherIndex } from '../worker.js'
-import { type Subject, Warning } from './subject.js'
+import { type ProbeSubject, Warning } from './subject.js'
 
 const FREE_BYTES_MIN = 2 ** 28
 const CLOCK_SKEW_MS_MAX = LEASE_MS / 6
@@ -50,9 +50,9 @@ async function probeFolder(folder: string): Promise<string> {
   throw new Warning('DISK_LOW', `The disk of ${folder} has ${free}.`, { hint: 'Free some space.' })
 }
 
-export async function probeIndexOf(subject: Subject): Promise<string> {
+export async function probeIndexOf(subject: ProbeSubject): Promise<string> {
   const { folder, config, context, generation } = subject
-  const { embedding } = wantedSettings(config, generation && JSON.parse(generation.settings))
+  const { embedding } = configuredSettings(config, generation && JSON.parse(generation.settings))
   const line = await probeIndex(config.index, { folder, catalogUrl: config.catalog }, context, {
     needsVectors: embedding !== 'none',
   })
@@ -63,14 +63,14 @@ export async function probeIndexOf(subject: Subject): Promise<string> {
   })
 }
 
-export async function probeCache({ config, context }: Subject): Promise<string> {
+export async function probeCache({ config, context }: ProbeSubject): Promise<string> {
   if (config.cache === 'embedded') return 'embedded'
   const { probeRedis } = await import('../../cache/redis.js')
   return probeRedis(config.cache, context)
 }
 
 export async function probeConnector(
-  { folder, context, connectorTypes, signal }: Subject,
+  { folder, context, connectorTypes, signal }: ProbeSubject,
   settings: ConnectorSettings,
 ): Promise<string> {
   const connector = await openConnector(settings, context, {

@@ -6,7 +6,7 @@ import type { WorkspaceOptions } from '../../workspace/workspace.js'
 export class Warning extends JeongbonError {}
 
 /** What `doctor` examines. Each probe returns one line about a working part, or rejects. */
-export interface Subject
+export interface ProbeSubject
   extends Pick<WorkspaceOptions, 'folder' | 'config' | 'context' | 'connectorTypes'> {
   /** Undefined before the first sync, and where the catalog cannot be read. */
   readonly generation: GenerationRow | undefined

@@ -57,7 +57,7 @@ export interface DocumentPage {
 }
 
 type Row = ExpressionBuilder<Tables, 'documents'>
-type Condition = (row: Row, tenant: string) => Expression<SqlBool>
+type RowCondition = (row: Row, tenant: string) => Expression<SqlBool>
 
 function isQueued(
   row: Row,
@@ -73,8 +73,8 @@ function isQueued(
   )
 }
 
-const isKept: Condition = (row) => row('listed', '=', 1)
-const hasFailed: Condition = (row, tenant) =>
+const isKept: RowCondition = (row) => row('listed', '=', 1)
+const hasFailed: RowCondition = (row, tenant) =>
   row.or([
     isQueued(row, tenant, 'intake', 'failed'),
     isQueued(row, tenant, 'outbox', 'failed'),
@@ -85,20 +85,20 @@ const hasFailed: Condition = (row, tenant) =>
         where tenant = ${tenant} and state != 'accepted' and state = 'held')`,
     ),
   ])
-const isWaiting: Condition = (row, tenant) =>
+const isWaiting: RowCondition = (row, tenant) =>
   row.or([
     row('staged', '=', 1),
     row('active_revision', 'is', null),
     isQueued(row, tenant, 'intake', 'pending'),
   ])
-const isSuperseded: Condition = (row) =>
+const isSuperseded: RowCondition = (row) =>
   row.and([row('superseded_by', 'is not', null), row('active_revision', 'is', null)])
 const not =
-  (condition: Condition): Condition =>
+  (condition: RowCondition): RowCondition =>
   (row, tenant) =>
     row.not(condition(row, tenant))
 
-const STATES: Record<NonNullable<ListOptions['state']>, readonly Condition[]> = {
+const STATES: Record<NonNullable<ListOptions['state']>, readonly RowCondition[]> = {
   active: [isKept, not(hasFailed), not(isWaiting)],
   pending: [isKept, not(hasFailed), isWaiting, not(isSuperseded)],
   superseded: [isKept, not(hasFailed), isSuperseded],

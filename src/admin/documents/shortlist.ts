@@ -18,7 +18,7 @@ const unsettled = (listed: 0 | 1): StateQuery => [
   sql`(staged = 1 or active_revision is null) and listed = ${listed}`,
 ]
 
-const LEADS_OF_STATE: Readonly<Record<string, readonly StateQuery[]>> = {
+const QUERIES_OF_STATE: Readonly<Record<string, readonly StateQuery[]>> = {
   failed: [
     ['intake', sql`state = 'failed'`],
     ['outbox', sql`state = 'failed'`],
@@ -35,8 +35,8 @@ export async function shortlistByState(
   tenant: string,
   state: string,
 ): Promise<string[] | undefined> {
-  const leads = LEADS_OF_STATE[state]
-  return leads && follow(db, tenant, leads)
+  const queries = QUERIES_OF_STATE[state]
+  return queries && readIds(db, tenant, queries)
 }
 
 /** Ids that include every document whose title is like the pattern. Undefined if they are many. */
@@ -46,16 +46,16 @@ export function shortlistByTitle(
   pattern: Expression<string>,
 ): Promise<string[] | undefined> {
   const mayMatch = sql`${TITLE_START} like ${pattern} or length(${TITLE_START}) >= 200`
-  return follow(db, tenant, [['revisions', sql`title is not null and (${mayMatch})`]])
+  return readIds(db, tenant, [['revisions', sql`title is not null and (${mayMatch})`]])
 }
 
-async function follow(
+async function readIds(
   db: Database,
   tenant: string,
-  leads: readonly StateQuery[],
+  queries: readonly StateQuery[],
 ): Promise<string[] | undefined> {
   const ids: string[] = []
-  for (const [table, condition] of leads) {
+  for (const [table, condition] of queries) {
     const id =
       table === 'documents'
         ? sql<string>`document_id`

@@ -1,8 +1,8 @@
+import { readGenerations } from '../../catalog/generations.js'
 import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import type { DocumentHistory } from '../../documents/history/revisions.js'
 import { isoTime } from '../../support/time.js'
-import { readGenerations } from '../../sync/index/prepare-generations.js'
 
 interface StoreState {
   readonly store: 'index' | 'cache' | 'passages' | 'vectors' | 'originals'

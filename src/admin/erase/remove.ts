@@ -20,7 +20,7 @@ export async function removeDocuments(
 ): Promise<void> {
   if (documents.length === 0) return
   const leaving = new Set(documents.map((row) => row.source_key))
-  await handOnClaims(db, tenant, leaving)
+  await handOnSupersedes(db, tenant, leaving)
   await commitChanges(
     db,
     documents.map((before) => ({ before, after: null })),
@@ -44,7 +44,7 @@ export function removalOf(
  * supersedes A, removing B would let A be served again beside C, so C gets a link to A. The same
  * goes for removing the old name of a moved edition, where `supersedes` still uses that name.
  */
-async function handOnClaims(
+async function handOnSupersedes(
   db: Database,
   tenant: string,
   leaving: ReadonlySet<string>,

@@ -21,7 +21,7 @@ export function salvageRecord(text: string, nameKeys: readonly string[]): Salvag
   }
   // Two records that ran together on one line give two names, and either may be meant.
   const names = values.get(keyAmong(Object.fromEntries(values), nameKeys) ?? '') ?? [null]
-  const claims = [...values].flatMap(([key, lists]) =>
+  const statedFields = [...values].flatMap(([key, lists]) =>
     lists.flatMap((list): Metadata[] => {
       if (isReadersKey(key)) return [{ readers: list ?? [] }]
       return findRestriction({ [key]: list }, {}, []) ? [{ [key]: list }] : []
@@ -29,7 +29,7 @@ export function salvageRecord(text: string, nameKeys: readonly string[]): Salvag
   )
   const [name, another] = names
   const isNamed = another === undefined && (typeof name === 'string' || typeof name === 'number')
-  return claims.map((fields) => ({
+  return statedFields.map((fields) => ({
     name: isNamed ? String(name).normalize('NFC').trim() : undefined,
     fields,
   }))

@@ -12,9 +12,9 @@ import { type Calendar, earliest, periodsOf } from '../in-force/periods.js'
 import { inForce, noteClock, timeZoneOf, todayOf } from '../in-force/promote.js'
 import {
   configuredPairs,
+  type EditionLink,
   idsIn,
   inheritedIn,
-  type Link,
   meaningsOf,
   reachedFrom,
 } from './supersedes.js'
@@ -52,7 +52,7 @@ export async function readEditionTimelines(
 export function linksOf(
   document: DocumentRow,
   editions: ReadonlyMap<string, DocumentTimeline>,
-): Link[] {
+): EditionLink[] {
   const inherited = inheritedIn(document.supersedes)
   return idsIn(document.supersedes).flatMap((id) => {
     const sourceKey = meaningsOf(document, id).find((key) => editions.has(key))

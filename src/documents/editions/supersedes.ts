@@ -7,22 +7,22 @@ import type { Metadata } from '../../identity/types.js'
 import { unique } from '../../support/collections.js'
 import { JeongbonError } from '../../support/errors.js'
 
-type Claimant = Pick<DocumentRow, 'tenant' | 'connector' | 'document_id'>
+type EditionName = Pick<DocumentRow, 'tenant' | 'connector' | 'document_id'>
 
-export type SupersedingDocument = Claimant &
+export type SupersedingDocument = EditionName &
   Pick<DocumentRow, 'source_key' | 'desired_supersedes' | 'supersedes'>
 
 /**
  * An id in `supersedes`, with a document that it leads to. A link is stored when the edition that
  * the id named is purged, so that the editions before that one stay retired.
  */
-export interface Link {
+export interface EditionLink {
   readonly id: string
   readonly sourceKey: string
 }
 
 /** The ids that a document says it supersedes, as `documents.supersedes` holds them. */
-export function claimOf(
+export function supersedesOf(
   id: string,
   metadata: Metadata,
   settings: ConnectorSettings,
@@ -46,26 +46,26 @@ export function configuredPairs({ supersedes = {} }: ConnectorSettings): [string
   ])
 }
 
-function partsOf(claim: string | null): (string | Link)[] {
-  return claim === null ? [] : JSON.parse(claim)
+function partsOf(stored: string | null): (string | EditionLink)[] {
+  return stored === null ? [] : JSON.parse(stored)
 }
 
-export function idsIn(claim: string | null): string[] {
-  return partsOf(claim).filter((part) => typeof part === 'string')
+export function idsIn(stored: string | null): string[] {
+  return partsOf(stored).filter((part) => typeof part === 'string')
 }
 
-export function inheritedIn(claim: string | null): Link[] {
-  return partsOf(claim).filter((part) => typeof part !== 'string')
+export function inheritedIn(stored: string | null): EditionLink[] {
+  return partsOf(stored).filter((part) => typeof part !== 'string')
 }
 
 /** A `supersedes` value with these links in place of its own, for the ids that it still names. */
-export function withInherited(claim: string | null, links: readonly Link[]): string | null {
-  const ids = idsIn(claim)
-  return claim && JSON.stringify([...ids, ...links.filter(({ id }) => ids.includes(id))])
+export function withInherited(stored: string | null, links: readonly EditionLink[]): string | null {
+  const ids = idsIn(stored)
+  return stored && JSON.stringify([...ids, ...links.filter(({ id }) => ids.includes(id))])
 }
 
 /** What `supersedes` becomes when `desired_supersedes` is published. */
-export function claimToPublish({
+export function supersedesToPublish({
   desired_supersedes,
   supersedes,
 }: SupersedingDocument): string | null {
@@ -73,7 +73,7 @@ export function claimToPublish({
 }
 
 /** The source keys that an id may mean, in order: that id, or a path from the document's folder. */
-export function meaningsOf({ tenant, connector, document_id }: Claimant, id: string): string[] {
+export function meaningsOf({ tenant, connector, document_id }: EditionName, id: string): string[] {
   const path = id.replaceAll('\\', '/')
   const beside = posix.join(posix.dirname(document_id), path)
   const ids = /^\.\.?\//.test(path) ? [id, beside] : [id, path, beside]
@@ -85,7 +85,7 @@ export function meaningsOf({ tenant, connector, document_id }: Claimant, id: str
  * key. A dry run, which has stored nothing, also gives the source keys that its sync would leave
  * listed.
  */
-export async function refuseClaims(
+export async function validateSupersedes(
   db: Database,
   tenant: string,
   documents: readonly SupersedingDocument[],
@@ -93,7 +93,7 @@ export async function refuseClaims(
 ): Promise<Map<string, JeongbonError>> {
   const refusals = new Map<string, JeongbonError>()
   const fresh = documents.filter(
-    (row) => row.desired_supersedes && claimToPublish(row) !== row.supersedes,
+    (row) => row.desired_supersedes && supersedesToPublish(row) !== row.supersedes,
   )
   if (fresh.length === 0) return refusals
 
@@ -104,8 +104,8 @@ export async function refuseClaims(
     .where('desired_supersedes', 'is not', null)
     .where('listed', '=', 1)
     .execute()
-  const claimants = [...stored.filter((row) => listed?.has(row.source_key) ?? true), ...documents]
-  const meant = claimants.flatMap((row) =>
+  const superseding = [...stored.filter((row) => listed?.has(row.source_key) ?? true), ...documents]
+  const meant = superseding.flatMap((row) =>
     idsIn(row.desired_supersedes).flatMap((id) => meaningsOf(row, id)),
   )
   const found = await db
@@ -115,8 +115,9 @@ export async function refuseClaims(
     .where('source_key', 'in', meant)
     .execute()
   const known = new Set([...found.map((row) => row.source_key), ...(listed ?? [])])
-  const resolve = (row: Claimant, id: string) => meaningsOf(row, id).find((key) => known.has(key))
-  const byKey = new Map(claimants.map((row) => [row.source_key, row]))
+  const resolve = (row: EditionName, id: string) =>
+    meaningsOf(row, id).find((key) => known.has(key))
+  const byKey = new Map(superseding.map((row) => [row.source_key, row]))
   const earlierOf = (key: string): string[] => {
     const row = byKey.get(key)
     return row ? idsIn(row.desired_supersedes).flatMap((id) => resolve(row, id) ?? []) : []

@@ -59,9 +59,9 @@ export function findRevision(
 }
 
 /** What was published before a revision last was. A move, which changes nothing, is passed over. */
-export function revisionBefore(past: DocumentHistory, revision: RevisionHead): RevisionHead {
-  const byId = new Map(past.revisions.map((row) => [row.id, row]))
-  const published = past.activations
+export function revisionBefore(history: DocumentHistory, revision: RevisionHead): RevisionHead {
+  const byId = new Map(history.revisions.map((row) => [row.id, row]))
+  const published = history.activations
     .filter(({ cause }) => cause !== 'deletion')
     .flatMap(({ revision_id }) => byId.get(revision_id) ?? [])
   const at = published.lastIndexOf(revision)
@@ -69,7 +69,7 @@ export function revisionBefore(past: DocumentHistory, revision: RevisionHead): R
     .slice(0, at < 0 ? undefined : at)
     .findLast(({ canonical_hash }) => canonical_hash !== revision.canonical_hash)
   if (before) return before
-  throw noEarlierRevision(past)
+  throw noEarlierRevision(history)
 }
 
 export function noEarlierRevision({ document }: DocumentHistory): JeongbonError {

@@ -24,13 +24,13 @@ export async function readDocumentTimelines(
   const timelines = await readTimelines(db, tenant, keys)
   const timelineOf = (row: DocumentRow) => ownActivations(row, timelines.get(row.source_key) ?? [])
 
-  const lives = new Map<string, DocumentTimeline>()
+  const histories = new Map<string, DocumentTimeline>()
   for (const lineage of groupBy(rows, historyKeyOf).values()) {
     // If a moved file has also come back under its old name, two live documents share this history,
     // and neither inherits the activations of the other names.
     const [heir, rival] = lineage.filter(isLive)
     for (const document of lineage) {
-      if (lives.has(document.source_key)) continue
+      if (histories.has(document.source_key)) continue
       const left = document === heir && !rival ? lineage.filter((row) => row !== heir) : []
       left.sort((one, other) => (one.deleted_at ?? 0) - (other.deleted_at ?? 0))
       const own = timelineOf(document)
@@ -39,9 +39,9 @@ export async function readDocumentTimelines(
       const timeline = inherited.concat(own)
       if (inherited.length > 0) timeline.sort((one, other) => one.activated_at - other.activated_at)
       const names = keyBy([...left, document], (row) => row.source_key)
-      const life = { document, names, timeline }
-      for (const key of names.keys()) lives.set(key, life)
+      const history = { document, names, timeline }
+      for (const key of names.keys()) histories.set(key, history)
     }
   }
-  return lives
+  return histories
 }

@@ -40,13 +40,13 @@ export function inForce(
   today: string,
   { serves_from, serves_until }: Pick<DocumentRow, 'serves_from' | 'serves_until'>,
 ): Pick<DocumentRow, 'active_revision' | 'active_ordinal' | 'next_change_day'> {
-  const standing = fromDay(timeline, today)
-  const [active] = standing
+  const activations = fromDay(timeline, today)
+  const [active] = activations
   const nothing = { active_revision: null, active_ordinal: null, next_change_day: null }
   if (!active || (serves_until !== null && serves_until <= today)) return nothing
   if (serves_from !== null && serves_from > today)
     return { ...nothing, next_change_day: serves_from }
-  const coming = standing.find(({ effective_day }) => (effective_day ?? today) > today)
+  const coming = activations.find(({ effective_day }) => (effective_day ?? today) > today)
   return {
     active_revision: active.revision_id,
     active_ordinal: active.ordinal,

@@ -25,15 +25,15 @@ export async function readValidityPeriods(
   calendar: Calendar,
 ): Promise<ValidityPeriod[]> {
   const asked = new Set(sourceKeys)
-  const lives = unique((await readDocumentTimelines(db, tenant, sourceKeys)).values()).filter(
+  const histories = unique((await readDocumentTimelines(db, tenant, sourceKeys)).values()).filter(
     ({ document }) => isLive(document),
   )
   const laterEditionsOf = await readLaterEditions(
     db,
     tenant,
-    lives.map(({ document }) => document),
+    histories.map(({ document }) => document),
   )
-  return lives.flatMap(({ document, names, timeline }) => {
+  return histories.flatMap(({ document, names, timeline }) => {
     // A retired edition may be read only by those who may also read the later ones. One that is
     // still served needs only its own readers.
     const guards = [document, ...(document.active_revision ? [] : laterEditionsOf(document))]

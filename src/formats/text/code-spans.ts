@@ -16,14 +16,14 @@ export class CodeSpans {
 
   /** The offset after the paragraph's next `length` backticks. `from` only grows. */
   endOf(length: number, from: number): number | undefined {
-    if (from > this.#paragraphEnd) this.#survey(from)
+    if (from > this.#paragraphEnd) this.#findRuns(from)
     while ((this.#longest.at(-1)?.start ?? Infinity) < from) this.#longest.pop()
     if ((this.#longest.at(-1)?.length ?? 0) < length) return undefined
     for (const run of this.#runsFrom(from)) if (run.length >= length) return run.start + length
     return undefined
   }
 
-  #survey(from: number): void {
+  #findRuns(from: number): void {
     const blankAt = this.#source.indexOf('\n\n', from)
     this.#paragraphEnd = blankAt < 0 ? this.#source.length : blankAt
     this.#longest = []

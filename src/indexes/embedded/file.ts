@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
 import { createPrivateFile } from '../../support/private-files.js'
 import { Busy, Damage, indexFault, isBusy } from './faults.js'
-import { SCHEMA, Store } from './store.js'
+import { SCHEMA, SegmentStore } from './store.js'
 
 const FORMAT = 2
 const LOCK_WAIT_MS_MAX = 60_000
@@ -11,7 +11,7 @@ const LOCK_POLL_MS = 10
 
 interface Connection {
   readonly database: DatabaseSyncInstance
-  readonly store: Store
+  readonly store: SegmentStore
   readonly identity: string
 }
 
@@ -29,17 +29,17 @@ export class IndexFile {
   }
 
   /** Runs in one snapshot. Resolves to undefined when the index does not exist. */
-  read<T>(work: (store: Store) => T, signal: Signal): Promise<T | undefined> {
+  read<T>(work: (store: SegmentStore) => T, signal: Signal): Promise<T | undefined> {
     return this.#persist(() => this.#transact('BEGIN', work), signal)
   }
 
   /** Runs in one write transaction. Resolves to undefined when the index does not exist. */
-  change<T>(work: (store: Store) => T, signal: Signal): Promise<T | undefined> {
+  change<T>(work: (store: SegmentStore) => T, signal: Signal): Promise<T | undefined> {
     return this.#persist(() => this.#transact('BEGIN IMMEDIATE', work), signal)
   }
 
   /** Like `change`, but creates the index if need be. */
-  write(work: (store: Store) => void, signal: Signal): Promise<void> {
+  write(work: (store: SegmentStore) => void, signal: Signal): Promise<void> {
     return this.#persist(() => {
       if (!this.#connect()) this.#create()
       if (!this.#connect()) throw new Busy()
@@ -107,7 +107,7 @@ export class IndexFile {
     }
   }
 
-  #transact<T>(begin: string, work: (store: Store) => T): T | undefined {
+  #transact<T>(begin: string, work: (store: SegmentStore) => T): T | undefined {
     const connection = this.#connect()
     if (!connection) return undefined
     const { database, store } = connection
@@ -146,7 +146,7 @@ export class IndexFile {
         throw new Damage(`its vectors have ${stored} dimensions, not ${this.#dimensions}`)
       }
       if (identity !== this.#identity()) throw new Busy()
-      this.#connection = { database, store: new Store(database, this.#dimensions), identity }
+      this.#connection = { database, store: new SegmentStore(database, this.#dimensions), identity }
       return this.#connection
     } finally {
       if (!this.#connection) database.close()

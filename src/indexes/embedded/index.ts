@@ -16,7 +16,7 @@ import { createMask } from './mask.js'
 import { planMerge, SEGMENT_PASSAGES } from './merge-plan.js'
 import { type MaskedSegment, rankByTerms, rankByVector } from './ranking.js'
 import { encodeSegment, type SegmentHead } from './segment.js'
-import type { Store } from './store.js'
+import type { SegmentStore } from './store.js'
 
 const PAGE_SIZE = 1000
 
@@ -81,10 +81,10 @@ class EmbeddedIndex implements SearchIndex {
 
   async search(query: IndexQuery, signal?: AbortSignal): Promise<IndexHit[]> {
     if ('vector' in query) this.#checkDimensions(query.vector)
-    const rank = (store: Store): IndexHit[] =>
+    const rank = (store: SegmentStore): IndexHit[] =>
       'vector' in query
-        ? rankByVector(scopesOf(store, query), query.vector, query.limit)
-        : rankByTerms(scopesOf(store, query), query.terms, query.limit)
+        ? rankByVector(maskedSegments(store, query), query.vector, query.limit)
+        : rankByTerms(maskedSegments(store, query), query.terms, query.limit)
     return (await this.#file.read(rank, signal)) ?? []
   }
 
@@ -144,7 +144,7 @@ class EmbeddedIndex implements SearchIndex {
   }
 }
 
-function scopesOf(store: Store, { filter, sourceKey }: IndexQuery): MaskedSegment[] {
+function maskedSegments(store: SegmentStore, { filter, sourceKey }: IndexQuery): MaskedSegment[] {
   const mask = createMask(filter)
   if (sourceKey === undefined) {
     return store.segments().map((segment) => ({ segment, slots: mask(segment) }))

@@ -19,13 +19,13 @@ export interface MaskedSegment {
 }
 
 export function rankByVector(
-  scopes: readonly MaskedSegment[],
+  masked: readonly MaskedSegment[],
   vector: Float32Array,
   limit: number,
 ): IndexHit[] {
   const query = quantiseQuery(vector)
   const best = new Best(limit)
-  for (const scope of scopes) if (scope.slots.length > 0) offerCosines(scope, query, best)
+  for (const one of masked) if (one.slots.length > 0) offerCosines(one, query, best)
   return best
     .hits()
     .map(({ id, score }) => ({ id, score: Math.max(-1, Math.min(1, score / QUERY_SCALE)) }))
@@ -43,11 +43,11 @@ function offerCosines({ segment, slots }: MaskedSegment, query: Int16Array, best
 
 /** BM25, with statistics over the live passages alone: scores equal those of a fresh build. */
 export function rankByTerms(
-  scopes: readonly MaskedSegment[],
+  masked: readonly MaskedSegment[],
   terms: readonly WeightedTerm[],
   limit: number,
 ): IndexHit[] {
-  const segments = scopes.map(({ segment }) => segment)
+  const segments = masked.map(({ segment }) => segment)
   const total = sum(segments.map(({ head }) => head.live))
   const averageLength = sum(segments.map(({ head }) => head.liveTerms)) / total
   const weighted = terms.map(({ term, weight }) => {
@@ -60,14 +60,14 @@ export function rankByTerms(
 
   const best = new Best(limit)
   const scores = new Float64Array(segments.reduce((most, { head }) => Math.max(most, head.size), 0))
-  scopes.forEach((scope, at) => {
-    if (scope.slots.length === 0) return
-    scores.fill(0, 0, scope.segment.head.size)
+  masked.forEach((one, at) => {
+    if (one.slots.length === 0) return
+    scores.fill(0, 0, one.segment.head.size)
     for (const { lists, weight } of weighted) {
-      const postings = narrowed(lists[at] as Uint32Array, scope.slots)
-      addScores(postings, weight, scope.segment.lengths, averageLength, scores)
+      const postings = narrowed(lists[at] as Uint32Array, one.slots)
+      addScores(postings, weight, one.segment.lengths, averageLength, scores)
     }
-    offerScores(scope, scores, best)
+    offerScores(one, scores, best)
   })
   return best.hits()
 }

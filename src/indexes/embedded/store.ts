@@ -42,7 +42,7 @@ interface SegmentSlot {
 type Value = string | number | Uint8Array
 
 /** The tables of one open index file. Every method runs inside the caller's transaction. */
-export class Store {
+export class SegmentStore {
   readonly #database: DatabaseSyncInstance
   readonly #dimensions: number
   readonly #statements = new Map<string, StatementSyncInstance>()

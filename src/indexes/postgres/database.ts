@@ -7,7 +7,7 @@ import { type IndexSettings, urlsOf } from '../settings.js'
 
 export type Query = <Row>(text: string, values?: unknown[]) => Promise<Row[]>
 
-export interface Database {
+export interface IndexDatabase {
   /** Resolves to nothing if one of the index's tables does not exist. */
   transaction<T>(
     work: (query: Query) => Promise<T>,
@@ -25,7 +25,10 @@ const LOST_A_RACE = ['40001', '40P01']
 const BEGIN = `begin isolation level read committed;
   set local enable_seqscan = off; set local jit = off; set local work_mem = '32MB'`
 
-export async function openDatabase(settings: IndexSettings, context: Context): Promise<Database> {
+export async function openDatabase(
+  settings: IndexSettings,
+  context: Context,
+): Promise<IndexDatabase> {
   const url = await connectionUrl(settings, context)
   const pool = await openPool(url, context, { connectionsMax: 4, timeoutMs: settings.timeoutMs })
 

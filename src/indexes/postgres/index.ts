@@ -73,13 +73,13 @@ export async function open(
       return rows?.[0]?.passages ?? 0
     },
 
-    async search(wanted, signal) {
-      if (wanted.limit < 1) return []
-      if (('terms' in wanted ? wanted.terms.length : address.dimensions) === 0) return []
+    async search(request, signal) {
+      if (request.limit < 1) return []
+      if (('terms' in request ? request.terms.length : address.dimensions) === 0) return []
       const find = (query: Query) =>
-        'terms' in wanted
-          ? searchKeywords(query, tables, wanted)
-          : searchVectors(query, tables, wanted)
+        'terms' in request
+          ? searchKeywords(query, tables, request)
+          : searchVectors(query, tables, request)
       return (await transaction(find, signal)) ?? []
     },
 

@@ -2,7 +2,7 @@ import type { WeightedTerm } from '../../analysis/types.js'
 import type { IndexHit, IndexQuery } from '../types.js'
 import { conditionOf, Parameters } from './condition.js'
 import type { Query } from './database.js'
-import type { Tables } from './tables.js'
+import type { IndexTables } from './tables.js'
 
 const K1 = 1.2
 const B = 0.75
@@ -31,36 +31,36 @@ type NumberedHit = IndexHit & { readonly number: string }
  */
 export async function searchKeywords(
   query: Query,
-  tables: Tables,
-  wanted: KeywordQuery,
+  tables: IndexTables,
+  request: KeywordQuery,
   postingsMax = 300_000,
 ): Promise<IndexHit[]> {
-  const scoring = await scoringOf(query, tables, wanted.terms)
+  const scoring = await scoringOf(query, tables, request.terms)
   if (scoring.terms.length === 0) return []
   const plain = (hits: NumberedHit[]) => hits.map(({ id, score }) => ({ id, score }))
 
-  if (wanted.sourceKey !== undefined) {
+  if (request.sourceKey !== undefined) {
     const numbers = await query<{ number: string }>(
       `select number from ${tables.passages} where source_key = $1`,
-      [wanted.sourceKey],
+      [request.sourceKey],
     )
-    return plain(await rank(query, tables, wanted, scoring, numbers))
+    return plain(await rank(query, tables, request, scoring, numbers))
   }
 
   const rarest = rarestOf(scoring.terms, postingsMax)
   if (rarest.length < scoring.terms.length) {
-    const wider = { ...wanted, limit: Math.max(CANDIDATES_MIN, 3 * wanted.limit) }
+    const wider = { ...request, limit: Math.max(CANDIDATES_MIN, 3 * request.limit) }
     const candidates = await rank(query, tables, wider, { ...scoring, terms: rarest })
-    if (candidates.length >= wanted.limit) {
-      return plain(await rank(query, tables, wanted, scoring, candidates))
+    if (candidates.length >= request.limit) {
+      return plain(await rank(query, tables, request, scoring, candidates))
     }
   }
-  return plain(await rank(query, tables, wanted, scoring))
+  return plain(await rank(query, tables, request, scoring))
 }
 
 async function scoringOf(
   query: Query,
-  tables: Tables,
+  tables: IndexTables,
   terms: readonly WeightedTerm[],
 ): Promise<Scoring> {
   const weights = new Map(terms.map(({ term, weight }) => [term, weight]))
@@ -91,8 +91,8 @@ function rarestOf(ascending: readonly QueryTerm[], postingsMax: number): QueryTe
 /** Scores the passages `among`, or else all that have one of the terms. */
 function rank(
   query: Query,
-  tables: Tables,
-  wanted: KeywordQuery,
+  tables: IndexTables,
+  request: KeywordQuery,
   { terms, averageLength }: Scoring,
   among?: readonly { number: string }[],
 ): Promise<NumberedHit[]> {
@@ -117,8 +117,8 @@ function rank(
      ) ranked, lateral (
        select * from ${tables.passages} where number = ranked.passage offset 0
      ) passages
-     where ${conditionOf(wanted, parameters)}
-     order by score desc, passage limit ${parameters.add(wanted.limit)}`,
+     where ${conditionOf(request, parameters)}
+     order by score desc, passage limit ${parameters.add(request.limit)}`,
     parameters.values,
   )
 }

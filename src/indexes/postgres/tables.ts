@@ -7,7 +7,7 @@ export const HNSW_DIMENSIONS_MAX = 4000
 const DIMENSIONS_MAX = 16_000
 
 /** The quoted names of one index's tables. */
-export interface Tables {
+export interface IndexTables {
   readonly passages: string
   /** A row for each distinct term of each passage. */
   readonly postings: string
@@ -18,7 +18,7 @@ export interface Tables {
   readonly dimensions: number
 }
 
-export function tablesOf({ name, dimensions }: IndexAddress): Tables {
+export function tablesOf({ name, dimensions }: IndexAddress): IndexTables {
   checkDimensions('pgvector', dimensions, DIMENSIONS_MAX)
   const quoted = (table: string) => `"${name}_${table}"`
   return {
@@ -31,14 +31,14 @@ export function tablesOf({ name, dimensions }: IndexAddress): Tables {
 }
 
 /** In the order that writers lock them. */
-export function namesOf({ passages, postings, totals, terms }: Tables): string {
+export function namesOf({ passages, postings, totals, terms }: IndexTables): string {
   return [passages, postings, totals, terms].join(', ')
 }
 
 /** `IF NOT EXISTS` is not safe against a concurrent creator, and all indexes share the extension. */
 const TAKE_TURNS = `select pg_advisory_xact_lock(hashtext('jeongbon index tables'))`
 
-export async function createTables(query: Query, tables: Tables): Promise<void> {
+export async function createTables(query: Query, tables: IndexTables): Promise<void> {
   const { passages, postings, terms, totals, dimensions } = tables
   await query(TAKE_TURNS)
   const absent = await query(
@@ -79,6 +79,6 @@ export async function createTables(query: Query, tables: Tables): Promise<void> 
   }
 }
 
-export async function dropTables(query: Query, tables: Tables): Promise<void> {
+export async function dropTables(query: Query, tables: IndexTables): Promise<void> {
   await query(`${TAKE_TURNS}; drop table if exists ${namesOf(tables)}`)
 }

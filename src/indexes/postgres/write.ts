@@ -1,17 +1,21 @@
 import { componentsOf } from '../remote/write-batches.js'
 import type { Passage } from '../types.js'
 import type { Query } from './database.js'
-import type { Tables } from './tables.js'
+import type { IndexTables } from './tables.js'
 
 /** What one transaction adds to the statistics of BM25. */
-interface Change {
+interface StatisticsChange {
   passages: number
   length: number
   readonly terms: Map<string, number>
 }
 
 /** The passages must have distinct ids, in ascending order. */
-export async function writePassages(query: Query, tables: Tables, passages: readonly Passage[]) {
+export async function writePassages(
+  query: Query,
+  tables: IndexTables,
+  passages: readonly Passage[],
+) {
   const rows = passages.map(({ id, sourceKey, stamp, vector, facets }) => ({
     id,
     source_key: sourceKey,
@@ -39,7 +43,7 @@ export async function writePassages(query: Query, tables: Tables, passages: read
   await record(query, tables, change)
 }
 
-export async function deletePassages(query: Query, tables: Tables, ids: readonly string[]) {
+export async function deletePassages(query: Query, tables: IndexTables, ids: readonly string[]) {
   const deleted = await query<{ number: string }>(
     `delete from ${tables.passages} where id = any(array(
        select id from ${tables.passages} where id = any($1) order by id for update))
@@ -51,8 +55,12 @@ export async function deletePassages(query: Query, tables: Tables, ids: readonly
   await record(query, tables, await deletePostings(query, tables, numbers))
 }
 
-async function deletePostings(query: Query, tables: Tables, numbers: string[]): Promise<Change> {
-  const change: Change = { passages: -numbers.length, length: 0, terms: new Map() }
+async function deletePostings(
+  query: Query,
+  tables: IndexTables,
+  numbers: string[],
+): Promise<StatisticsChange> {
+  const change: StatisticsChange = { passages: -numbers.length, length: 0, terms: new Map() }
   if (numbers.length === 0) return change
   const gone = await query<{ term: string; passages: number; occurrences: number }>(
     `with gone as (delete from ${tables.postings} where passage = any($1) returning *)
@@ -69,10 +77,10 @@ async function deletePostings(query: Query, tables: Tables, numbers: string[]): 
 
 async function insertPostings(
   query: Query,
-  tables: Tables,
+  tables: IndexTables,
   passages: readonly Passage[],
   numbers: ReadonlyMap<string, string>,
-  change: Change,
+  change: StatisticsChange,
 ): Promise<void> {
   const rows = []
   for (const { id, terms } of passages) {
@@ -97,7 +105,7 @@ async function insertPostings(
 }
 
 /** Comes last, since the lock on the totals blocks every other writer until we commit. */
-async function record(query: Query, tables: Tables, change: Change): Promise<void> {
+async function record(query: Query, tables: IndexTables, change: StatisticsChange): Promise<void> {
   await query(`update ${tables.totals} set passages = passages + $1, length = length + $2`, [
     change.passages,
     change.length,

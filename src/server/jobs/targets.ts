@@ -1,5 +1,5 @@
 import type { Parts } from '../route.js'
-import type { Target } from './work.js'
+import type { SyncTarget } from './work.js'
 
 /**
  * The connectors that a tenant may sync through the server. Those of the configuration are the
@@ -8,7 +8,7 @@ import type { Target } from './work.js'
 export async function targetsOf(
   { jeongbon, config, homeTenant }: Parts,
   tenant: string,
-): Promise<Target[]> {
+): Promise<SyncTarget[]> {
   const { connectors } = await jeongbon.status({ tenant })
   const configured = new Map(Object.entries(config.connectors))
   const own = tenant === homeTenant ? [...configured.keys()] : []

@@ -10,12 +10,12 @@ interface Tenant {
   readonly tenant: string
 }
 
-export interface Target extends Tenant {
+export interface SyncTarget extends Tenant {
   readonly name: string
   readonly path?: string
 }
 
-interface Surroundings {
+interface JobContext {
   readonly jeongbon: Jeongbon
   readonly signal: AbortSignal
   /** Reports a fault that the work outlives. */
@@ -25,8 +25,8 @@ interface Surroundings {
 /** Long work, which would stall the requests of the server's own process. */
 export const WORK = {
   async sync(
-    { jeongbon, signal }: Surroundings,
-    input: { targets: readonly Target[] } & Pick<
+    { jeongbon, signal }: JobContext,
+    input: { targets: readonly SyncTarget[] } & Pick<
       SyncOptions,
       'dryRun' | 'allowMassDelete' | 'allowWidening'
     >,
@@ -39,19 +39,22 @@ export const WORK = {
     return report
   },
 
-  async watch({ jeongbon, signal, warn }: Surroundings, targets: readonly Target[]): Promise<void> {
-    const watch = (target: Target) => jeongbon.watch({ ...target, signal, onError: warn })
+  async watch(
+    { jeongbon, signal, warn }: JobContext,
+    targets: readonly SyncTarget[],
+  ): Promise<void> {
+    const watch = (target: SyncTarget) => jeongbon.watch({ ...target, signal, onError: warn })
     await Promise.all(targets.map((target) => watch(target).catch(warn)))
   },
 
-  retry: ({ jeongbon, signal }: Surroundings, options: Tenant & RunScope) =>
+  retry: ({ jeongbon, signal }: JobContext, options: Tenant & RunScope) =>
     jeongbon.maintenance.retry({ ...options, signal }),
 
-  check: ({ jeongbon, signal }: Surroundings, options: Tenant & { repair?: boolean }) =>
+  check: ({ jeongbon, signal }: JobContext, options: Tenant & { repair?: boolean }) =>
     jeongbon.maintenance.check({ ...options, signal }),
 
   async checkAll(
-    { jeongbon, signal, warn }: Surroundings,
+    { jeongbon, signal, warn }: JobContext,
     { tenants, repair }: { tenants: readonly string[]; repair?: boolean },
   ): Promise<void> {
     for (const tenant of tenants) {
@@ -59,11 +62,11 @@ export const WORK = {
     }
   },
 
-  build: ({ jeongbon, signal }: Surroundings, { tenant }: Tenant) =>
+  build: ({ jeongbon, signal }: JobContext, { tenant }: Tenant) =>
     jeongbon.generations.build({ tenant, signal }),
 
   retire: (
-    { jeongbon, signal }: Surroundings,
+    { jeongbon, signal }: JobContext,
     { generation, tenant }: Tenant & { generation: string },
   ) => jeongbon.generations.retire(generation, { tenant, signal }),
 }

@@ -29,11 +29,11 @@ type Held = Pick<IndexEntry, 'id' | 'stamp'>
 
 /** Makes the history index match the catalog. Returns the first day on which anything is in force. */
 export async function fillHistory(
-  scope: ReadContext,
+  context: ReadContext,
   generation: OpenGeneration,
   index: SearchIndex,
 ): Promise<string | null> {
-  const { workspace, tenant, today, timeZone, signal } = scope
+  const { workspace, tenant, today, timeZone, signal } = context
   const { catalog, config } = workspace
   const stampAt = (epoch: string | undefined, entryCount: number): string =>
     hashOf(epoch ?? '', today, timeZone ?? '', config.index.type, String(entryCount))
@@ -50,7 +50,7 @@ export async function fillHistory(
     await catalog.write(tenant, (db) =>
       saveHistoryState(db, generation, '', state?.first_day ?? null),
     )
-    const { firstDay, entryCount } = await catchUp(scope, generation, index)
+    const { firstDay, entryCount } = await catchUp(context, generation, index)
     const stamp = stampAt(epoch, entryCount)
     await catalog.write(tenant, (db) => saveHistoryState(db, generation, stamp, firstDay))
   }
@@ -61,12 +61,12 @@ export async function fillHistory(
  * entries meanwhile, the real count differs and the caller does another round.
  */
 async function catchUp(
-  scope: ReadContext,
+  context: ReadContext,
   generation: OpenGeneration,
   index: SearchIndex,
 ): Promise<{ firstDay: string | null; entryCount: number }> {
-  const { workspace, tenant, signal } = scope
-  const { catalog, context } = workspace
+  const { workspace, tenant, signal } = context
+  const { catalog } = workspace
   const held = new Map<string, Held[]>()
   for await (const page of index.entries(undefined, signal)) {
     for (const { sourceKey, id, stamp } of page) {
@@ -80,7 +80,7 @@ async function catchUp(
   let firstDay: string | null = null
   let [done, entryCount] = [0, 0]
   for (const keys of batches(sourceKeys, DOCUMENTS_PER_READ)) {
-    const histories = await catalog.read((db) => readExpectedHistories(db, tenant, keys, scope))
+    const histories = await catalog.read((db) => readExpectedHistories(db, tenant, keys, context))
     firstDay = earliest([firstDay, ...histories.map(({ periods }) => periods[0]?.from)])
     const stale = histories.filter((history) => {
       const entries = held.get(history.sourceKey) ?? []
@@ -96,10 +96,10 @@ async function catchUp(
     const written = new Set<string>()
     while (stale.length > 0) {
       const { length } = upToSize(stale, ({ periods }) => periods.length, REVISIONS_PER_BATCH)
-      for (const id of await write(scope, generation, index, stale.splice(0, length)))
+      for (const id of await write(context, generation, index, stale.splice(0, length)))
         written.add(id)
       const progress = { done: done + keys.length - stale.length, total: sourceKeys.length }
-      context.onProgress?.({ task: 'Indexing history', ...progress, unit: 'documents' })
+      workspace.context.onProgress?.({ task: 'Indexing history', ...progress, unit: 'documents' })
     }
     await index.remove(idsOf(superseded.filter(({ id }) => !written.has(id))), signal)
     entryCount += written.size - superseded.length
@@ -126,14 +126,14 @@ async function readPublishedKeys(db: Database, tenant: string): Promise<string[]
 
 /** Returns the ids of the passages that it wrote. */
 async function write(
-  scope: ReadContext,
+  context: ReadContext,
   generation: OpenGeneration,
   index: SearchIndex,
   histories: readonly ExpectedHistory[],
 ): Promise<string[]> {
-  const { workspace, signal } = scope
+  const { workspace, signal } = context
   const revisionIds = histories.flatMap(({ periods }) => periods.map((period) => period.revisionId))
-  await prepare(scope, generation, unique(revisionIds))
+  await prepare(context, generation, unique(revisionIds))
   const expected = await workspace.catalog.read((db) =>
     readHistoryEntries(db, generation, histories),
   )

@@ -6,7 +6,7 @@ import { nextOrdinal, readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
 import { commitChanges } from '../../documents/commit.js'
 import { settleEditions } from '../../documents/editions/ranges.js'
-import { claimToPublish } from '../../documents/editions/supersedes.js'
+import { supersedesToPublish } from '../../documents/editions/supersedes.js'
 import { type CarriedRevision, carriedBy } from '../../documents/history/adopt.js'
 import { inForce, noteClock, todayOf } from '../../documents/in-force/promote.js'
 import { NOBODY } from '../../policy/readers.js'
@@ -27,7 +27,7 @@ export async function activate(
   const timelines = await readTimelines(db, tenant, sourceKeys)
   const activations: ActivationRow[] = []
   const documents = await readDocuments(db, tenant, sourceKeys)
-  const unjudged = await readUnjudgedClaims(db, tenant, documents)
+  const unvalidated = await readUnvalidatedSupersedes(db, tenant, documents)
   const closed = await readClosedEditions(db, tenant, documents)
   const changes = documents.flatMap((before) => {
     const revisionId = stagedRevision(before)
@@ -40,12 +40,12 @@ export async function activate(
     }
     const activation = activationOf(before, revisionId, timeline, workspace.now())
     if (activation) activations.push(activation)
-    const keepsClaim =
-      before.pinned_revision || unjudged.has(before.source_key) || closed.has(before.source_key)
+    const keepsSupersedes =
+      before.pinned_revision || unvalidated.has(before.source_key) || closed.has(before.source_key)
     const after: DocumentRow = {
       ...before,
       ...inForce(activation ? [...timeline, activation] : timeline, today, before),
-      supersedes: keepsClaim ? before.supersedes : claimToPublish(before),
+      supersedes: keepsSupersedes ? before.supersedes : supersedesToPublish(before),
       published_revision: revisionId,
       readers: before.desired_readers,
       staged: 0,
@@ -84,17 +84,17 @@ export async function activate(
  * Ending a rollback stages the last parsed revision, while newer bytes, from which that value came,
  * may still wait in the intake or have failed there.
  */
-async function readUnjudgedClaims(
+async function readUnvalidatedSupersedes(
   db: Database,
   tenant: string,
   documents: readonly DocumentRow[],
 ): Promise<Set<string>> {
-  const claiming = documents.filter((row) => row.desired_supersedes !== row.supersedes)
-  if (claiming.length === 0) return new Set()
+  const superseding = documents.filter((row) => row.desired_supersedes !== row.supersedes)
+  if (superseding.length === 0) return new Set()
   return readUnparsed(
     db,
     tenant,
-    claiming.map((row) => row.source_key),
+    superseding.map((row) => row.source_key),
   )
 }
 

@@ -1,3 +1,4 @@
+import { readGenerations } from '../../catalog/generations.js'
 import type { GenerationRow, OutboxRow } from '../../catalog/tables.js'
 import { readTenant } from '../../catalog/tenants.js'
 import type { Database } from '../../catalog/types.js'
@@ -6,7 +7,6 @@ import { upToSize } from '../../support/collections.js'
 import { type Lease, reapLeases } from '../queue/leases.js'
 import { inScope, type WorkScope } from '../queue/queues.js'
 import { type ExpectedRevision, readExpectedRevisions } from './expected.js'
-import { readGenerations } from './prepare-generations.js'
 
 export interface OutboxScope extends WorkScope {
   /** Only this generation's rows. */
@@ -66,7 +66,7 @@ export async function claimOutbox(
         todayOf(workspace, tenantRow),
       )
       const characters = rows.reduce((sum, row) => sum + (row.characters ?? 0), 0)
-      return { generation, rows, expected: expected, characters, claimedAt: workspace.now() }
+      return { generation, rows, expected, characters, claimedAt: workspace.now() }
     }
   }
   return undefined

@@ -41,10 +41,10 @@ export async function readExpectedRevisions(
 ): Promise<ExpectedRevision[]> {
   const timelines = await readTimelines(db, tenant, sourceKeys)
   const expected = (await readDocuments(db, tenant, sourceKeys)).map((document) => {
-    const standing = fromDay(timelines.get(document.source_key) ?? [], today)
+    const activations = fromDay(timelines.get(document.source_key) ?? [], today)
     const { active_revision } = document
     // An edition that waits for its day has no active revision yet.
-    const coming = active_revision || document.next_change_day ? standing : []
+    const coming = active_revision || document.next_change_day ? activations : []
     const served = unique([active_revision ?? [], coming.map((row) => row.revision_id)].flat())
     const staged = stagedRevision(document)
     const carried = staged ? carriedBy(document).map((one) => one.revision_id) : []

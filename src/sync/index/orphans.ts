@@ -11,7 +11,7 @@ export interface Orphans {
   readonly vectors: number
 }
 
-interface Options {
+interface SweepOptions {
   readonly remove: boolean
   readonly signal: AbortSignal | undefined
 }
@@ -20,7 +20,7 @@ interface Options {
 export async function sweepOrphans(
   workspace: Workspace,
   tenant: string,
-  options: Options,
+  options: SweepOptions,
 ): Promise<Orphans> {
   let passages = 0
   for await (const sourceKeys of documentPages(workspace, tenant, options.signal)) {
@@ -42,7 +42,7 @@ export async function sweepOrphans(
 function within<T>(
   { catalog }: Workspace,
   tenant: string,
-  { remove }: Options,
+  { remove }: SweepOptions,
   work: (db: Database) => Promise<T>,
 ): Promise<T> {
   return remove ? catalog.write(tenant, work) : catalog.read(work)
@@ -76,7 +76,7 @@ async function readUnusedPassages(
 export async function sweepVectors(
   workspace: Workspace,
   tenant: string,
-  options: Options,
+  options: SweepOptions,
 ): Promise<number> {
   const isUsed = sql<number>`case when
     embedder in (select embedder from generations where tenant = ${tenant}) and coalesce(

@@ -12,32 +12,10 @@ import { indexLocation } from '../../indexes/settings.js'
 import { UsageError } from '../../support/errors.js'
 import {
   changedSections,
+  configuredSettings,
   type GenerationSettings,
-  wantedSettings,
 } from '../../workspace/generation-settings.js'
 import type { Workspace } from '../../workspace/workspace.js'
-
-export function readServingGeneration(
-  db: Database,
-  tenant: string,
-): Promise<GenerationRow | undefined> {
-  return db
-    .selectFrom('tenants')
-    .innerJoin('generations', (join) =>
-      join
-        .onRef('generations.tenant', '=', 'tenants.tenant')
-        .onRef('generations.id', '=', 'tenants.serving_generation'),
-    )
-    .selectAll('generations')
-    .where('tenants.tenant', '=', tenant)
-    .executeTakeFirst()
-}
-
-/** Every retained generation, the one that began to serve last in front. */
-export async function readGenerations(db: Database, tenant: string): Promise<GenerationRow[]> {
-  const rows = await db.selectFrom('generations').selectAll().where('tenant', '=', tenant).execute()
-  return rows.sort((left, right) => (right.served_at ?? -1) - (left.served_at ?? -1))
-}
 
 /** The row of a generation with these settings, not yet stored. It opens the embedder. */
 export async function describeGeneration(
@@ -96,7 +74,7 @@ export function settingsOfFirstGeneration(
     const stored = generations.map((row): GenerationSettings => JSON.parse(row.settings))
     const changes = stored.map((settings) => changedSections(settings, config))
     if (changes.some((sections) => sections.length === 0)) return undefined
-    if (!(await hasPublished(db, tenant))) return wantedSettings(config, stored[0])
+    if (!(await hasPublished(db, tenant))) return configuredSettings(config, stored[0])
     throw new UsageError(
       'GENERATION_CHANGED',
       `The configuration's ${changes[0]?.join(' and ')} is not what the documents were indexed with.`,

@@ -1,5 +1,5 @@
+import { readServingGeneration } from '../../catalog/generations.js'
 import type { Workspace } from '../../workspace/workspace.js'
-import { readServingGeneration } from './prepare-generations.js'
 
 /** Points the index server's alias at the serving generation, for other programs that read it. */
 export async function publishServing(

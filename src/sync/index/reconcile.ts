@@ -25,14 +25,14 @@ export class FailureIsolation {
 export async function reconcile(
   batch: Batch,
   claim: OutboxClaim,
-  services: FailureIsolation,
+  isolation: FailureIsolation,
 ): Promise<void> {
   const { workspace, lease } = batch
   const { tenant } = lease
   const failures = new Map<string, Failure>()
 
   const { embedded, reused } = batch.tally
-  const ready = await prepare(batch, claim.expected, services.embedder, failures)
+  const ready = await prepare(batch, claim.expected, isolation.embedder, failures)
   const counts = { made: batch.tally.embedded - embedded, spared: batch.tally.reused - reused }
   // A staged revision that failed is simply not indexed. But if a served revision failed, skip its
   // document: reconciling without that revision would remove passages that searches still need.
@@ -43,7 +43,7 @@ export async function reconcile(
   )
   const sourceKeys = claim.rows.map((row) => row.source_key).filter((key) => !blocked.has(key))
   try {
-    const unconfirmedWrites = await index(batch, sourceKeys, [...ready], services.index, failures)
+    const unconfirmedWrites = await index(batch, sourceKeys, [...ready], isolation.index, failures)
     await crashPoint(workspace, 'outbox:verified')
     const { activated } = await workspace.catalog.write(tenant, async (db) => {
       await logEmbeddings(db, tenant, workspace.now(), counts)

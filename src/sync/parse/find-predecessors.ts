@@ -26,12 +26,12 @@ export interface Arrival {
   readonly goneAfter: number
 }
 
-interface Wording {
+interface ShingledText {
   readonly text: string
   readonly shingles: Shingles
 }
 
-export function wentAsItCame(gone: DocumentRow, { document, goneAfter }: Arrival): boolean {
+export function wasDeletedOnArrival(gone: DocumentRow, { document, goneAfter }: Arrival): boolean {
   return gone.connector === document.connector && gone.seen_sequence > goneAfter
 }
 
@@ -71,7 +71,7 @@ export async function findPredecessors(
     if (!published_revision || lineage === gone.lineage) return true
     // This name has a lineage of its own. Purges and legal holds find a document's other names by
     // lineage, so it may join another only if it leaves no other name behind.
-    return wentAsItCame(gone, arrival) && namesOf.get(lineage)?.length === 1
+    return wasDeletedOnArrival(gone, arrival) && namesOf.get(lineage)?.length === 1
   }
   const link = (arrival: Arrival, gone: DocumentRow): void => {
     found.set(arrival, gone)
@@ -96,8 +96,8 @@ export async function findPredecessors(
   }
 
   const edited = arrivals.filter((arrival) => !found.has(arrival))
-  const unclaimed = justGone.filter((row) => !continued.has(historyKeyOf(row)))
-  for (const { arrival, gone } of await findSimilarPairs(db, tenant, edited, unclaimed)) {
+  const unmatched = justGone.filter((row) => !continued.has(historyKeyOf(row)))
+  for (const { arrival, gone } of await findSimilarPairs(db, tenant, edited, unmatched)) {
     if (mayContinue(arrival, gone) && !supersedes(arrival.document, gone)) link(arrival, gone)
   }
   return found
@@ -175,14 +175,14 @@ async function findSimilarPairs(
   for (const gone of likely.filter((row) => !reserved.has(row.byte_hash))) {
     const before = await readWording(db, gone)
     for (const [arrival, after] of wordings) {
-      const kept = wentAsItCame(gone, arrival) ? keptInEdit(before, after) : 0
+      const kept = wasDeletedOnArrival(gone, arrival) ? keptInEdit(before, after) : 0
       if (kept > 0) pairs.push({ arrival, gone, kept })
     }
   }
   return pairs.sort((left, right) => right.kept - left.kept)
 }
 
-async function readWording(db: Database, document: DocumentRow): Promise<Wording> {
+async function readWording(db: Database, document: DocumentRow): Promise<ShingledText> {
   const row = await db
     .selectFrom('revisions')
     .select('text')
@@ -192,12 +192,12 @@ async function readWording(db: Database, document: DocumentRow): Promise<Wording
   return wordingOf(row?.text ?? '')
 }
 
-function wordingOf(text: string): Wording {
+function wordingOf(text: string): ShingledText {
   return { text, shingles: shinglesOf(text) }
 }
 
 /** The share of the longer text that is kept, or 0 if one is not an edit of the other. */
-function keptInEdit(before: Wording, after: Wording): number {
+function keptInEdit(before: ShingledText, after: ShingledText): number {
   const [shorter, longer] =
     before.shingles.length < after.shingles.length ? [before, after] : [after, before]
   // Shingles are spread evenly, so the first few are a fair sample that rules most pairs out.
@@ -210,7 +210,7 @@ function keptInEdit(before: Wording, after: Wording): number {
 }
 
 /** The share that stands unchanged around one edit, or 0 if that is too little. */
-function keptOfShortText({ text: left }: Wording, { text: right }: Wording): number {
+function keptOfShortText({ text: left }: ShingledText, { text: right }: ShingledText): number {
   const [shortest, longest] = [
     Math.min(left.length, right.length),
     Math.max(left.length, right.length),

@@ -7,7 +7,12 @@ import { adoptRevision, type CarriedRevision } from '../../documents/history/ado
 import { todayOf } from '../../documents/in-force/promote.js'
 import { historyKeyOf } from '../../documents/lineage.js'
 import type { Workspace } from '../../workspace/workspace.js'
-import { type Arrival, findPredecessors, isOwnReturn, wentAsItCame } from './find-predecessors.js'
+import {
+  type Arrival,
+  findPredecessors,
+  isOwnReturn,
+  wasDeletedOnArrival,
+} from './find-predecessors.js'
 
 /**
  * Decides whose history each arriving document continues, and sets that in its row:
@@ -49,7 +54,7 @@ export async function linkMoves(
     if (historyKeyOf(document) !== historyBefore) {
       document.first_ordinal = nextOrdinal(timelines.get(document.source_key) ?? [])
     }
-    if (!predecessor || !wentAsItCame(predecessor, arrival)) continue
+    if (!predecessor || !wasDeletedOnArrival(predecessor, arrival)) continue
     // The last activation is the deletion of the old name.
     const timeline = (timelines.get(predecessor.source_key) ?? []).slice(0, -1)
     const last = timeline.at(-1)

@@ -7,7 +7,7 @@ import { Lease, reapLeases } from '../queue/leases.js'
 import { inScope, throwIfFatal, type WorkScope } from '../queue/queues.js'
 import type { ParseJob } from '../scan/fetch-document.js'
 import { draftRevision, parse, readParses } from './revision.js'
-import { type Intake, type Outcome, stageRevisions } from './stage-revisions.js'
+import { type Intake, type ParseResult, stageRevisions } from './stage-revisions.js'
 
 const BATCH_BYTES_MAX = 16 * 2 ** 20
 
@@ -88,11 +88,11 @@ async function parseAll(
   tenant: string,
   batch: readonly Intake[],
   signal: AbortSignal | undefined,
-): Promise<Outcome[]> {
+): Promise<ParseResult[]> {
   const byteHashes = batch.map(({ byteHash }) => byteHash)
   const earlier = await workspace.catalog.read((db) => readParses(db, tenant, byteHashes))
 
-  async function outcomeOf(intake: Intake): Promise<Outcome> {
+  async function outcomeOf(intake: Intake): Promise<ParseResult> {
     const { sourceKey, byteHash, bytes, job } = intake
     try {
       if (!bytes) {
@@ -108,7 +108,7 @@ async function parseAll(
   }
 
   // Office files go on to the parser processes side by side; text is parsed here, between pauses.
-  const started: Promise<Outcome>[] = []
+  const started: Promise<ParseResult>[] = []
   for (const intake of batch) {
     started.push(outcomeOf(intake))
     await workspace.dependencies.pause(0, signal)

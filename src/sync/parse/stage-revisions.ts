@@ -3,7 +3,7 @@ import { upsert } from '../../catalog/rows.js'
 import type { DocumentRow, RevisionRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import { commitChanges } from '../../documents/commit.js'
-import { refuseClaims } from '../../documents/editions/supersedes.js'
+import { validateSupersedes } from '../../documents/editions/supersedes.js'
 import { canonicalJson, sha256 } from '../../identity/hash.js'
 import { shortId } from '../../identity/ids.js'
 import { NOBODY } from '../../policy/readers.js'
@@ -26,7 +26,7 @@ export interface Intake {
   readonly attempts: number
 }
 
-export type Outcome = { readonly intake: Intake } & (
+export type ParseResult = { readonly intake: Intake } & (
   | { readonly draft: NewRevision }
   | { readonly error: unknown }
 )
@@ -45,7 +45,7 @@ export function hashConflict(kind: 'revision' | 'passage', id: string): Jeongbon
 export async function stageRevisions(
   db: Database,
   lease: Lease,
-  outcomes: readonly Outcome[],
+  outcomes: readonly ParseResult[],
 ): Promise<void> {
   const { tenant, workspace } = lease
   // If a sync has fetched a document again while we parsed, it has replaced the intake row and
@@ -75,7 +75,7 @@ export async function stageRevisions(
     )
     .execute()
   const storedById = keyBy(stored, (row) => row.id)
-  const refusals = await refuseClaims(db, tenant, [...documents.values()])
+  const refusals = await validateSupersedes(db, tenant, [...documents.values()])
 
   const staged: (Arrival & { before: DocumentRow })[] = []
   for (const outcome of outcomes) {

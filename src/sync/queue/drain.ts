@@ -35,7 +35,7 @@ export function drain(
 
 class Drain {
   readonly #tally: Tally
-  readonly #services = new Map<string, FailureIsolation>()
+  readonly #isolations = new Map<string, FailureIsolation>()
   readonly #intakePace: Pace
   readonly #outboxPace: Pace
   #parsed = { done: 0, total: 0 }
@@ -103,8 +103,8 @@ class Drain {
         context.onProgress?.({ task: 'Indexing', ...this.#indexed, unit: 'characters' })
     }
     const generation = workspace.openGeneration(claim.generation)
-    const services = this.#services.get(generation.id) ?? new FailureIsolation()
-    this.#services.set(generation.id, services)
+    const isolation = this.#isolations.get(generation.id) ?? new FailureIsolation()
+    this.#isolations.set(generation.id, isolation)
     const batch = {
       workspace,
       generation,
@@ -115,7 +115,7 @@ class Drain {
     }
     await lease.during(async () => {
       await crashPoint(workspace, 'outbox:claimed')
-      await reconcile(batch, claim, services)
+      await reconcile(batch, claim, isolation)
     })
     onEmbedded(1)
     return true

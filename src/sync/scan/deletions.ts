@@ -8,7 +8,7 @@ import { gapsAround } from './gaps.js'
 
 const MASS_DELETE_COUNT_MIN = 10
 
-export type Listed = Pick<
+export type ListedDocument = Pick<
   DocumentRow,
   | 'source_key'
   | 'document_id'
@@ -20,7 +20,7 @@ export type Listed = Pick<
 >
 
 export interface DeletionPlan {
-  readonly gone: readonly Listed[]
+  readonly gone: readonly ListedDocument[]
   /** Set where the guard against mass deletion stopped the deletions. */
   readonly refusal?: ListingFailure
 }
@@ -31,7 +31,7 @@ export function readListed(
   tenant: string,
   connector: string,
   confirmedBy = -1,
-): Promise<Listed[]> {
+): Promise<ListedDocument[]> {
   return db
     .selectFrom('documents')
     .select([
@@ -50,7 +50,10 @@ export function readListed(
     .execute()
 }
 
-export function unlistedIn({ entries, failures }: Listing, known: readonly Listed[]): Listed[] {
+export function unlistedIn(
+  { entries, failures }: Listing,
+  known: readonly ListedDocument[],
+): ListedDocument[] {
   const ids = new Set([...entries.map(({ id }) => id), ...failures.map(({ document }) => document)])
   return known.filter((row) => !ids.has(row.document_id))
 }
@@ -59,14 +62,14 @@ export function unlistedIn({ entries, failures }: Listing, known: readonly Liste
  * The known documents that the source no longer has. An unreadable folder looks like an empty one,
  * so nothing inside a gap of the listing counts as gone.
  */
-export function goneFrom(listing: Listing, known: readonly Listed[]): Listed[] {
+export function goneFrom(listing: Listing, known: readonly ListedDocument[]): ListedDocument[] {
   const around = gapsAround(listing)
   return unlistedIn(listing, known).filter(({ path }) => around(path).length === 0)
 }
 
 export async function planDeletions(
   { name, sequence, signal }: Pick<SyncAttempt, 'name' | 'sequence' | 'signal'>,
-  known: readonly Listed[],
+  known: readonly ListedDocument[],
   listing: Listing,
   allowMassDelete: boolean,
 ): Promise<DeletionPlan> {
@@ -86,8 +89,8 @@ export async function planDeletions(
 
 /** A move is a document that is gone while one with the same bytes has newly appeared. */
 async function countMoves(
-  lost: readonly Listed[],
-  known: readonly Listed[],
+  lost: readonly ListedDocument[],
+  known: readonly ListedDocument[],
   { entries }: Listing,
   signal: AbortSignal | undefined,
 ): Promise<number> {

@@ -132,7 +132,7 @@ async function recordFailures(
   attempt.isContested ||= documents.length < found.length
   const isNarrowed = await narrow(db, documents, ({ document_id, path }) => {
     const about = [...(byId.get(document_id) ?? []), ...(byId.get(path) ?? [])]
-    return allOf(...about.map((failure) => claimedReaders(attempt, failure)))
+    return allOf(...about.map((failure) => readersInFailure(attempt, failure)))
   })
   await markSeen(
     db,
@@ -141,15 +141,15 @@ async function recordFailures(
   )
 }
 
-function claimedReaders(
+function readersInFailure(
   { settings }: SyncAttempt,
-  { claims = [], paths = [] }: ListingFailure,
+  { statedFields = [], paths = [] }: ListingFailure,
 ): ReaderLists {
   try {
     return allOf(
-      claims.flatMap((claim) => {
-        const own = ownReaders(claim)
-        return findRestriction(claim, settings, own) ? NOBODY : own
+      statedFields.flatMap((fields) => {
+        const own = ownReaders(fields)
+        return findRestriction(fields, settings, own) ? NOBODY : own
       }),
       paths.flatMap((path) => ruleReaders(settings, path)),
     )

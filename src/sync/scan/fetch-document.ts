@@ -1,6 +1,6 @@
 import { type ConnectorSettings, converterFor } from '../../connectors/settings.js'
 import type { Entry } from '../../connectors/types.js'
-import { claimOf } from '../../documents/editions/supersedes.js'
+import { supersedesOf } from '../../documents/editions/supersedes.js'
 import { parserPolicy } from '../../formats/registry.js'
 import { canonicalJson, hashOf, sha256 } from '../../identity/hash.js'
 import type { Metadata } from '../../identity/types.js'
@@ -137,7 +137,7 @@ function jobOf(entry: Entry, frontMatter: Metadata, settings: ConnectorSettings)
   }
   const { metadata, title } = settleMetadata([frontMatter, fields], settings, path)
   const day = effectiveDay(metadata, settings)
-  const supersedes = claimOf(entry.id, metadata, settings)
+  const supersedes = supersedesOf(entry.id, metadata, settings)
   return { parser, fileName, converter, title, metadata, day, supersedes }
 }
 

@@ -4,7 +4,7 @@ import type { Metadata } from '../../identity/types.js'
 import { groupBy, keyBy } from '../../support/collections.js'
 
 /** More lists than this, which must all hold, would admit nobody anyway. */
-const CLAIMS_MAX = 16
+const SALVAGED_RECORDS_MAX = 16
 
 type Named = Pick<DocumentRow, 'document_id' | 'path'>
 
@@ -24,20 +24,20 @@ export function gapsAround({ complete, gaps = [] }: Listing): (path: string) => 
  * This makes a failure for each such document, with the readers that could be made out of the
  * record, so that a restriction in it still applies.
  */
-export function salvagedClaims(unlisted: readonly Named[], listing: Listing): ListingFailure[] {
+export function salvagedFailures(unlisted: readonly Named[], listing: Listing): ListingFailure[] {
   const around = gapsAround(listing)
-  const byName = new Map(listing.gaps?.map((gap) => [gap, claimsByName(gap)]))
+  const byName = new Map(listing.gaps?.map((gap) => [gap, fieldsByName(gap)]))
   return unlisted.flatMap(({ document_id, path }) => {
     const names = [undefined, document_id.toLowerCase(), path.toLowerCase()]
-    const claims = around(path).flatMap((gap) =>
+    const statedFields = around(path).flatMap((gap) =>
       names.flatMap((name) => byName.get(gap)?.get(name) ?? []),
     )
-    if (claims.length === 0) return []
-    return { document: document_id, code: 'RECORD_UNREADABLE', message: '', claims }
+    if (statedFields.length === 0) return []
+    return { document: document_id, code: 'RECORD_UNREADABLE', message: '', statedFields }
   })
 }
 
-function claimsByName({ salvaged = [] }: Gap): Map<string | undefined, Metadata[]> {
+function fieldsByName({ salvaged = [] }: Gap): Map<string | undefined, Metadata[]> {
   const groups = groupBy(salvaged, ({ name }) => name?.toLowerCase())
   return new Map(
     Array.from(groups, ([name, records]) => {
@@ -45,7 +45,10 @@ function claimsByName({ salvaged = [] }: Gap): Map<string | undefined, Metadata[
         records.map(({ fields }) => fields),
         (fields) => JSON.stringify(fields),
       )
-      return [name, distinct.size > CLAIMS_MAX ? [{ readers: [] }] : [...distinct.values()]]
+      return [
+        name,
+        distinct.size > SALVAGED_RECORDS_MAX ? [{ readers: [] }] : [...distinct.values()],
+      ]
     }),
   )
 }

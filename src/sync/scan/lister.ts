@@ -8,7 +8,7 @@ import { withStoredBytes } from './stored-bytes.js'
 /** Gives a connector's listing to `use`, while its entries can be read. */
 export type Lister = <T>(use: (listing: Listing) => Promise<T>) => Promise<T>
 
-interface ListOptions extends Pick<OpenOptions, 'settled'> {
+interface ListerOptions extends Pick<OpenOptions, 'settled'> {
   readonly signal: AbortSignal | undefined
   /** Follows a change feed without storing what it says, so that the real sync hears it again. */
   readonly dryRun?: boolean
@@ -18,7 +18,7 @@ export function listerOf(
   { catalog, context, folder, connectorTypes: types }: Workspace,
   tenant: string,
   { name, settings }: NamedConnector,
-  { signal, settled, dryRun }: ListOptions,
+  { signal, settled, dryRun }: ListerOptions,
 ): Lister {
   const scope = { tenant, connector: name }
   const stored = feedStore(catalog, scope)

@@ -19,7 +19,7 @@ export interface NamedConnector {
   readonly isStored?: boolean
 }
 
-export interface Target {
+export interface ConnectorChoice {
   readonly path?: string | undefined
   readonly name?: string | undefined
 }
@@ -28,7 +28,7 @@ export interface Target {
 export async function resolveConnectors(
   { catalog, config, connectorTypes }: Workspace,
   tenant: string,
-  target: Target,
+  target: ConnectorChoice,
 ): Promise<NamedConnector[]> {
   const rows = await catalog.read((db) => readConnectors(db, tenant))
   const stored = rows.map(
@@ -101,7 +101,7 @@ async function withoutDocuments(
 export function unconfiguredWarnings(
   { config }: Workspace,
   connectors: readonly NamedConnector[],
-  target: Target,
+  target: ConnectorChoice,
 ): SyncWarning[] {
   const configured = Object.keys(config.connectors)
   if ((target.path ?? target.name) !== undefined || configured.length === 0) return []

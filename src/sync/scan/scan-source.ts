@@ -7,7 +7,7 @@ import { type AllowWidening, applyReview, changesCatalog, planReview } from '../
 import { areRulesStored, beginAttempt, isOvertaken, type SyncAttempt } from './attempt.js'
 import { goneFrom, planDeletions, readListed, unlistedIn } from './deletions.js'
 import { detectChanges } from './detect-changes.js'
-import { gapsAround, salvagedClaims } from './gaps.js'
+import { gapsAround, salvagedFailures } from './gaps.js'
 import type { Lister } from './lister.js'
 import type { NamedConnector } from './resolve-connectors.js'
 import { tombstone } from './tombstones.js'
@@ -25,7 +25,7 @@ interface Allowed {
   readonly allowWidening?: AllowWidening | undefined
 }
 
-interface Scan {
+interface ScanResult {
   readonly ids: readonly string[]
   readonly unsupported: Listing['unsupported']
   readonly listingFailures: readonly SyncFailure[]
@@ -38,7 +38,7 @@ export async function scanSource(
   connector: NamedConnector,
   list: Lister,
   { signal, ...allowed }: Allowed & { signal: AbortSignal | undefined },
-): Promise<Scan> {
+): Promise<ScanResult> {
   for (let attempts = 1; ; attempts++) {
     const attempt = await beginAttempt(workspace, tenant, connector, signal)
     await crashPoint(workspace, 'sync:begun')
@@ -89,7 +89,7 @@ async function applyListing(
       if (!(await isOvertaken(db, attempt))) await applyReview(db, attempt, review)
     })
   }
-  const salvaged = listing.complete ? [] : salvagedClaims(unlistedIn(listing, known), listing)
+  const salvaged = listing.complete ? [] : salvagedFailures(unlistedIn(listing, known), listing)
   await detectChanges(attempt, { ...listing, failures: [...listing.failures, ...salvaged] })
 
   const failures = failuresOf(name, [...listing.failures, refusal])

@@ -20,7 +20,7 @@ const TEMPLATES = [
   { uses: 6, ownShingles: 3, ownShare: 0 },
 ] as const
 
-export interface Context {
+export interface NearbyTexts {
   /** Texts that the would-be readers have already. */
   readonly open: readonly Shingles[]
   /** Any other texts nearby. */
@@ -43,7 +43,7 @@ export function overlaps(text: Shingles, restricted: Shingles): boolean {
  * Whether `text` is a copy of `restricted`, edited or not, contains one, or is an excerpt of it.
  * Wording that is open already does not count, and neither does boilerplate.
  */
-export function givesAway(text: Shingles, restricted: Shingles, context: Context): boolean {
+export function givesAway(text: Shingles, restricted: Shingles, context: NearbyTexts): boolean {
   const unpublished = rarerThan(1, restricted, context.open)
   if (countShared(unpublished, text) === 0) return false
   const secret = withoutBoilerplate(unpublished, [restricted, text], context.others)

@@ -37,10 +37,10 @@ export class RenamedFolders {
       .where('renamed_folder', 'is not', null)
       .where('listed', '=', 1)
       .execute()
-    const standing = rows.filter(
+    const listed = rows.filter(
       ({ source_key }) => known.documents.get(source_key)?.row.listed !== 0,
     )
-    const folders = new Set(standing.map((row) => row.renamed_folder as string))
+    const folders = new Set(listed.map((row) => row.renamed_folder as string))
     return new RenamedFolders(
       known,
       connector,

@@ -8,7 +8,7 @@ import type { FetchedContent, FetchedDocument } from '../scan/fetch-document.js'
 import type { NamedConnector } from '../scan/resolve-connectors.js'
 import { readUnsettled } from './access.js'
 import { describeHeld } from './failures.js'
-import { type Arrival, judge } from './judge.js'
+import { type ArrivingText, judge } from './judge.js'
 import { Known } from './known.js'
 import { type AllowWidening, planReview } from './review.js'
 import { type Wording, wordingOf } from './short-texts.js'
@@ -61,7 +61,7 @@ export async function foreseeHeld(
 ): Promise<Map<string, SyncFailure>> {
   const known = await Known.open(db, tenant)
   const upgraded = await foreseeUpgrade(known)
-  const arrivals: Arrival[] = []
+  const arrivals: ArrivingText[] = []
   const held: string[] = []
   for (const { connector, listing, gone, documents } of sources) {
     const source = { ...connector, tenant }

@@ -19,7 +19,7 @@ import type { Wording } from './short-texts.js'
 import { type SketchedText, sketchIdOf } from './sketches.js'
 
 /** A parsed revision of a known document, whose row is still as it was before. */
-export interface Arrival extends Wording {
+export interface ArrivingText extends Wording {
   readonly sourceKey: string
   readonly revisionId: string
 }
@@ -28,7 +28,7 @@ export interface Arrival extends Wording {
  * Decides which of these documents are held, and returns their access. It also returns that of
  * documents which came a moment earlier, and only now turn out to be copies.
  */
-export async function judge(known: Known, arrivals: readonly Arrival[]): Promise<Access[]> {
+export async function judge(known: Known, arrivals: readonly ArrivingText[]): Promise<Access[]> {
   await known.load(arrivals.map(({ sourceKey }) => sourceKey))
   await known.sketches.load(arrivals.map(({ revisionId }) => sketchIdOf(revisionId)))
   const texts: SketchedText[] = []
@@ -62,13 +62,13 @@ export async function judge(known: Known, arrivals: readonly Arrival[]): Promise
     const hold = folders.get(connector)?.holdOf(document)
     if (hold) holds.set(key, hold)
   }
-  return Array.from(holds, ([key, hold]) => conclude(known, key, hold))
+  return Array.from(holds, ([key, hold]) => recordDecision(known, key, hold))
 }
 
 /** Makes the text known as its document's latest, and settles whether that document is new. */
 async function admit(
   known: Known,
-  { sourceKey, revisionId, shingles, letters }: Arrival,
+  { sourceKey, revisionId, shingles, letters }: ArrivingText,
 ): Promise<SketchedText> {
   const { row, access } = known.documents.get(sourceKey) as KnownDocument
   const before = isLive(row) ? undefined : await known.text(row.desired_revision)
@@ -191,7 +191,7 @@ async function outlasts({ sketches }: Known, { cause, origin }: Hold): Promise<b
   return !sketches.get(origin)
 }
 
-function conclude(known: Known, sourceKey: string, hold: Hold | undefined): Access {
+function recordDecision(known: Known, sourceKey: string, hold: Hold | undefined): Access {
   const { row, access: before } = known.documents.get(sourceKey) as KnownDocument
   // A copy that was parsed before its original was accepted a moment ago. That does not count.
   const accepted = before.state === 'accepted' && before.isNew ? undefined : before.accepted

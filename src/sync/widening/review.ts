@@ -22,7 +22,7 @@ export interface Review {
   allows(documentId: string): boolean
 }
 
-interface Source {
+interface ReviewedConnector {
   readonly tenant: string
   readonly name: string
   readonly settings: ConnectorSettings
@@ -68,7 +68,7 @@ const NO_COLUMN_KEY = hashOf('no readers column')
  */
 export async function planReview(
   db: Database,
-  source: Source,
+  source: ReviewedConnector,
   listing: Listing,
   allow: AllowWidening | undefined,
   upgraded: readonly string[] = [],
@@ -117,7 +117,7 @@ export function changesCatalog({ added, dropped, reopened }: ReviewPlan): boolea
 /** Stores the settled rules, and makes the sync read the reopened documents afresh. */
 export async function applyReview(
   db: Database,
-  { tenant, name: connector }: Source,
+  { tenant, name: connector }: ReviewedConnector,
   { added, dropped, reopened }: ReviewPlan,
 ): Promise<void> {
   await db
@@ -147,7 +147,10 @@ export async function reopen(
   )
 }
 
-async function readSettled(db: Database, { tenant, name }: Source): Promise<Set<string>> {
+async function readSettled(
+  db: Database,
+  { tenant, name }: ReviewedConnector,
+): Promise<Set<string>> {
   const rows = await db
     .selectFrom('settled_rules')
     .select('rule')
@@ -160,7 +163,7 @@ async function readSettled(db: Database, { tenant, name }: Source): Promise<Set<
 /** The documents that are held, or not yet judged, and that their source still had. */
 async function readListedUnsettled(
   db: Database,
-  { tenant, name }: Source,
+  { tenant, name }: ReviewedConnector,
 ): Promise<{ id: string; access: Access }[]> {
   const all = await readUnsettled(db, { tenant, connector: name }, ['waiting', 'held'])
   if (all.length === 0) return []

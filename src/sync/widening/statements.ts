@@ -8,12 +8,12 @@ import type { SyncAttempt } from '../scan/attempt.js'
 import type { FetchedDocument } from '../scan/fetch-document.js'
 import { type Access, readAccess, writeAccess } from './access.js'
 
-type Reading = Pick<SyncAttempt, 'tenant' | 'name' | 'settings' | 'sequence' | 'review'>
+type AttemptDetails = Pick<SyncAttempt, 'tenant' | 'name' | 'settings' | 'sequence' | 'review'>
 
 /** Notes what the source now says of these documents' readers, to be judged with their text. */
 export async function recordStatements(
   db: Database,
-  reading: Reading,
+  reading: AttemptDetails,
   changed: readonly FetchedDocument[],
 ): Promise<void> {
   if (changed.length === 0) return
@@ -30,7 +30,7 @@ export async function recordStatements(
 }
 
 export function restated(
-  { tenant, name, settings, sequence, review }: Reading,
+  { tenant, name, settings, sequence, review }: AttemptDetails,
   { entry, own, suspected }: Pick<FetchedDocument, 'entry' | 'own' | 'suspected'>,
   before: Access | undefined,
 ): Access {

@@ -2,7 +2,7 @@ import { ensureTenant } from '../../catalog/tenants.js'
 import type { ReadContext } from '../../documents/read-context.js'
 import { UsageError } from '../../support/errors.js'
 import { describeGeneration } from '../../sync/index/prepare-generations.js'
-import { wantedSettings } from '../../workspace/generation-settings.js'
+import { configuredSettings } from '../../workspace/generation-settings.js'
 import { renewGate } from '../vectors.js'
 import { type Calibration, calibrate } from './calibrate.js'
 import { GUARD_VERSION } from './guard.js'
@@ -17,7 +17,7 @@ export async function calibrateGate(
   const pairs = readPairs(bytes)
   const generation =
     serving?.row ??
-    (await describeGeneration(workspace, tenant, wantedSettings(workspace.config, undefined)))
+    (await describeGeneration(workspace, tenant, configuredSettings(workspace.config, undefined)))
   const embedder = await workspace.openGeneration(generation).embedder()
   if (!embedder) {
     throw new UsageError('NO_EMBEDDER', 'There is no embedder to calibrate.', {

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { indexesOf } from '../../../src/generations/indexes.js'
 import { openIndex } from '../../../src/indexes/open.js'
-import { FILES, problemsOf, servingEngine, syncedSite } from '../../admin/fixtures.js'
+import { FILES, problemsOf, servingGeneration, syncedSite } from '../../admin/fixtures.js'
 import { amendedSite, readsEachDay } from '../../documents/as-of-suite.js'
 import { urls } from '../urls.js'
 
@@ -18,7 +18,7 @@ export async function siteOn(type) {
       },
     },
   )
-  const index = await (await servingEngine(view)).index()
+  const index = await (await servingGeneration(view)).index()
   onTestFinished(() => index.drop())
   return { ...site, index, address: addresses[0] }
 }
@@ -27,7 +27,7 @@ export function testAsOf(type) {
   test('searches as of a date', async () => {
     const site = await amendedSite({ index: { type, url: urls[type] } })
     await readsEachDay(site)
-    for (const index of await indexesOf(await servingEngine(site))) await index.drop()
+    for (const index of await indexesOf(await servingGeneration(site))) await index.drop()
   })
 }
 
@@ -37,6 +37,6 @@ export function testMove(type) {
     const site = await before.open({ index: { type, url: urls[type] } })
     expect(await site.sync()).toMatchObject({ failures: [], embedded: 0 })
     expect(await problemsOf(site)).toEqual({})
-    await (await (await servingEngine(site)).index()).drop()
+    await (await (await servingGeneration(site)).index()).drop()
   })
 }
