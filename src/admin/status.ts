@@ -2,8 +2,9 @@ import { sql } from 'kysely'
 import { readConnectors } from '../catalog/connectors.js'
 import { readServingGeneration } from '../catalog/generations.js'
 import type { Database } from '../catalog/types.js'
-import { readFailuresAndHolds, type SyncFailure } from '../sync/report.js'
-import { changedSections } from '../workspace/generation-settings.js'
+import { isoTime } from '../support/time.js'
+import { parseFailures, readFailuresAndHolds, type SyncFailure } from '../sync/report.js'
+import { changedSections, parseGenerationSettings } from '../workspace/generation-settings.js'
 import type { Workspace } from '../workspace/workspace.js'
 
 interface ConnectorStatus {
@@ -38,19 +39,19 @@ export interface Status {
 export function readStatus({ catalog, config }: Workspace, tenant: string): Promise<Status> {
   return catalog.read(async (db) => {
     const generation = await readServingGeneration(db, tenant)
-    const settings = generation && JSON.parse(generation.settings)
+    const settings = generation && parseGenerationSettings(generation.settings)
     const connectors = await readConnectors(db, tenant)
     const counts = await countActive(db, tenant, generation?.id ?? '')
-    const listingFailures = connectors.flatMap((row): SyncFailure[] => JSON.parse(row.failures))
+    const listingFailures = connectors.flatMap((row) => parseFailures(row.failures))
 
     return {
       tenant,
       catalog: catalog.dialect,
       index: generation?.index_location ?? config.index.type,
-      generation: generation
+      generation: settings
         ? {
             id: generation.id,
-            model: settings.embedding.model ?? null,
+            model: settings.embedding === 'none' ? null : settings.embedding.model,
             dimensions: generation.dimensions,
             changed: changedSections(settings, config),
           }
@@ -64,7 +65,7 @@ export function readStatus({ catalog, config }: Workspace, tenant: string): Prom
         name,
         location,
         documents: counts.find((row) => row.connector === name)?.active ?? 0,
-        syncedAt: synced_at === null ? null : new Date(synced_at).toISOString(),
+        syncedAt: isoTime(synced_at),
       })),
       failures: [...listingFailures, ...(await readFailuresAndHolds(db, { tenant }))],
     }

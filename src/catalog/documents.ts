@@ -2,7 +2,7 @@ import { posix } from 'node:path'
 import { allOf } from '../policy/readers.js'
 import type { ReaderLists } from '../policy/types.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
-import type { DocumentRow, RevisionRow } from './tables.js'
+import type { DocumentRow, RevisionRow, StoredReaders } from './tables.js'
 import type { Database } from './types.js'
 
 export function readDocuments(
@@ -47,12 +47,14 @@ export async function findDocument(
   return found
 }
 
-export function parseReaders(stored: string): ReaderLists {
+export function parseReaders(stored: StoredReaders): ReaderLists {
   return JSON.parse(stored)
 }
 
 /** The stored form of the readers who satisfy all of these. Equal policies give equal text. */
-export function storedReaders(...policies: readonly (string | ReaderLists)[]): string {
+export function storedReaders(
+  ...policies: readonly (StoredReaders | ReaderLists)[]
+): StoredReaders {
   const lists = policies.map((policy) =>
     typeof policy === 'string' ? parseReaders(policy) : policy,
   )
@@ -74,4 +76,33 @@ export function titleOf(
   document: Pick<DocumentRow, 'file_name'>,
 ): string {
   return revision.title ?? posix.parse(document.file_name).name
+}
+
+/** How many documents with these ids are served today. */
+export async function countServed(
+  db: Database,
+  tenant: string,
+  documentIds: readonly string[],
+): Promise<number> {
+  const { count } = await db
+    .selectFrom('documents')
+    .select((row) => row.fn.countAll<number>().as('count'))
+    .where('tenant', '=', tenant)
+    .where('document_id', 'in', documentIds)
+    .where('active_revision', 'is not', null)
+    .executeTakeFirstOrThrow()
+  return count
+}
+
+export function readConnectorDocuments(
+  db: Database,
+  tenant: string,
+  connector: string,
+): Promise<DocumentRow[]> {
+  return db
+    .selectFrom('documents')
+    .selectAll()
+    .where('tenant', '=', tenant)
+    .where('connector', '=', connector)
+    .execute()
 }

@@ -9,6 +9,22 @@ import type { WideningTables } from './widening-tables.js'
 
 type Flag = 0 | 1
 
+/** JSON text. The tag exists only for the compiler, which then refuses one kind for another. */
+type Json<Kind extends string> = string & { readonly jsonOf?: Kind }
+
+/** See `parseReaders` and `storedReaders`. */
+export type StoredReaders = Json<'readers'>
+/** See `parseSupersedes` and `storedSupersedes`. */
+export type StoredSupersedes = Json<'supersedes'>
+/** See `carriedBy` and `storedCarried`. */
+export type StoredCarried = Json<'carried revisions'>
+/** See `parseConnectorSettings` and `storedConnectorSettings`. */
+export type StoredConnectorSettings = Json<'connector settings'>
+/** See `parseFailures` and `storedFailures`. */
+export type StoredFailures = Json<'failures'>
+/** See `parseGenerationSettings` and `storedGenerationSettings`. */
+export type StoredGenerationSettings = Json<'generation settings'>
+
 export interface TenantRow {
   tenant: string
   /** A random token, replaced by every commit that changes what someone could be told. */
@@ -32,12 +48,12 @@ export interface ConnectorRow {
   name: string
   /** Null for documents that are pushed through the library. */
   location: string | null
-  settings: string
+  settings: StoredConnectorSettings
   /** A sync with a lower sequence number has been overtaken, and changes nothing. */
   floor_sequence: number
   synced_at: number | null
   /** The failures of the last listing, which belong to no document's row. */
-  failures: string
+  failures: StoredFailures
   /** The `effective` setting by which its activations are dated; empty for the default fields. */
   dated_by: string | null
 }
@@ -45,7 +61,7 @@ export interface ConnectorRow {
 export interface GenerationRow {
   tenant: string
   id: string
-  settings: string
+  settings: StoredGenerationSettings
   embedder_identity: string | null
   chunker: string
   analyser: string
@@ -78,7 +94,7 @@ export interface DocumentRow {
   byte_hash: string | null
   /** What the source last said, once parsed, with the readers and the date that came with it. */
   desired_revision: string | null
-  desired_readers: string
+  desired_readers: StoredReaders
   desired_day: string | null
   /** A rollback's revision, which stands in for the desired one until the source changes. */
   pinned_revision: string | null
@@ -91,7 +107,7 @@ export interface DocumentRow {
   /** The activation that put it in force. */
   active_ordinal: number | null
   /** Today's readers. A reader needs these and the revision's own. */
-  readers: string
+  readers: StoredReaders
   next_change_day: string | null
   deleted_at: number | null
   delete_cause: string | null
@@ -105,12 +121,12 @@ export interface DocumentRow {
   history_id: string | null
   first_ordinal: number
   /** From a move until its activation: the revisions in force before the announced one, as JSON. */
-  carried: string | null
+  carried: StoredCarried | null
   /** The reason for a legal hold. */
   legal_hold: string | null
   /** The ids of its earlier editions, as the source last said, and as published. */
-  desired_supersedes: string | null
-  supersedes: string | null
+  desired_supersedes: StoredSupersedes | null
+  supersedes: StoredSupersedes | null
   superseded_by: string | null
   /**
    * An earlier edition serves in its place before `serves_from`, a later one from `serves_until`.
@@ -141,7 +157,7 @@ export interface RevisionRow {
   stated_title: string | null
   metadata: string
   /** The readers with which it was last published; nobody before that. */
-  readers: string
+  readers: StoredReaders
   characters: number
   created_at: number
   spans: string

@@ -81,19 +81,19 @@ export class ListingDraft {
 
 async function failureOf(
   document: string,
-  claimants: readonly ListedItem[],
+  items: readonly ListedItem[],
   fault: Fault,
   signal: AbortSignal | undefined,
 ): Promise<ListingFailure> {
   const statedFields: Metadata[] = []
   const paths = new Set<string>()
-  for (const claim of claimants) {
-    const { fields, path } = 'entry' in claim ? claim.entry : claim
+  for (const item of items) {
+    const { fields, path } = 'entry' in item ? item.entry : item
     statedFields.push(fields)
     paths.add(path)
-    if (!('entry' in claim)) continue
+    if (!('entry' in item)) continue
     // Front matter that cannot be read may have named readers, so it counts as naming nobody.
-    const frontMatter = await frontMatterOf(claim.entry, signal).catch(() => ({ readers: [] }))
+    const frontMatter = await frontMatterOf(item.entry, signal).catch(() => ({ readers: [] }))
     if (Object.keys(frontMatter).length > 0) statedFields.push(frontMatter)
   }
   signal?.throwIfAborted()

@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import type { StoredConnectorSettings } from '../catalog/tables.js'
+import { canonicalJson } from '../identity/hash.js'
 import { splitList } from '../policy/fields.js'
 import { holdsRecords, matchingRules, RECORD_BOUNDARY } from '../policy/globs.js'
 import { isReadersKey, principalOf } from '../policy/readers.js'
@@ -125,4 +127,13 @@ export function converterFor(
     return undefined
   }
   return matchingRules(settings.converters, path).at(-1)
+}
+
+export function parseConnectorSettings(stored: StoredConnectorSettings): ConnectorSettings {
+  return JSON.parse(stored)
+}
+
+/** Equal settings give equal text, so a change shows by comparing it. */
+export function storedConnectorSettings(settings: ConnectorSettings): StoredConnectorSettings {
+  return canonicalJson(settings)
 }

@@ -30,9 +30,9 @@ export interface Entry {
 export interface ListingFailure extends Fault {
   /** A document id where one is known, else a place such as `rules.jsonl:12`. */
   readonly document: string
-  /** The fields of each record that claimed this id, so that narrowed readers still hold. */
+  /** The fields of each record with this id, so that narrowed readers still hold. */
   readonly statedFields?: readonly Metadata[]
-  /** The paths of those claimants, for the path rules. */
+  /** The paths of those records, for the path rules. */
   readonly paths?: readonly string[]
 }
 

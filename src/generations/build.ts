@@ -6,7 +6,7 @@ import type { Database } from '../catalog/types.js'
 import { describeGeneration, prepareGenerations } from '../sync/index/prepare-generations.js'
 import { drain } from '../sync/queue/drain.js'
 import { readFailures, type SyncFailure } from '../sync/report.js'
-import { configuredSettings } from '../workspace/generation-settings.js'
+import { configuredSettings, parseGenerationSettings } from '../workspace/generation-settings.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { named, readRetained } from './choose.js'
 import { type GenerationSummary, summariseGeneration } from './summary.js'
@@ -27,7 +27,7 @@ export async function buildGeneration(
 ): Promise<BuildReport> {
   const { catalog, config } = workspace
   const { serving } = await catalog.read((db) => readRetained(db, tenant))
-  const settings = configuredSettings(config, JSON.parse(serving.settings))
+  const settings = configuredSettings(config, parseGenerationSettings(serving.settings))
   const configured = await describeGeneration(workspace, tenant, settings)
   await catalog.write(tenant, (db) => install(db, configured))
   await prepareGenerations(workspace, tenant)

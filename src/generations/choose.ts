@@ -4,7 +4,7 @@ import type { Database } from '../catalog/types.js'
 import type { Config } from '../config/schema.js'
 import { JeongbonError, UsageError } from '../support/errors.js'
 import { findByPrefix } from '../support/prefix.js'
-import { changedSections } from '../workspace/generation-settings.js'
+import { changedSections, parseGenerationSettings } from '../workspace/generation-settings.js'
 
 export interface Retained {
   readonly serving: GenerationRow
@@ -32,7 +32,7 @@ export function named({ serving, others }: Retained, prefix: string): Generation
 }
 
 export function isConfigured(generation: GenerationRow, config: Config): boolean {
-  return changedSections(JSON.parse(generation.settings), config).length === 0
+  return changedSections(parseGenerationSettings(generation.settings), config).length === 0
 }
 
 /**

@@ -5,7 +5,7 @@ import type { Database } from '../catalog/types.js'
 import type { ChunkingSettings } from '../chunking/chunker.js'
 import type { Config } from '../config/schema.js'
 import { isoTime } from '../support/time.js'
-import type { GenerationSettings } from '../workspace/generation-settings.js'
+import { parseGenerationSettings } from '../workspace/generation-settings.js'
 import { isConfigured } from './choose.js'
 import { readCoverage } from './coverage.js'
 
@@ -57,7 +57,7 @@ export async function summariseGeneration(
     .where('generation', '=', id)
     .where('baseline', '=', serving)
     .executeTakeFirst()
-  const { embedding, chunking }: GenerationSettings = JSON.parse(generation.settings)
+  const { embedding, chunking } = parseGenerationSettings(generation.settings)
   const standby = documents.covered === documents.total ? 'ready' : 'incomplete'
   return {
     id,

@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path'
+import { countServed } from '../catalog/documents.js'
 import { tenantOf } from '../config/call-options.js'
 import type { ReadOptions } from '../documents/read-context.js'
 import { loadQuestions, type Question, type QuestionSet } from '../evaluation/questions.js'
@@ -86,14 +87,6 @@ async function holdsRelevant(
   { questions, corpus }: QuestionSet,
 ): Promise<boolean> {
   const ids = unique(questions.flatMap(({ relevant }) => Object.keys(relevant)))
-  const held = await catalog.read((db) =>
-    db
-      .selectFrom('documents')
-      .select('document_id')
-      .where('tenant', '=', tenant)
-      .where('document_id', 'in', ids)
-      .where('active_revision', 'is not', null)
-      .execute(),
-  )
-  return ids.length === 0 || held.length > (corpus ? ids.length / 2 : 0)
+  const held = await catalog.read((db) => countServed(db, tenant, ids))
+  return ids.length === 0 || held > (corpus ? ids.length / 2 : 0)
 }

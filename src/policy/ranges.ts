@@ -1,8 +1,7 @@
+import { DAY_MS } from '../support/time.js'
 import { parseDay } from './dates.js'
 import { parseNumber } from './fields.js'
 import type { Range } from './types.js'
-
-const DAY_MS = 86_400_000
 
 export type Scale = 'number' | 'day'
 

@@ -1,4 +1,5 @@
 import { isLive } from '../catalog/documents.js'
+import type { StoredFailures } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 import type { ErrorCode } from '../support/errors.js'
 import { inScope, type WorkScope } from './queue/queues.js'
@@ -10,6 +11,14 @@ export interface SyncFailure {
   readonly document: string
   readonly code: ErrorCode
   readonly message: string
+}
+
+export function parseFailures(stored: StoredFailures): SyncFailure[] {
+  return JSON.parse(stored)
+}
+
+export function storedFailures(failures: readonly SyncFailure[]): StoredFailures {
+  return JSON.stringify(failures)
 }
 
 /** Something to look at, which kept nothing from being synced. */

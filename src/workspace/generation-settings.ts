@@ -1,5 +1,6 @@
 import { createAnalyser } from '../analysis/analyser.js'
 import { type Dictionary, EMPTY_DICTIONARY } from '../analysis/dictionary.js'
+import type { StoredGenerationSettings } from '../catalog/tables.js'
 import { type ChunkingSettings, DEFAULT_CHUNKING } from '../chunking/chunker.js'
 import type { Config } from '../config/schema.js'
 import { canonicalJson } from '../identity/hash.js'
@@ -26,6 +27,14 @@ const ESSENCE: Record<SettingsSection, (settings: GenerationSettings) => string>
     embedding === 'none' ? embedding : canonicalJson(vectorSettings(embedding)),
   chunking: ({ chunking }) => canonicalJson(chunking),
   dictionary: ({ dictionary }) => createAnalyser(dictionary).fingerprint,
+}
+
+export function parseGenerationSettings(stored: StoredGenerationSettings): GenerationSettings {
+  return JSON.parse(stored)
+}
+
+export function storedGenerationSettings(settings: GenerationSettings): StoredGenerationSettings {
+  return canonicalJson(settings)
 }
 
 /** What the configuration asks for. A section that it leaves out stays as stored. */

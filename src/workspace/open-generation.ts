@@ -3,7 +3,11 @@ import type { Analyser } from '../analysis/types.js'
 import type { GenerationRow } from '../catalog/tables.js'
 import type { SearchIndex } from '../indexes/types.js'
 import type { Embedder } from '../models/types.js'
-import { type GenerationSettings, settingsInUse } from './generation-settings.js'
+import {
+  type GenerationSettings,
+  parseGenerationSettings,
+  settingsInUse,
+} from './generation-settings.js'
 import type { Workspace } from './workspace.js'
 
 /** The chunker, analyser, embedder and index of one tenant's generation. */
@@ -19,7 +23,7 @@ export class OpenGeneration {
   ) {
     this.tenant = row.tenant
     this.id = row.id
-    this.settings = settingsInUse(JSON.parse(row.settings), workspace.config)
+    this.settings = settingsInUse(parseGenerationSettings(row.settings), workspace.config)
   }
 
   isFor({ settings, dimensions, index_location }: GenerationRow): boolean {

@@ -9,6 +9,7 @@ import {
   revisionBefore,
 } from '../../documents/history/revisions.js'
 import { readDocumentTimelines } from '../../documents/history/timelines.js'
+import type { Calendar } from '../../documents/in-force/periods.js'
 import { covers, firstDayOf } from '../../documents/in-force/periods.js'
 import { readLaterEditions, readValidityPeriods } from '../../documents/in-force/validity.js'
 import type { DocumentName } from '../../documents/lineage.js'
@@ -33,11 +34,6 @@ export interface Amendments {
   readonly kept: ReadonlySet<string>
   /** What became of the clause at an offset of a revision, if it no longer reads as on that day. */
   changeOf(revisionId: string, offset: number, day: string): Promise<AmendedClause | undefined>
-}
-
-interface Calendar {
-  readonly today: string
-  readonly timeZone: string | null
 }
 
 /** A revision's clauses with their offsets, and their words whatever their numbers. */

@@ -5,9 +5,10 @@ import type { DocumentRow } from '../../catalog/tables.js'
 import { readTenant, takeSequence } from '../../catalog/tenants.js'
 import { readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
+import { parseConnectorSettings, storedConnectorSettings } from '../../connectors/settings.js'
 import { commitChanges, type DocumentChange } from '../../documents/commit.js'
 import { settleEditions } from '../../documents/editions/ranges.js'
-import { canonicalJson, sha256 } from '../../identity/hash.js'
+import { sha256 } from '../../identity/hash.js'
 import { batches, groupBy } from '../../support/collections.js'
 import { markDeleted } from '../../sync/scan/tombstones.js'
 import { writeAccess } from '../../sync/widening/access.js'
@@ -246,7 +247,7 @@ async function keepReaderRules(
   { connectors }: Withdrawals,
 ): Promise<void> {
   for (const { name, settings } of connectors) {
-    const { readers } = JSON.parse(settings)
+    const { readers } = parseConnectorSettings(settings)
     const restored = await db
       .selectFrom('connectors')
       .select('settings')
@@ -254,10 +255,12 @@ async function keepReaderRules(
       .where('name', '=', name)
       .executeTakeFirst()
     if (!restored || !readers) continue
-    const own = JSON.parse(restored.settings)
+    const own = parseConnectorSettings(restored.settings)
     await db
       .updateTable('connectors')
-      .set({ settings: canonicalJson({ ...own, readers: { ...own.readers, ...readers } }) })
+      .set({
+        settings: storedConnectorSettings({ ...own, readers: { ...own.readers, ...readers } }),
+      })
       .where('tenant', '=', tenant)
       .where('name', '=', name)
       .execute()

@@ -1,6 +1,7 @@
 import { readConnectors } from '../../catalog/connectors.js'
 import { readServingGeneration } from '../../catalog/generations.js'
 import type { GenerationRow } from '../../catalog/tables.js'
+import { parseConnectorSettings } from '../../connectors/settings.js'
 import { type ErrorCode, faultOf } from '../../support/errors.js'
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js'
 import { probeEmbedder, probeGenerator, probeReranker } from './model-probes.js'
@@ -44,7 +45,8 @@ export async function doctor(
       await workspace.catalog.read(async (db) => {
         generation = await readServingGeneration(db, tenant)
         for (const { name, location, settings } of await readConnectors(db, tenant)) {
-          if (location && !connectors.has(name)) connectors.set(name, JSON.parse(settings))
+          if (location && !connectors.has(name))
+            connectors.set(name, parseConnectorSettings(settings))
         }
       })
       return probeCatalog(workspace)

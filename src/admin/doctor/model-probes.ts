@@ -5,6 +5,7 @@ import { namesCrossEncoder } from '../../models/settings.js'
 import {
   changedSections,
   configuredSettings,
+  parseGenerationSettings,
   settingsInUse,
 } from '../../workspace/generation-settings.js'
 import { type ProbeSubject, Warning } from './subject.js'
@@ -13,7 +14,7 @@ const SAMPLE = 'Reply with the word OK.'
 
 export async function probeEmbedder(subject: ProbeSubject): Promise<string> {
   const { config, context, generation, signal } = subject
-  const stored = generation && JSON.parse(generation.settings)
+  const stored = generation && parseGenerationSettings(generation.settings)
   const { embedding } = stored ? settingsInUse(stored, config) : configuredSettings(config)
   let line = 'none, so search is by keyword'
   if (embedding !== 'none') {

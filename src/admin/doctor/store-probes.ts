@@ -7,7 +7,7 @@ import type { ConnectorSettings } from '../../connectors/settings.js'
 import { probeIndex } from '../../indexes/open.js'
 import { JeongbonError, messageOf } from '../../support/errors.js'
 import { LEASE_MS } from '../../sync/queue/leases.js'
-import { configuredSettings } from '../../workspace/generation-settings.js'
+import { configuredSettings, parseGenerationSettings } from '../../workspace/generation-settings.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { refuseOtherIndex } from '../worker.js'
 import { type ProbeSubject, Warning } from './subject.js'
@@ -52,7 +52,10 @@ async function probeFolder(folder: string): Promise<string> {
 
 export async function probeIndexOf(subject: ProbeSubject): Promise<string> {
   const { folder, config, context, generation } = subject
-  const { embedding } = configuredSettings(config, generation && JSON.parse(generation.settings))
+  const { embedding } = configuredSettings(
+    config,
+    generation && parseGenerationSettings(generation.settings),
+  )
   const line = await probeIndex(config.index, { folder, catalogUrl: config.catalog }, context, {
     needsVectors: embedding !== 'none',
   })

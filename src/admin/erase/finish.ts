@@ -9,7 +9,7 @@ import type { GenerationRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import { assertConfiguredIndex, indexesOf } from '../../generations/indexes.js'
 import { finishRetirements } from '../../generations/retire.js'
-import type { SearchIndex } from '../../indexes/types.js'
+import { heldIds } from '../../indexes/held-ids.js'
 import { type Fault, faultOf, JeongbonError } from '../../support/errors.js'
 import { sweepVectors } from '../../sync/index/orphans.js'
 import { drain } from '../../sync/queue/drain.js'
@@ -108,15 +108,11 @@ async function clearIndexes(
   signal: AbortSignal | undefined,
 ): Promise<void> {
   assertConfiguredIndex(workspace, generation)
-  const heldBy = async (index: SearchIndex): Promise<string[]> => {
-    const pages: string[][] = []
-    for await (const page of index.entries(sourceKeys, signal)) pages.push(page.map(({ id }) => id))
-    return pages.flat()
-  }
+
   for (const index of await indexesOf(workspace.openGeneration(generation))) {
-    await index.remove(await heldBy(index), signal)
+    await index.remove(await heldIds(index, sourceKeys, signal), signal)
     await index.compact(signal)
-    if ((await heldBy(index)).length > 0) throw unverified('the index')
+    if ((await heldIds(index, sourceKeys, signal)).length > 0) throw unverified('the index')
   }
 }
 

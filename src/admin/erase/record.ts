@@ -8,7 +8,7 @@ import type { Database } from '../../catalog/types.js'
 import type { DocumentName } from '../../documents/lineage.js'
 import { sourceKeyOf } from '../../identity/ids.js'
 import { interruptWork } from '../../sync/queue/interrupt.js'
-import type { SyncFailure } from '../../sync/report.js'
+import { parseFailures, storedFailures } from '../../sync/report.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { removeDocuments } from './remove.js'
 
@@ -74,12 +74,12 @@ async function forgetListings(
   for (const { name, failures } of await readConnectors(db, tenant)) {
     const ids = documents.filter((row) => row.connector === name).map((row) => row.document_id)
     await forgetFeedItems(db, { tenant, connector: name }, ids)
-    const all: SyncFailure[] = JSON.parse(failures)
+    const all = parseFailures(failures)
     const left = all.filter(({ document }) => !ids.includes(document))
     if (left.length === all.length) continue
     await db
       .updateTable('connectors')
-      .set({ failures: JSON.stringify(left) })
+      .set({ failures: storedFailures(left) })
       .where('tenant', '=', tenant)
       .where('name', '=', name)
       .execute()

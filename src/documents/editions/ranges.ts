@@ -3,6 +3,7 @@ import { isLive } from '../../catalog/documents.js'
 import type { DocumentRow } from '../../catalog/tables.js'
 import { readTenant } from '../../catalog/tenants.js'
 import type { Database } from '../../catalog/types.js'
+import { parseConnectorSettings } from '../../connectors/settings.js'
 import { sourceKeyOf } from '../../identity/ids.js'
 import { groupBy, unique } from '../../support/collections.js'
 import type { Workspace } from '../../workspace/workspace.js'
@@ -147,7 +148,9 @@ function rangesOf(
 /** What the configuration calls superseded stays so, even if its later edition is mistyped there. */
 async function readConfigured(db: Database, tenant: string): Promise<Set<string>> {
   const keys = (await readConnectors(db, tenant)).flatMap(({ name, settings }) =>
-    configuredPairs(JSON.parse(settings)).map(([, earlier]) => sourceKeyOf(tenant, name, earlier)),
+    configuredPairs(parseConnectorSettings(settings)).map(([, earlier]) =>
+      sourceKeyOf(tenant, name, earlier),
+    ),
   )
   return new Set(keys)
 }

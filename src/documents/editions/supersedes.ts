@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import type { DocumentRow } from '../../catalog/tables.js'
+import type { DocumentRow, StoredSupersedes } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import type { ConnectorSettings } from '../../connectors/settings.js'
 import { sourceKeyOf } from '../../identity/ids.js'
@@ -26,7 +26,7 @@ export function supersedesOf(
   id: string,
   metadata: Metadata,
   settings: ConnectorSettings,
-): string | undefined {
+): StoredSupersedes | undefined {
   const configured = configuredPairs(settings).filter(([later]) => later === id)
   const written = [metadata.supersedes ?? [], configured.map(([, earlier]) => earlier)].flat()
   const ids = written.map((value) => {
@@ -36,7 +36,7 @@ export function supersedesOf(
     })
   })
   const named = unique(ids.filter((one) => one !== '')).sort()
-  return named.length > 0 ? JSON.stringify(named) : undefined
+  return named.length > 0 ? storedSupersedes(named) : undefined
 }
 
 export function configuredPairs({ supersedes = {} }: ConnectorSettings): [string, string][] {
@@ -46,29 +46,36 @@ export function configuredPairs({ supersedes = {} }: ConnectorSettings): [string
   ])
 }
 
-function partsOf(stored: string | null): (string | EditionLink)[] {
+function parseSupersedes(stored: StoredSupersedes | null): (string | EditionLink)[] {
   return stored === null ? [] : JSON.parse(stored)
 }
 
-export function idsIn(stored: string | null): string[] {
-  return partsOf(stored).filter((part) => typeof part === 'string')
+function storedSupersedes(parts: readonly (string | EditionLink)[]): StoredSupersedes {
+  return JSON.stringify(parts)
 }
 
-export function inheritedIn(stored: string | null): EditionLink[] {
-  return partsOf(stored).filter((part) => typeof part !== 'string')
+export function idsIn(stored: StoredSupersedes | null): string[] {
+  return parseSupersedes(stored).filter((part) => typeof part === 'string')
+}
+
+export function inheritedIn(stored: StoredSupersedes | null): EditionLink[] {
+  return parseSupersedes(stored).filter((part) => typeof part !== 'string')
 }
 
 /** A `supersedes` value with these links in place of its own, for the ids that it still names. */
-export function withInherited(stored: string | null, links: readonly EditionLink[]): string | null {
+export function withInherited(
+  stored: StoredSupersedes | null,
+  links: readonly EditionLink[],
+): StoredSupersedes | null {
   const ids = idsIn(stored)
-  return stored && JSON.stringify([...ids, ...links.filter(({ id }) => ids.includes(id))])
+  return stored && storedSupersedes([...ids, ...links.filter(({ id }) => ids.includes(id))])
 }
 
 /** What `supersedes` becomes when `desired_supersedes` is published. */
 export function supersedesToPublish({
   desired_supersedes,
   supersedes,
-}: SupersedingDocument): string | null {
+}: SupersedingDocument): StoredSupersedes | null {
   return withInherited(desired_supersedes, inheritedIn(supersedes))
 }
 

@@ -1,6 +1,6 @@
 import { storedReaders } from '../../catalog/documents.js'
 import { insertMissing } from '../../catalog/rows.js'
-import type { ActivationRow, DocumentRow } from '../../catalog/tables.js'
+import type { ActivationRow, DocumentRow, StoredCarried } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import { revisionIdOf } from '../../identity/ids.js'
 import { readRevision } from './revisions.js'
@@ -10,6 +10,10 @@ export type CarriedRevision = Pick<ActivationRow, 'revision_id' | 'cause' | 'eff
 
 export function carriedBy({ carried }: DocumentRow): CarriedRevision[] {
   return carried === null ? [] : JSON.parse(carried)
+}
+
+export function storedCarried(carried: readonly CarriedRevision[]): StoredCarried | null {
+  return carried.length > 0 ? JSON.stringify(carried) : null
 }
 
 /**

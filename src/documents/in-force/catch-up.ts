@@ -1,13 +1,12 @@
 import { isLive } from '../../catalog/documents.js'
 import type { TenantRow } from '../../catalog/tables.js'
 import { readTenant } from '../../catalog/tenants.js'
-import { readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
 import { CLOCK_SKEW_MS } from '../../support/time.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { commitChanges } from '../commit.js'
 import { settleEditions } from '../editions/ranges.js'
-import { inForce, isChangeDue, markIndexBehind, promoteDue, todayOf } from './promote.js'
+import { changesOnDay, isChangeDue, markIndexBehind, promoteDue, todayOf } from './promote.js'
 
 function hasClockGoneBack(workspace: Workspace, tenant: TenantRow | undefined): boolean {
   return (tenant?.clock_ms ?? 0) > workspace.now() + CLOCK_SKEW_MS
@@ -64,13 +63,7 @@ async function demoteEarly(
       ]),
     )
     .execute()
-  const documents = rows.filter(isLive)
-  const sourceKeys = documents.map((row) => row.source_key)
-  const timelines = await readTimelines(db, tenant, sourceKeys)
-  const changes = documents.map((before) => ({
-    before,
-    after: { ...before, ...inForce(timelines.get(before.source_key) ?? [], today, before) },
-  }))
+  const changes = await changesOnDay(db, tenant, rows.filter(isLive), today)
   await commitChanges(db, changes)
   await settleEditions(workspace, db, tenant, { mayRevive: false })
   await db

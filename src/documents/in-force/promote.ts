@@ -3,6 +3,7 @@ import { readTenant } from '../../catalog/tenants.js'
 import { dayOf, fromDay, readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
 import type { Workspace } from '../../workspace/workspace.js'
+import type { DocumentChange } from '../commit.js'
 import { commitChanges, noteNextChange } from '../commit.js'
 import { earliest } from './periods.js'
 
@@ -54,6 +55,21 @@ export function inForce(
   }
 }
 
+/** The changes that put in force what each of these documents serves on a day. */
+export async function changesOnDay(
+  db: Database,
+  tenant: string,
+  documents: readonly DocumentRow[],
+  day: string,
+): Promise<DocumentChange[]> {
+  const sourceKeys = documents.map((row) => row.source_key)
+  const timelines = await readTimelines(db, tenant, sourceKeys)
+  return documents.map((before) => ({
+    before,
+    after: { ...before, ...inForce(timelines.get(before.source_key) ?? [], day, before) },
+  }))
+}
+
 export function isChangeDue(workspace: Workspace, tenant: TenantRow | undefined): boolean {
   return Boolean(tenant?.next_change_day && tenant.next_change_day <= todayOf(workspace, tenant))
 }
@@ -73,12 +89,7 @@ export async function promoteDue(
     .where('tenant', '=', tenant)
     .where('next_change_day', '<=', today)
     .execute()
-  const sourceKeys = due.map((document) => document.source_key)
-  const timelines = await readTimelines(db, tenant, sourceKeys)
-  const changes = due.map((before) => ({
-    before,
-    after: { ...before, ...inForce(timelines.get(before.source_key) ?? [], today, before) },
-  }))
+  const changes = await changesOnDay(db, tenant, due, today)
   await commitChanges(db, changes, { indexed: 'all' })
   await noteClock(workspace, db, tenant)
   // In a catalog from the first release, the day may belong to a document that was since deleted.

@@ -1,11 +1,12 @@
 import { readConnectors } from '../../catalog/connectors.js'
-import { isLive } from '../../catalog/documents.js'
+import { isLive, readConnectorDocuments } from '../../catalog/documents.js'
 import { upsert } from '../../catalog/rows.js'
 import type { DocumentRow } from '../../catalog/tables.js'
 import { readTenant } from '../../catalog/tenants.js'
 import { readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
 import type { ConnectorSettings } from '../../connectors/settings.js'
+import { parseConnectorSettings } from '../../connectors/settings.js'
 import { effectiveDayOf } from '../../policy/effective.js'
 import { batches } from '../../support/collections.js'
 import type { Workspace } from '../../workspace/workspace.js'
@@ -30,15 +31,10 @@ export async function redateRevisions(
   let hasChanged = false
   for (const connector of await readConnectors(db, tenant)) {
     if (connector.name !== name && connector.location !== null) continue
-    const settings: ConnectorSettings = JSON.parse(connector.settings)
+    const settings = parseConnectorSettings(connector.settings)
     const dated_by = settings.effective ?? ''
     if (connector.dated_by === dated_by) continue
-    const documents = await db
-      .selectFrom('documents')
-      .selectAll()
-      .where('tenant', '=', tenant)
-      .where('connector', '=', connector.name)
-      .execute()
+    const documents = await readConnectorDocuments(db, tenant, connector.name)
     for (const batch of batches(documents, DOCUMENTS_IN_MEMORY)) {
       if (await redate(workspace, db, tenant, batch, settings)) hasChanged = true
     }

@@ -1,12 +1,11 @@
 import type { WeightedTerm } from '../../analysis/types.js'
+import { B, K1, rarityOf } from '../bm25.js'
 import type { IndexHit } from '../types.js'
 import { Best } from './best.js'
 import { COUNT_BITS, COUNT_MAX, termKey } from './postings.js'
 import type { Segment } from './segment.js'
 import { QUERY_SCALE, quantiseQuery } from './vectors.js'
 
-const K1 = 1.2
-const B = 0.75
 /** Seeking a slot in a posting list costs about as much as scoring this many postings. */
 const SEEK_COST = 6
 
@@ -54,7 +53,7 @@ export function rankByTerms(
     const key = termKey(term)
     const lists = segments.map((segment) => segment.postings(key))
     const holders = sum(segments.map((segment, at) => countLive(segment, lists[at] as Uint32Array)))
-    const rarity = Math.log(1 + (total - holders + 0.5) / (holders + 0.5))
+    const rarity = rarityOf(holders, total)
     return { lists, weight: weight * rarity * (K1 + 1) }
   })
 

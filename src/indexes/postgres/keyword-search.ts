@@ -1,11 +1,10 @@
 import type { WeightedTerm } from '../../analysis/types.js'
+import { B, K1, rarityOf } from '../bm25.js'
 import type { IndexHit, IndexQuery } from '../types.js'
 import { conditionOf, Parameters } from './condition.js'
 import type { Query } from './database.js'
 import type { IndexTables } from './tables.js'
 
-const K1 = 1.2
-const B = 0.75
 const CANDIDATES_MIN = 500
 
 type KeywordQuery = IndexQuery & { readonly terms: readonly WeightedTerm[] }
@@ -74,7 +73,7 @@ async function scoringOf(
   return {
     averageLength: rows[0] ? rows[0].length / rows[0].total : 0,
     terms: rows.map(({ term, passages, total }) => {
-      const rarity = Math.log(1 + (total - passages + 0.5) / (passages + 0.5))
+      const rarity = rarityOf(passages, total)
       return { term, passages, weight: (weights.get(term) as number) * rarity }
     }),
   }

@@ -6,6 +6,7 @@ import { hashOf } from '../../identity/hash.js'
 import type { IndexEntry, SearchIndex } from '../../indexes/types.js'
 import { batches, unique, upToSize } from '../../support/collections.js'
 import type { OpenGeneration } from '../../workspace/open-generation.js'
+import { emptyTally } from '../index/batch.js'
 import { ensureChunks } from '../index/chunk-stage.js'
 import { readPassages } from '../index/passages.js'
 import { embedInputs, readMissingInputs } from '../index/vector-stage.js'
@@ -153,7 +154,7 @@ async function prepare(
 ): Promise<void> {
   const { catalog } = workspace
   const lease = new Lease(workspace, tenant)
-  const tally = { embedded: 0, embeddedCharacters: 0, reused: 0 }
+  const tally = emptyTally()
   const batch = { workspace, generation, lease, tally, signal, onEmbedded() {} }
   await catalog.write(tenant, (db) => lease.register(db))
   await lease.during(async () => {

@@ -1,6 +1,8 @@
 import { upsert } from '../../catalog/rows.js'
 import type { Database } from '../../catalog/types.js'
+import { heldIds } from '../../indexes/held-ids.js'
 import type { SearchIndex } from '../../indexes/types.js'
+import { DAY_MS } from '../../support/time.js'
 import type { OpenGeneration } from '../../workspace/open-generation.js'
 import type { Workspace } from '../../workspace/workspace.js'
 
@@ -12,7 +14,7 @@ import type { Workspace } from '../../workspace/workspace.js'
 export const DAYS_KEY = 'inforce'
 
 export function dayNumber(day: string): number {
-  return Date.parse(day) / 86_400_000
+  return Date.parse(day) / DAY_MS
 }
 
 export function readHistoryState(db: Database, { tenant, id }: OpenGeneration) {
@@ -51,7 +53,5 @@ export async function removeFromHistory(
 ): Promise<void> {
   const index = sourceKeys.length > 0 ? await usedHistoryIndex(workspace, generation) : undefined
   if (!index) return
-  const ids: string[] = []
-  for await (const page of index.entries(sourceKeys, signal)) ids.push(...page.map(({ id }) => id))
-  await index.remove(ids, signal)
+  await index.remove(await heldIds(index, sourceKeys, signal), signal)
 }

@@ -1,12 +1,11 @@
 import { createAnalyser } from '../../analysis/analyser.js'
-import { serveGeneration, updateGeneration } from '../../catalog/generations.js'
+import { readGenerations, readServingGeneration, serveGeneration, updateGeneration } from '../../catalog/generations.js'
 import { enqueue } from '../../catalog/outbox.js'
 import { insertMissing } from '../../catalog/rows.js'
 import type { GenerationRow } from '../../catalog/tables.js'
 import { ensureTenant } from '../../catalog/tenants.js'
 import type { Database } from '../../catalog/types.js'
 import { createChunker } from '../../chunking/chunker.js'
-import { canonicalJson } from '../../identity/hash.js'
 import { chunkerFingerprintOf, embedderFingerprintOf, generationIdOf } from '../../identity/ids.js'
 import { indexLocation } from '../../indexes/settings.js'
 import { UsageError } from '../../support/errors.js'
@@ -14,6 +13,8 @@ import {
   changedSections,
   configuredSettings,
   type GenerationSettings,
+  parseGenerationSettings,
+  storedGenerationSettings,
 } from '../../workspace/generation-settings.js'
 import type { Workspace } from '../../workspace/workspace.js'
 
@@ -34,7 +35,7 @@ export async function describeGeneration(
   return {
     tenant,
     id: generationIdOf(chunker, analyser, embedder),
-    settings: canonicalJson(settings),
+    settings: storedGenerationSettings(settings),
     embedder_identity: identity && JSON.stringify(identity),
     chunker,
     analyser,
@@ -71,7 +72,7 @@ export function settingsOfFirstGeneration(
 ): Promise<GenerationSettings | undefined> {
   return catalog.read(async (db) => {
     const generations = await readGenerations(db, tenant)
-    const stored = generations.map((row): GenerationSettings => JSON.parse(row.settings))
+    const stored = generations.map((row) => parseGenerationSettings(row.settings))
     const changes = stored.map((settings) => changedSections(settings, config))
     if (changes.some((sections) => sections.length === 0)) return undefined
     if (!(await hasPublished(db, tenant))) return configuredSettings(config, stored[0])
@@ -110,7 +111,7 @@ async function followConfiguration(
   generation: GenerationRow,
 ): Promise<boolean> {
   const { tenant, id } = generation
-  const settings = canonicalJson(workspace.openGeneration(generation).settings)
+  const settings = storedGenerationSettings(workspace.openGeneration(generation).settings)
   const location = indexLocation(workspace.config.index)
   const needsFilling =
     location !== generation.index_location || (await isLost(workspace, generation))

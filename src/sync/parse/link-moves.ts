@@ -1,9 +1,18 @@
 import { isLive } from '../../catalog/documents.js'
-import type { ActivationRow, DocumentRow, RevisionRow } from '../../catalog/tables.js'
+import type {
+  ActivationRow,
+  DocumentRow,
+  RevisionRow,
+  StoredCarried,
+} from '../../catalog/tables.js'
 import { readTenant } from '../../catalog/tenants.js'
 import { fromDay, nextOrdinal, readTimelines } from '../../catalog/timeline.js'
 import type { Database } from '../../catalog/types.js'
-import { adoptRevision, type CarriedRevision } from '../../documents/history/adopt.js'
+import {
+  adoptRevision,
+  type CarriedRevision,
+  storedCarried,
+} from '../../documents/history/adopt.js'
 import { todayOf } from '../../documents/in-force/promote.js'
 import { historyKeyOf } from '../../documents/lineage.js'
 import type { Workspace } from '../../workspace/workspace.js'
@@ -89,7 +98,7 @@ async function carryOver(
   predecessor: DocumentRow,
   timeline: readonly ActivationRow[],
   today: string,
-): Promise<string | null> {
+): Promise<StoredCarried | null> {
   const announcedDay = document.desired_day ?? today
   if (announcedDay <= today) return null
   const carried: CarriedRevision[] = []
@@ -98,5 +107,5 @@ async function carryOver(
     const id = await adoptRevision(db, document, [predecessor], revision_id)
     carried.push({ revision_id: id, cause, effective_day })
   }
-  return carried.length > 0 ? JSON.stringify(carried) : null
+  return storedCarried(carried)
 }

@@ -1,15 +1,16 @@
-import { storedReaders } from '../../catalog/documents.js'
+import { readConnectorDocuments, storedReaders } from '../../catalog/documents.js'
 import { upsert } from '../../catalog/rows.js'
 import type { DocumentRow } from '../../catalog/tables.js'
 import { takeSequence } from '../../catalog/tenants.js'
 import type { Database } from '../../catalog/types.js'
+import { parseConnectorSettings, storedConnectorSettings } from '../../connectors/settings.js'
 import { commitChanges } from '../../documents/commit.js'
 import { storeTimeZone } from '../../documents/in-force/promote.js'
 import { redateRevisions } from '../../documents/in-force/redate.js'
-import { canonicalJson } from '../../identity/hash.js'
 import { ruleReaders } from '../../policy/readers.js'
 import type { ReaderLists } from '../../policy/types.js'
 import type { Workspace } from '../../workspace/workspace.js'
+import { storedFailures } from '../report.js'
 import type { Review } from '../widening/review.js'
 import { upgradeSome } from '../widening/upgrade.js'
 import type { NamedConnector } from './resolve-connectors.js'
@@ -68,7 +69,7 @@ export async function beginAttempt(
     const attempt: SyncAttempt = {
       name: connector.name,
       settings: isStored
-        ? { ...JSON.parse(before.settings), path: connector.settings.path }
+        ? { ...parseConnectorSettings(before.settings), path: connector.settings.path }
         : connector.settings,
       workspace,
       tenant,
@@ -80,7 +81,7 @@ export async function beginAttempt(
     }
     await storeTimeZone(workspace, db, tenant)
 
-    const settings = canonicalJson(attempt.settings)
+    const settings = storedConnectorSettings(attempt.settings)
     if (before?.settings !== settings) {
       const row = {
         tenant,
@@ -89,7 +90,7 @@ export async function beginAttempt(
         settings,
         // This stops every attempt that began under the old settings: see `isOvertaken`.
         floor_sequence: attempt.sequence,
-        failures: '[]',
+        failures: storedFailures([]),
       }
       await upsert(db, 'connectors', ['tenant', 'name'], [row])
       if (before) await applyNewRules(db, attempt)
@@ -109,7 +110,7 @@ function connectorOf(db: Database, { tenant, name }: Pick<SyncAttempt, 'tenant' 
 }
 
 export async function areRulesStored(db: Database, attempt: SyncAttempt): Promise<boolean> {
-  return (await connectorOf(db, attempt))?.settings === canonicalJson(attempt.settings)
+  return (await connectorOf(db, attempt))?.settings === storedConnectorSettings(attempt.settings)
 }
 
 /**
@@ -122,12 +123,7 @@ export async function isOvertaken(db: Database, attempt: SyncAttempt): Promise<b
 
 /** Takes away the readers that the new rules deny, now, in case the listing then fails. */
 async function applyNewRules(db: Database, { tenant, name, settings }: SyncAttempt): Promise<void> {
-  const documents = await db
-    .selectFrom('documents')
-    .selectAll()
-    .where('tenant', '=', tenant)
-    .where('connector', '=', name)
-    .execute()
+  const documents = await readConnectorDocuments(db, tenant, name)
   await narrow(db, documents, ({ path }) => ruleReaders(settings, path))
 }
 

@@ -6,7 +6,7 @@ import type { Database } from '../../catalog/types.js'
 import { isS3, resolveLocation } from '../../connectors/location.js'
 import { isKnownType, unknownType } from '../../connectors/registry.js'
 import type { ConnectorSettings } from '../../connectors/settings.js'
-import { canonicalJson } from '../../identity/hash.js'
+import { parseConnectorSettings, storedConnectorSettings } from '../../connectors/settings.js'
 import { UsageError } from '../../support/errors.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import type { SyncWarning } from '../report.js'
@@ -32,7 +32,7 @@ export async function resolveConnectors(
 ): Promise<NamedConnector[]> {
   const rows = await catalog.read((db) => readConnectors(db, tenant))
   const stored = rows.map(
-    ({ name, settings }): NamedConnector => ({ name, settings: JSON.parse(settings) }),
+    ({ name, settings }): NamedConnector => ({ name, settings: parseConnectorSettings(settings) }),
   )
   const configured = Object.entries(config.connectors).map(([name, settings]) => ({
     name,
@@ -124,8 +124,8 @@ export async function replacementOf(
   if (!isStored) return undefined
   const rows = await catalog.read((db) => readConnectors(db, tenant))
   const stored = rows.find((row) => row.name === name)?.settings
-  if (stored === undefined || stored === canonicalJson(settings)) return undefined
-  return { name, settings: JSON.parse(stored), isStored }
+  if (stored === undefined || stored === storedConnectorSettings(settings)) return undefined
+  return { name, settings: parseConnectorSettings(stored), isStored }
 }
 
 function chooseKnown(known: readonly NamedConnector[], name: string | undefined): NamedConnector[] {

@@ -3,6 +3,7 @@ import type { Listing, ListingFailure } from '../../connectors/types.js'
 import type { Workspace } from '../../workspace/workspace.js'
 import { crashPoint } from '../crash-points.js'
 import type { SyncFailure } from '../report.js'
+import { storedFailures } from '../report.js'
 import { type AllowWidening, applyReview, changesCatalog, planReview } from '../widening/review.js'
 import { areRulesStored, beginAttempt, isOvertaken, type SyncAttempt } from './attempt.js'
 import { goneFrom, planDeletions, readListed, unlistedIn } from './deletions.js'
@@ -113,7 +114,7 @@ async function applyListing(
       .updateTable('connectors')
       .set({
         synced_at: workspace.now(),
-        failures: JSON.stringify(failures),
+        failures: storedFailures(failures),
         ...(floor && { floor_sequence: floor }),
       })
       .where('tenant', '=', tenant)

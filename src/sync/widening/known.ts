@@ -4,6 +4,7 @@ import { readDocuments } from '../../catalog/documents.js'
 import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import type { ConnectorSettings } from '../../connectors/settings.js'
+import { parseConnectorSettings } from '../../connectors/settings.js'
 import { keyBy, unique } from '../../support/collections.js'
 import { type Access, readAccess } from './access.js'
 import { type Wording, wordingOf } from './short-texts.js'
@@ -41,7 +42,7 @@ export class Known {
   static async open(db: Database, tenant: string): Promise<Known> {
     const known = new Known(db, tenant)
     for (const { name, settings } of await readConnectors(db, tenant)) {
-      known.settings.set(name, JSON.parse(settings))
+      known.settings.set(name, parseConnectorSettings(settings))
     }
     return known
   }

@@ -1,5 +1,6 @@
 import { isLive, parseReaders, storedReaders } from '../../catalog/documents.js'
 import type { SketchRow } from '../../catalog/widening-tables.js'
+import { idsIn } from '../../documents/editions/supersedes.js'
 import { matchingRules } from '../../policy/globs.js'
 import { allOf, NOBODY } from '../../policy/readers.js'
 import type { ReaderLists } from '../../policy/types.js'
@@ -98,7 +99,7 @@ function wouldWiden(known: Known, { row, access }: Subject, origin: Origin): boo
   if (cameTogether(access, origin)) {
     // Neither is the original if each is for other people, or if one is the other's next edition.
     if (!isWithin(origin.required, readers)) return false
-    const earlierEditions: string[] = JSON.parse(origin.row.desired_supersedes ?? '[]')
+    const earlierEditions = idsIn(origin.row.desired_supersedes)
     if (origin.row.connector === row.connector && earlierEditions.includes(row.document_id))
       return false
   }

@@ -1,0 +1,9 @@
+// The indexes that compute BM25 themselves share these, so that their scores agree.
+
+export const K1 = 1.2
+export const B = 0.75
+
+/** The inverse document frequency of a term that `holders` of `total` passages have. */
+export function rarityOf(holders: number, total: number): number {
+  return Math.log(1 + (total - holders + 0.5) / (holders + 0.5))
+}
