@@ -1,5 +1,10 @@
 import { createAnalyser } from '../../analysis/analyser.js'
-import { readGenerations, readServingGeneration, serveGeneration, updateGeneration } from '../../catalog/generations.js'
+import {
+  readGenerations,
+  readServingGeneration,
+  serveGeneration,
+  updateGeneration,
+} from '../../catalog/generations.js'
 import { enqueue } from '../../catalog/outbox.js'
 import { insertMissing } from '../../catalog/rows.js'
 import type { GenerationRow } from '../../catalog/tables.js'
