@@ -41,3 +41,12 @@ test.each(['src', 'test'])(`no folder of %s has over ${LOOSE_FILES_MAX} loose fi
   }
   expect([...counts].filter(([, count]) => count > LOOSE_FILES_MAX)).toEqual([])
 })
+
+test('every path that the architecture page names exists', () => {
+  const page = readFileSync(join(ROOT, 'docs/architecture.md'), 'utf8')
+  const files = ['src', 'test'].flatMap(filesUnder)
+  const paths = page.match(/(?<=`)(?:src|test)\/[\w./-]+(?=`)/g) ?? []
+  const exists = (path: string) => files.some((file) => `${file}/`.startsWith(`${path}/`))
+  expect(paths.length).toBeGreaterThan(0)
+  expect(paths.filter((path) => !exists(path))).toEqual([])
+})

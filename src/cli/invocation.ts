@@ -97,7 +97,7 @@ export class Invocation {
     process.stderr.write(`${printable(message)}\n`)
   }
 
-  /** A reranker that only ran out of time is no failure, nor is a rewrite that was tried in vain. */
+  /** Warns of parts that failed. A reranker out of time, or an unusable rewrite, is no failure. */
   noteDegraded(degraded: readonly Degradation[]): void {
     for (const { part, code, message } of degraded) {
       const name = part === 'keyword' || part === 'vector' ? `${part} search` : part

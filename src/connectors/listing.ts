@@ -11,7 +11,7 @@ const PLACES_SHOWN = 3
 /** Past this many bad lines the file is something else, and more messages say nothing new. */
 const GAPS_MAX = 1_000
 
-/** Something that says it is the document `id`, and where it says so. */
+/** A file, record or row with a document's id. `place` names it in messages. */
 type ListedItem = { readonly id: string; readonly place: string } & (
   | { readonly entry: Entry }
   | { readonly fault: Fault; readonly path: string; readonly fields: Metadata }

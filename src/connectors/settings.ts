@@ -114,7 +114,7 @@ export const connectorSchema = settingsSchema.transform((settings, context): Con
   if (type && (type === 's3') !== isS3(settings.path)) {
     refuse('path', `expected ${type === 's3' ? 'an s3:// URL' : 'a folder or a file'}`)
   }
-  // The path says as much, so naming the type changes nothing that is stored.
+  // The path implies this type, so it is left out: naming it must not change the stored settings.
   return rest
 })
 

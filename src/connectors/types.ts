@@ -58,8 +58,8 @@ export interface Listing {
   /** Whether every place could be read. */
   readonly complete: boolean
   /**
-   * The places that could not. Outside them, a document that is not listed is gone. An incomplete
-   * listing without gaps is evidence of nothing.
+   * The places that could not be read. Outside them, a document that is not listed is gone. An
+   * incomplete listing without gaps deletes nothing.
    */
   readonly gaps?: readonly Gap[]
   /** Whether a manifest has a column of readers. Absent for other sources, or if it cannot be read. */

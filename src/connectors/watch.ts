@@ -4,7 +4,7 @@ import type { ConnectorSettings } from './settings.js'
 import { type Snapshot, snapshotOf } from './snapshot.js'
 
 interface WatchTiming {
-  /** The shortest pause between two looks at a folder. */
+  /** The shortest pause between two polls of a folder. */
   readonly pollMs: number
   /** How long the source must be still. */
   readonly quietMs: number
@@ -23,7 +23,7 @@ const TIMING: WatchTiming = {
   bucketPollMs: 10_000,
 }
 const POLL_SECONDS = 30
-/** A large folder is looked at less often, so that watching takes a fifth of a core at most. */
+/** A large folder is polled less often, so that watching takes a fifth of a core at most. */
 const PAUSE_PER_SCAN = 4
 
 export interface WatchOptions {
@@ -46,7 +46,8 @@ export async function* watchConnector(
   const remotePollMs = remotePollMsOf(settings, timing)
   try {
     if (remotePollMs !== undefined) {
-      // A remote document appears whole, and listing is all that an unchanged sync does.
+      // A remote document is never half saved, and a sync with no change only lists. So there is
+      // nothing to wait for or to compare: sync at every interval.
       for (; !signal?.aborted; await sleep(remotePollMs, undefined, { signal })) yield undefined
       return
     }

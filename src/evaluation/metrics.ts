@@ -68,7 +68,7 @@ export function pairedDifference(a: readonly number[], b: readonly number[]): Es
   return estimate(a.map((score, at) => score - (b[at] as number)))
 }
 
-/** So many of so many, with the share's 95% interval. */
+/** A count out of a total, with the 95% interval of that share. */
 export interface Share extends Estimate {
   readonly count: number
   readonly of: number

@@ -1,7 +1,7 @@
 import { JeongbonError } from '../support/errors.js'
 import { MEGABYTE } from './limits.js'
 
-// Each message here is a predicate: the pool puts the file's name before it.
+// Each message here lacks its subject: the parser pool puts the file's name before it.
 
 const SPLIT_OR_RAISE = 'Split it into smaller files, or raise'
 

@@ -9,7 +9,7 @@ import type { Call, Parts, Route } from './route.js'
 
 /** Takes a request through authentication, limits and validation to its route. */
 export class Dispatcher {
-  /** Apart, so that a revocation never waits behind questions, uploads or a sync. */
+  /** Separate queues, so that a revocation never waits behind questions, uploads or a sync. */
   readonly lanes: Readonly<Record<'reader' | 'admin' | 'upload' | 'job', Lane>>
   readonly #rate: RateLimit
 

@@ -6,7 +6,7 @@ export interface LaneLimits {
   readonly waitMs: number
 }
 
-/** Lets so many work at once and so many wait, in order. The rest are shed. */
+/** Bounds how many requests run at once and how many wait, in order. The rest are refused. */
 export class Lane {
   #working = 0
   readonly #waiting = new Set<() => void>()

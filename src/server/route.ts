@@ -17,7 +17,7 @@ export interface Parts {
   readonly oidc: Oidc | undefined
   readonly jobs: Jobs
   readonly monitor: Monitor
-  /** Of all tenants, so no reply may hold it. */
+  /** It covers all tenants, so it must never go into a reply. */
   readonly overview: () => Promise<Overview>
   /** Anyone may ask, so it costs the same whatever the catalog holds. */
   readonly isReady: () => Promise<boolean>

@@ -148,7 +148,7 @@ export function hwp(body: (string | Table)[], flags = 0): Buffer {
 
 /** One paragraph, each of whose runs has the property bits of its look. */
 export function hwpOfRuns(runs: [text: string, bits: number][]): Buffer {
-  const looks = runs.map(([, bits]) => {
+  const textStyles = runs.map(([, bits]) => {
     const data = Buffer.alloc(72)
     data.writeUInt32LE(bits, 46)
     return record(21, 0, data)
@@ -157,7 +157,7 @@ export function hwpOfRuns(runs: [text: string, bits: number][]): Buffer {
   const starts = Uint32Array.from(runs.flatMap((_, at) => [textUpTo(at).length, at]))
   return compound({
     FileHeader: Buffer.alloc(256),
-    DocInfo: Buffer.concat(looks),
+    DocInfo: Buffer.concat(textStyles),
     'BodyText/Section0': Buffer.concat([
       record(66, 0, Buffer.alloc(22)),
       record(67, 1, Buffer.from(textUpTo(runs.length), 'utf16le')),

@@ -80,7 +80,8 @@ async function walk(
         else if (stats.isDirectory()) folders.push({ raw, prefix: `${path}/` })
         else if (stats.isSymbolicLink()) onLink?.(path)
       } catch (cause) {
-        // A name that has just vanished may be an editor's rename, so it proves no deletion.
+        // A file that vanished while we listed may be an editor's save by rename. Report a gap, so
+        // that it is not taken for deleted.
         gaps.push({ ...gapAt(path, cause), within: path })
       }
     }

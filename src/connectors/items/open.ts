@@ -101,7 +101,7 @@ export function openItems(
       try {
         await connector?.close?.()
       } catch (error) {
-        // All that it gave has been taken in, so the sync goes on.
+        // Everything that it gave is stored by now, so a failure to close does not fail the sync.
         onNotice?.(`The connector for ${location} did not close: ${messageOf(error)}`)
       }
     },

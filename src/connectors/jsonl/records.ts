@@ -12,7 +12,7 @@ const ID_KEYS = ['id', '_id']
 const UTF8 = new TextEncoder()
 
 interface RecordFile {
-  /** Path rules see a record as this and its id. */
+  /** What stands before a record's id in the path that path rules match. */
   readonly prefix: string
   readonly selects: (id: string) => boolean
 }
@@ -55,7 +55,7 @@ export async function listRecords(
 }
 
 function salvageLine({ fault, text = '' }: { fault: Fault; text?: string }): SalvagedRecord[] {
-  // Such a line is not even kept in memory, so it may have said anything.
+  // An overlong line is never read, and may have named readers. Treat it as naming nobody.
   if (fault.code === 'LINE_TOO_LONG') return [{ fields: { readers: [] } }]
   return salvageRecord(text, ID_KEYS)
 }

@@ -55,7 +55,8 @@ export class Body {
     const after: RawBlock[] = []
     for (const item of items) {
       const anchored = runs.text.trim() ? after : before
-      if (item.kind === 'text') runs.add(item.text, this.#definitions.looks.get(item.lookId))
+      if (item.kind === 'text')
+        runs.add(item.text, this.#definitions.textStyles.get(item.textStyleId))
       else if (item.kind === 'section') this.#outlineId = item.outlineId
       else if (item.kind === 'table') append(anchored, this.#readTable(item, page, isMain))
       else if (item.kind !== 'columns') {

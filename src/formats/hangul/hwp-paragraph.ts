@@ -56,15 +56,15 @@ function itemsOf(record: HwpRecord): Item[] {
   }
 
   const items: Item[] = []
-  let [text, lookId, nextShape] = ['', 0, 0]
+  let [text, textStyleId, nextShape] = ['', 0, 0]
   const endRun = () => {
-    if (text) items.push({ kind: 'text', text, lookId })
+    if (text) items.push({ kind: 'text', text, textStyleId })
     text = ''
   }
   for (let at = 0; at < units.length; ) {
     while ((shapes[nextShape]?.readUInt32LE(0) ?? Infinity) <= at) {
       endRun()
-      lookId = (shapes[nextShape++] as Buffer).readUInt32LE(4)
+      textStyleId = (shapes[nextShape++] as Buffer).readUInt32LE(4)
     }
     const code = units.charCodeAt(at)
     const control = RECORD_CONTROLS.has(code) ? controls.next().value : undefined
@@ -72,7 +72,7 @@ function itemsOf(record: HwpRecord): Item[] {
       text += code >= 32 ? units[at] : (CONTROL_TEXT[code] ?? '')
       if (control) {
         endRun()
-        append(items, controlItems(control, lookId))
+        append(items, controlItems(control, textStyleId))
       }
     }
     at += code >= 32 || SHORT_CONTROLS.has(code) ? 1 : 8
@@ -81,10 +81,10 @@ function itemsOf(record: HwpRecord): Item[] {
   return items
 }
 
-function controlItems(control: HwpRecord, lookId: number): Item[] {
+function controlItems(control: HwpRecord, textStyleId: number): Item[] {
   const { data } = control
   const name = [...data.toString('latin1', 0, 4)].reverse().join('')
-  const text = (text: string): Item[] => [{ kind: 'text', text, lookId }]
+  const text = (text: string): Item[] => [{ kind: 'text', text, textStyleId }]
   const kind = NESTED_KINDS[name]
   if (kind) return [{ kind, paragraphs: paragraphsWithin(control.children) }]
   switch (name) {

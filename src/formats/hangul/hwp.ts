@@ -67,16 +67,16 @@ function definitionsOf(records: readonly HwpRecord[]): Definitions {
         .map(({ data }, at) => [firstId + at, read(data)]),
     )
   return {
-    looks: numbered(Tag.characterShape, 0, lookOf),
+    textStyles: numbered(Tag.characterShape, 0, textStyleOf),
     shapes: numbered(Tag.paragraphShape, 0, shapeOf),
     numberings: numbered(Tag.numbering, 1, levelsOf),
   }
 }
 
-function lookOf(data: Buffer): RunStyle {
+function textStyleOf(data: Buffer): RunStyle {
   const bits = data.readUInt32LE(46)
   return {
-    look: { size: data.readInt32LE(42), bold: (bits & 2) !== 0 },
+    textStyle: { size: data.readInt32LE(42), bold: (bits & 2) !== 0 },
     struck: ((bits >> 18) & 7) !== 0 && ((bits >> 26) & 0xf) < LINE_SHAPES,
     raised: ((bits >> 15) & 1) !== 0,
   }

@@ -44,7 +44,7 @@ function paragraphsWithin(element: Element | undefined): Paragraph[] {
   }))
 }
 
-function itemsOf(element: Element, lookId: number): Item[] {
+function itemsOf(element: Element, textStyleId: number): Item[] {
   const { name } = element
   const kind = NESTED_KINDS[name]
   if (kind) return [{ kind, paragraphs: paragraphsWithin(element) }]
@@ -57,9 +57,9 @@ function itemsOf(element: Element, lookId: number): Item[] {
     const parts = element.nodes.map((node) =>
       typeof node === 'string' ? node : CHARACTERS[node.name],
     )
-    return [{ kind: 'text', text: parts.join('').replaceAll('&nbsp;', ' '), lookId }]
+    return [{ kind: 'text', text: parts.join('').replaceAll('&nbsp;', ' '), textStyleId }]
   }
-  if (name !== 'TABLE') return children(element).flatMap((inner) => itemsOf(inner, lookId))
+  if (name !== 'TABLE') return children(element).flatMap((inner) => itemsOf(inner, textStyleId))
   const cells = children(element, 'ROW').flatMap((row) =>
     children(row, 'CELL').map((cell) => ({
       row: numberAt(cell, 'RowAddr'),

@@ -48,9 +48,10 @@ export class ParagraphParser {
     return descendants(element, 'p').map((paragraph) => this.read(paragraph))
   }
 
-  #itemsOf(element: Element, lookId: number): Item[] {
+  #itemsOf(element: Element, textStyleId: number): Item[] {
     const { name } = element
-    const text = (text: string): Item[] => (this.#isDeleted ? [] : [{ kind: 'text', text, lookId }])
+    const text = (text: string): Item[] =>
+      this.#isDeleted ? [] : [{ kind: 'text', text, textStyleId }]
     if (name === 'deleteBegin' || name === 'deleteEnd') this.#isDeleted = name === 'deleteBegin'
     if (LEFT_OUT.has(name)) return []
     if (CHARACTERS[name]) return text(CHARACTERS[name])
@@ -59,7 +60,7 @@ export class ParagraphParser {
     switch (name) {
       case 't':
         return element.nodes.flatMap((node) =>
-          typeof node === 'string' ? text(node) : this.#itemsOf(node, lookId),
+          typeof node === 'string' ? text(node) : this.#itemsOf(node, textStyleId),
         )
       case 'tbl':
         return this.#tableItems(element)
@@ -78,7 +79,7 @@ export class ParagraphParser {
       case 'dutmal':
         return text(textOf(child(element, 'mainText')))
       default:
-        return children(element).flatMap((inner) => this.#itemsOf(inner, lookId))
+        return children(element).flatMap((inner) => this.#itemsOf(inner, textStyleId))
     }
   }
 

@@ -18,7 +18,7 @@ export interface TableCell extends CellPosition {
 }
 
 export type Item =
-  | { readonly kind: 'text'; readonly text: string; readonly lookId: number }
+  | { readonly kind: 'text'; readonly text: string; readonly textStyleId: number }
   | {
       readonly kind: 'table'
       readonly cells: readonly TableCell[]
@@ -37,7 +37,7 @@ export interface ParagraphShape {
 }
 
 export interface Definitions {
-  readonly looks: ReadonlyMap<number, RunStyle>
+  readonly textStyles: ReadonlyMap<number, RunStyle>
   readonly shapes: ReadonlyMap<number, ParagraphShape>
   readonly numberings: ReadonlyMap<number, readonly NumberLevel[]>
 }

@@ -26,7 +26,7 @@ const HWPML_ELEMENTS = {
   paraHead: 'PARAHEAD',
 }
 
-/** The looks, paragraph shapes and numberings in the head of an HWPX or HWPML file. */
+/** The text styles, paragraph shapes and numberings in the head of an HWPX or HWPML file. */
 export function definitionsOf(head: Element | undefined, format: 'hwpx' | 'hwpml'): Definitions {
   const isHwpx = format === 'hwpx'
   const tag = (name: keyof typeof HWPML_ELEMENTS) => (isHwpx ? name : HWPML_ELEMENTS[name])
@@ -34,10 +34,10 @@ export function definitionsOf(head: Element | undefined, format: 'hwpx' | 'hwpml
   const byId = <T>(name: string, read: (element: Element) => T) =>
     new Map(descendants(head, name).map((element) => [numberAt(element, key('id')), read(element)]))
 
-  const lookOf = (element: Element): RunStyle => {
+  const textStyleOf = (element: Element): RunStyle => {
     const strike = child(element, tag('strikeout'))
     return {
-      look: { size: numberAt(element, key('height')), bold: !!child(element, tag('bold')) },
+      textStyle: { size: numberAt(element, key('height')), bold: !!child(element, tag('bold')) },
       struck:
         LINE_SHAPE.test(attribute(strike, key('shape')) ?? '') &&
         attribute(strike, 'Type') !== 'None',
@@ -62,7 +62,7 @@ export function definitionsOf(head: Element | undefined, format: 'hwpx' | 'hwpml
     )
 
   return {
-    looks: byId(tag('charPr'), lookOf),
+    textStyles: byId(tag('charPr'), textStyleOf),
     shapes: byId(tag('paraPr'), shapeOf),
     numberings: byId(tag('numbering'), (element) =>
       children(element, tag('paraHead')).map(levelOf),

@@ -33,7 +33,7 @@ export function paragraphDrafts(lines: readonly Line[], wrapping: Wrapping): Raw
       const next = paragraph[at + 1]
       return next ? wrapping.joined(line, next) : line.text
     })
-    const look = { size, bold: paragraph.every((line) => line.bold) }
-    return { kind: 'paragraph', text: texts.join(''), page, look }
+    const textStyle = { size, bold: paragraph.every((line) => line.bold) }
+    return { kind: 'paragraph', text: texts.join(''), page, textStyle }
   })
 }

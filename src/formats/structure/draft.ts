@@ -9,7 +9,7 @@ export interface TextStyle {
 }
 
 /** A block as a parser finds it, before unstyled headings and lists are told apart. */
-export type RawBlock = Block & { readonly look?: TextStyle | undefined }
+export type RawBlock = Block & { readonly textStyle?: TextStyle | undefined }
 
 export interface DraftDocument {
   readonly drafts: readonly RawBlock[]

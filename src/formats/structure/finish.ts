@@ -27,7 +27,7 @@ function cleaned(draft: RawBlock): RawBlock[] {
 }
 
 /** Each list item is a block, so that it has its own page and a page break changes no text. */
-function toBlock({ look: _, page, ...block }: RawBlock): Block {
+function toBlock({ textStyle: _, page, ...block }: RawBlock): Block {
   const located = { ...block, ...(page !== undefined && { page }) }
   const isItem = located.kind === 'paragraph' && itemMarkerOf(located.text)
   return isItem ? { ...located, kind: 'list' } : located

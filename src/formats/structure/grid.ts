@@ -11,7 +11,7 @@ export interface CellPosition {
 }
 
 export interface Cell extends CellPosition {
-  /** Clean. */
+  /** As `cleanText` leaves it. */
   readonly text: string
   /** What the text was made of, for a table that only lays out its content. */
   readonly drafts?: readonly RawBlock[]

@@ -2,7 +2,7 @@ import type { RawBlock, TextStyle } from './draft.js'
 
 /** How one run of text is set. */
 export interface RunStyle {
-  readonly look?: TextStyle
+  readonly textStyle?: TextStyle
   readonly struck?: boolean
   /** A superscript. */
   readonly raised?: boolean
@@ -26,7 +26,7 @@ export class Runs {
     return this.#struck ? `${this.text}~~` : this.text
   }
 
-  add(text: string, { look, struck = false, raised = false }: RunStyle = {}): void {
+  add(text: string, { textStyle, struck = false, raised = false }: RunStyle = {}): void {
     if (!text) return
     const length = text.trim().length
     if (length > 0 && struck !== this.#struck) {
@@ -37,9 +37,9 @@ export class Runs {
     this.#raised = raised
     this.#endsInDigit = /\d/.test(text.slice(-1))
     this.text += text
-    if (length === 0 || !look) return
-    this.#bold &&= look.bold
-    if (length > this.#longest) [this.#longest, this.#size] = [length, look.size]
+    if (length === 0 || !textStyle) return
+    this.#bold &&= textStyle.bold
+    if (length > this.#longest) [this.#longest, this.#size] = [length, textStyle.size]
   }
 
   /** Nothing for a paragraph without text, whose marker then marks nothing. */
@@ -49,7 +49,7 @@ export class Runs {
     if (!written.trim()) return []
     const text = marker ? marker + written.trimStart() : written
     if (level) return [{ kind: 'heading', level, text, page }]
-    const look = this.#size ? { size: this.#size, bold: this.#bold } : undefined
-    return [{ kind: marker?.startsWith(' ') ? 'list' : 'paragraph', text, page, look }]
+    const textStyle = this.#size ? { size: this.#size, bold: this.#bold } : undefined
+    return [{ kind: marker?.startsWith(' ') ? 'list' : 'paragraph', text, page, textStyle }]
   }
 }

@@ -72,7 +72,12 @@ function unwrapped(grid: readonly GridRow[], page: number | undefined): RawBlock
     const opening = cells[0]?.text ?? ''
     const isTitled = (openedLabel(opening)?.length ?? Infinity) < opening.length - 1
     if (cells.length > 1 && text.length <= BANNER_LENGTH_MAX && !text.includes('\n') && !isTitled) {
-      drafts.push({ kind: 'paragraph', text, page: first?.page ?? page, look: first?.look })
+      drafts.push({
+        kind: 'paragraph',
+        text,
+        page: first?.page ?? page,
+        textStyle: first?.textStyle,
+      })
       continue
     }
     for (const cell of cells) {

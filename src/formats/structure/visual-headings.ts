@@ -47,22 +47,23 @@ export function withVisualHeadings(drafts: readonly RawBlock[]): RawBlock[] {
 function bodySizeOf(drafts: readonly RawBlock[]): number {
   const lengths = new Map<number, number>()
   for (const draft of drafts) {
-    if (draft.kind === 'table' || !draft.look) continue
-    lengths.set(draft.look.size, (lengths.get(draft.look.size) ?? 0) + draft.text.length)
+    if (draft.kind === 'table' || !draft.textStyle) continue
+    lengths.set(draft.textStyle.size, (lengths.get(draft.textStyle.size) ?? 0) + draft.text.length)
   }
   return [...lengths].sort((left, right) => right[1] - left[1])[0]?.[0] ?? 0
 }
 
 /** Higher for a more prominent heading; undefined for what is none. */
 function rankOf(draft: RawBlock, bodySize: number): number | undefined {
-  if (draft.kind === 'table' || !draft.look) return undefined
-  const { text, look } = draft
+  if (draft.kind === 'table' || !draft.textStyle) return undefined
+  const { text, textStyle } = draft
   if (text.length > LENGTH_MAX || text.length < 2 || NOT_A_HEADING.test(text)) return undefined
   const number = SECTION_NUMBER.exec(text)?.[0]
   if (!number && itemMarkerOf(text) && !/^[□■]/.test(text)) return undefined
-  const isNumbered = number && (look.size > bodySize || (look.bold && look.size === bodySize))
-  if (look.size < bodySize * LARGER && !isNumbered) return undefined
-  return look.size - (number?.match(/\d+/g)?.length ?? 0) / 1000
+  const isNumbered =
+    number && (textStyle.size > bodySize || (textStyle.bold && textStyle.size === bodySize))
+  if (textStyle.size < bodySize * LARGER && !isNumbered) return undefined
+  return textStyle.size - (number?.match(/\d+/g)?.length ?? 0) / 1000
 }
 
 function titleIndex(

@@ -3,7 +3,9 @@ interface Run {
   readonly length: number
 }
 
-/** Finds where inline code ends. No search fails, which keeps it linear. */
+/**
+ * Finds where inline code ends. It searches only where it knows of an end, so time stays linear.
+ */
 export class CodeSpans {
   readonly #source: string
   #paragraphEnd = -1

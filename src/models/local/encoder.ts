@@ -10,7 +10,7 @@ import type { Encoding, Tokenizer } from './tokenizer/tokenizer.js'
 /** A running model: what embedders and rerankers share. */
 export interface Encoder {
   readonly tokenizer: Tokenizer
-  /** Each text is encoded just before its turn, so the event loop is never held for long. */
+  /** Each text is tokenised just before it runs, so the event loop is never held for long. */
   run<Result>(
     texts: readonly string[],
     encode: (text: string) => Encoding,

@@ -12,7 +12,8 @@ export async function targetsOf(
   const { connectors } = await jeongbon.status({ tenant })
   const configured = new Map(Object.entries(config.connectors))
   const own = tenant === homeTenant ? [...configured.keys()] : []
-  // With its path, since a job reads the configuration anew, where the name may now be another's.
+  // Pass the path too. A job reads the configuration again, where the name may by now stand for
+  // another source.
   const stored = connectors.flatMap(({ name, location: path }) =>
     path && !own.includes(name) && (configured.get(name)?.path ?? path) === path
       ? { tenant, name, ...(tenant !== homeTenant && { path }) }

@@ -18,7 +18,7 @@ export interface SyncTarget extends Tenant {
 interface JobContext {
   readonly jeongbon: Jeongbon
   readonly signal: AbortSignal
-  /** Reports a fault that the work outlives. */
+  /** Reports a fault after which the work goes on. */
   readonly warn: (error: unknown) => void
 }
 

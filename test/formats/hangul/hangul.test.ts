@@ -43,17 +43,17 @@ test('marks struck text and a raised number in all three formats', async () => {
   const runs = ['한도는 10', '6', '원', '폐지']
   // The third look is that of plain text in many real files.
   const strike = (shape: number) => (1 << 18) | (shape << 26)
-  const looks = [0, 1 << 15, strike(15), strike(0)]
-  expect(await linesOf(hwpOfRuns(runs.map((words, at) => [words, looks[at]])), 'a.hwp')).toEqual(
-    expected,
-  )
+  const textStyles = [0, 1 << 15, strike(15), strike(0)]
+  expect(
+    await linesOf(hwpOfRuns(runs.map((words, at) => [words, textStyles[at]])), 'a.hwp'),
+  ).toEqual(expected)
 
   const header = [
     '<hh:strikeout shape="NONE"/>',
     '<hh:supscript/>',
     '<hh:strikeout shape="3D"/>',
     '<hh:strikeout shape="SOLID"/>',
-  ].map((look, at) => `<hh:charPr id="${at}">${look}</hh:charPr>`)
+  ].map((textStyle, at) => `<hh:charPr id="${at}">${textStyle}</hh:charPr>`)
   const xml = runs.map((words, at) => `<hp:run charPrIDRef="${at}"><hp:t>${words}</hp:t></hp:run>`)
   expect(
     await linesOf(hwpx([{ xml: `<hp:p>${xml.join('')}</hp:p>` }], header.join('')), 'a.hwpx'),
@@ -64,7 +64,7 @@ test('marks struck text and a raised number in all three formats', async () => {
     '<SUPERSCRIPT/>',
     '<STRIKEOUT Type="None" Shape="Solid"/>',
     '<STRIKEOUT Shape="Solid"/>',
-  ].map((look, at) => `<CHARSHAPE Id="${at}">${look}</CHARSHAPE>`)
+  ].map((textStyle, at) => `<CHARSHAPE Id="${at}">${textStyle}</CHARSHAPE>`)
   const body = runs.map((words, at) => `<TEXT CharShape="${at}"><CHAR>${words}</CHAR></TEXT>`)
   const file = `<HWPML><HEAD>${head.join('')}</HEAD><BODY><P>${body.join('')}</P></BODY></HWPML>`
   expect(await linesOf(file, 'a.hwp')).toEqual(expected)

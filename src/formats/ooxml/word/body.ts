@@ -134,7 +134,7 @@ export class BodyParser {
       const size = numberAt(inherited(sources, 'rPr', 'sz'), 'val', DEFAULT_HALF_POINTS)
       const struck = has('strike') || has('dstrike')
       const raised = settingOf(inherited(sources, 'rPr', 'vertAlign')) === 'superscript'
-      this.#addText(text, { look: { size, bold: has('b') }, struck, raised }, open)
+      this.#addText(text, { textStyle: { size, bold: has('b') }, struck, raised }, open)
     }
   }
 

@@ -13,8 +13,8 @@ import {
 import { ELEMENT_TYPES, type Graph } from './onnx.js'
 
 /**
- * It leaves a token no weight that a float can add to the others. Any lower, and that weight is a
- * subnormal number, which slows attention down to half its speed on Intel CPUs.
+ * The attention bias that hides a token: its weight becomes too small to change a float sum. Any
+ * lower, and that weight is a subnormal number, which halves attention's speed on Intel CPUs.
  */
 const HIDDEN_BIAS = -64
 
