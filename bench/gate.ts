@@ -76,10 +76,13 @@ const [corpora] = process.argv.slice(2)
 if (corpora) {
   const lines = readFileSync(join(corpora, 'parakqc-dev/groups.jsonl'), 'utf8').trim().split('\n')
   const groups: string[][] = lines.map((line) => JSON.parse(line))
+  // The comparison of open questions was developed without these.
+  const setAside = groups.filter((_, at) => at % 4 >= 2)
   for (const [name, part, parity] of [
     ['parakqc-dev', groups, 0],
     ['parakqc-dev, the other groups stored', groups, 1],
-    ['parakqc-dev, second half', groups.slice(groups.length / 2), 0],
+    ['parakqc-dev, the half set aside', setAside, 0],
+    ['parakqc-dev, the half set aside, the other groups stored', setAside, 1],
   ] as const) {
     const stored = part.flatMap(([first = ''], at) => (at % 2 === parity ? [first] : []))
     const asked = part.flatMap(([first = '', ...rest], at) =>

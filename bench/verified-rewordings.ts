@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
-import { open } from '../src/index.js'
+import { openJeongbon } from '../src/index.js'
 import { groupBy } from '../src/support/collections.js'
 import { packageFile } from '../src/support/package-file.js'
 
@@ -25,7 +25,7 @@ const halves = ['odd rows', 'even rows'].map((name) => {
 
 for (const [folder, own] of groupBy(rows, (row) => row.folder)) {
   const data = mkdtempSync(join(tmpdir(), 'jeongbon-rewordings-'))
-  const jeongbon = await open({ data, create: true })
+  const jeongbon = await openJeongbon({ data, create: true })
   await jeongbon.sync({ path: packageFile(folder) })
   const ids = new Map<Row, string>()
   for (const row of own) {

@@ -15,10 +15,12 @@ import type { OpenGeneration } from '../../workspace/open-generation.js'
 import type { Arrivals, Stored } from '../evidence.js'
 import { questionKeyOf } from '../question-key.js'
 
-const WATCHED_HITS = 10
+const WATCHED_HITS = 20
+/** Below the first few hits, a section must have more of the question's words to count. */
+const LEADING_HITS = 5
+const COVERAGE_MIN = 0.5
 /** Deeper, so that an old section does not look new when it climbs, or to a reader who sees less. */
 const KNOWN_HITS = 50
-const COVERAGE_MIN = 0.5
 const REMEMBERED_MAX = 10_000
 
 /** The searches that found no arrival, each by its epoch, answer and reader. */
@@ -64,7 +66,12 @@ export async function findArrivals(
   const key = JSON.stringify([epoch, id, reader])
   if (done.has(key)) return []
 
-  const { sections, isComplete } = await searchSubject(context, question, WATCHED_HITS)
+  const { sections, isComplete } = await searchSubject(
+    context,
+    question,
+    WATCHED_HITS,
+    LEADING_HITS,
+  )
   const rows = await workspace.catalog.read((db) =>
     db
       .selectFrom('known_sections')
@@ -97,17 +104,22 @@ export async function readArrivals(context: ReadContext, id?: string): Promise<A
   return arrivals
 }
 
-async function searchSubject(context: ReadContext, question: string, limit: number) {
+async function searchSubject(
+  context: ReadContext,
+  question: string,
+  limit: number,
+  leading = limit,
+) {
   const vector = await readVector(context, question)
   const guidance = { vector: vector && Promise.resolve(vector) }
   const found = await retrieve(context, question, { limit, rerank: false }, guidance)
-  const chunks = found.candidates
-    .flatMap(({ parts }) => parts)
-    .filter(({ title, headingPath, text }) => {
+  const chunks = found.candidates.flatMap(({ parts }, rank) =>
+    parts.filter(({ title, headingPath, text }) => {
       const evidence = { text, context: [title, ...headingPath].join(' / ') }
       const { hasSubject, coverage } = checkAnswer(question, evidence, context.generation?.analyser)
-      return hasSubject && coverage >= COVERAGE_MIN
-    })
+      return hasSubject && (rank < leading || coverage >= COVERAGE_MIN)
+    }),
+  )
   return {
     sections: [...keyBy(chunks, ({ sectionHash }) => sectionHash).values()],
     isComplete: found.degraded.length === 0,

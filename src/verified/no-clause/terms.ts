@@ -61,6 +61,7 @@ export function checkTerms(
 function checkReaders(stated: unknown): NoClauseTerms['readers'] {
   if (stated === 'everyone') return stated
   if (!Array.isArray(stated) || stated.length === 0 || stated.length > READERS_MAX) {
+    if (stated === undefined) throw invalid('It is not said who may get the answer.')
     throw invalid(`The readers are neither "everyone" nor a list of 1 to ${READERS_MAX} names.`)
   }
   const names = Array.from(stated, principalOf).filter((name) => name !== undefined)

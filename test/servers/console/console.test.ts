@@ -160,6 +160,9 @@ test('an owner answers what no document covers, until a document on it arrives',
   await expectText(await ask(employee, question)).toMatch(given)
   await follow(owner, /^To review/)
   await expectText(owner.getByRole('article')).toMatch(/has arrived.*parking\.md.*총무 포털/s)
+  await press(owner, '한국어')
+  await expectText(owner.getByRole('article')).toMatch(/근거 조항 없음.*같은 주제의 문서/s)
+  await press(owner, 'English')
   await press(owner, 'Approve')
   await expectText(owner.getByRole('main')).toContain('Nothing to review')
 
