@@ -44,7 +44,7 @@ test('only its readers get it, and not under a filter or for another day', async
 })
 
 test.each([
-  [{ author: 'Kim' }, /readers/],
+  [{ author: 'Kim' }, /who may get/],
   [{ author: 'Kim', readers: [] }, /readers/],
   [{ author: 'Kim', readers: 'hr' }, /readers/],
   [{ author: 'Kim', readers: ['hr', ''] }, /reader/],
