@@ -15,7 +15,9 @@ export const seedsFrom = (first: number, count: number) =>
 /** Runs these schedules, in memory unless the settings name a catalog, and counts what happened. */
 export async function simulate(seeds: readonly number[], settings: Settings = {}) {
   const embedding = { model: 'bigrams', batchSize: 2, concurrency: 2 }
-  const config = loadConfig({ embedding, reranker: 'none', timeZone: 'UTC', ...settings }, {})
+  // The models that only order hits would take a quarter of the time.
+  const ranking = { reranker: 'none', search: { queryModel: false } }
+  const config = loadConfig({ embedding, ...ranking, timeZone: 'UTC', ...settings }, {})
   const counts: Record<string, number> = {}
   for (const some of batches(seeds, SCHEDULES_PER_CATALOG)) {
     const place = { folder: import.meta.dirname, url: config.catalog, create: false }

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs'
 import type { EmbedderIdentity } from '../../identity/types.js'
 import { packageFile } from '../../support/package-file.js'
-import { dot, toUnitLength } from '../../support/vectors.js'
+import { toUnitLength } from '../../support/vectors.js'
 import { KNOWN_MODELS } from '../hub/known-models.js'
 import { Safetensors } from '../local/safetensors.js'
 import { DEFAULT_EMBEDDING } from '../settings.js'
@@ -80,12 +80,26 @@ export class QueryModel {
     return (input) => {
       const output = bias?.slice() ?? new Float32Array(outputs)
       for (let at = 0; at < outputs; at++) {
-        const row = matrix.subarray(at * inputs, (at + 1) * inputs)
-        output[at] = (output[at] as number) + dot(row, input)
+        output[at] = (output[at] as number) + rowTimes(matrix, at * inputs, input)
       }
       return output
     }
   }
+}
+
+/** Four sums at once keep the processor busy. Every layer's width is a multiple of four. */
+function rowTimes(matrix: Float32Array, start: number, input: Float32Array): number {
+  let a = 0
+  let b = 0
+  let c = 0
+  let d = 0
+  for (let at = 0, row = start; at < input.length; at += 4, row += 4) {
+    a += (matrix[row] as number) * (input[at] as number)
+    b += (matrix[row + 1] as number) * (input[at + 1] as number)
+    c += (matrix[row + 2] as number) * (input[at + 2] as number)
+    d += (matrix[row + 3] as number) * (input[at + 3] as number)
+  }
+  return a + b + c + d
 }
 
 /** Binary search; -1 if the value is absent. */
