@@ -25,10 +25,13 @@ test.each([
   expect(words.map((one) => one.word)).toContain(word)
 })
 
-test('a code gets no words, and keeps its vector', () => {
-  const vector = new Float32Array(384).fill(384 ** -0.5)
-  expect(openModel().predict('4471-0093', vector)).toEqual({ words: [], vector })
-})
+test.each(['4471-0093', 'Ubiquitin ligase UBC13 polyubiquitinates PCNA'])(
+  '%s is left alone',
+  (text) => {
+    const vector = new Float32Array(384).fill(384 ** -0.5)
+    expect(openModel().predict(text, vector)).toEqual({ words: [], vector: undefined })
+  },
+)
 
 test('the vector moves towards the answering rule, and away from its neighbour', async () => {
   const embedder = await openEmbedder(DEFAULT_EMBEDDING, context)

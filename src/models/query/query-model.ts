@@ -12,11 +12,13 @@ import { fragmentsOf } from './fragments.js'
 const FOLDER = 'weights/query-model'
 const WORDS_MAX = 30
 const CHANCE_MIN = 0.02
+/** It knows about 0.75 of the fragments of an employee's question, and 0.3 of a scientific claim's. */
+const KNOWN_SHARE_MIN = 0.4
 
 export interface Prediction {
   /** The words that the answering rule is likely to use, the likeliest first. */
   readonly words: readonly { readonly word: string; readonly chance: number }[]
-  /** The question's vector, moved towards the answering passage. Undefined if none was given. */
+  /** The question's vector, moved towards the answering passage. Undefined if it was not moved. */
   readonly vector: Float32Array | undefined
 }
 
@@ -42,8 +44,8 @@ export class QueryModel {
   predict(question: string, vector?: Float32Array): Prediction {
     const fragments = fragmentsOf(question)
     const rows = fragments.map((hash) => placeIn(this.#hashes, hash)).filter((row) => row >= 0)
-    // A code or a name that it has never met would get only what is common in all rules.
-    if (rows.length === 0) return { words: [], vector }
+    // A code, or a question far from office life, would get only what is common in all rules.
+    if (rows.length <= KNOWN_SHARE_MIN * fragments.length) return { words: [], vector: undefined }
 
     const values = this.#weights.rows('fragments.weight', rows)
     const width = values.length / rows.length
