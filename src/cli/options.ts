@@ -24,7 +24,7 @@ export interface ScopeFlags {
 }
 
 /** The flags that say who reads, and what of it. */
-export function withScope(command: Command): Command {
+export function withReadFlags(command: Command): Command {
   return command
     .option(
       '--filter <key=value>',
@@ -39,7 +39,7 @@ export function withScope(command: Command): Command {
     .option('--as-of <date>', 'read the revisions in force on this day, such as 2024-03-01')
 }
 
-export async function scopeOf(cli: Invocation, flags: ScopeFlags): Promise<ReadOptions> {
+export async function readOptionsOf(cli: Invocation, flags: ScopeFlags): Promise<ReadOptions> {
   const { parseFilterFlags } = await import('../policy/filters.js')
   return {
     reader: cli.reader(flags.as),

@@ -4,7 +4,7 @@ import { type FolderOptions, folderStore } from './folder/store.js'
 import { isS3 } from './location.js'
 import type { ConnectorType } from './port.js'
 import type { ConnectorSettings } from './settings.js'
-import type { Store } from './store.js'
+import type { FileStore } from './store.js'
 
 /** The types that a library user passes, by name. */
 export type ConnectorTypes = Readonly<Record<string, ConnectorType>>
@@ -13,7 +13,7 @@ export type ConnectorTypes = Readonly<Record<string, ConnectorType>>
 export type StoreType = (
   root: string,
   setup: FolderOptions & { settings: ConnectorSettings; context: Context },
-) => Store
+) => FileStore
 
 /** What a source's folder exports. */
 type Adapter = { readonly connect: ConnectorType } | { readonly openStore: StoreType }

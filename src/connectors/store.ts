@@ -28,7 +28,7 @@ export interface Inventory {
 }
 
 /** A tree of files: a folder or a bucket. */
-export interface Store {
+export interface FileStore {
   /** Never enters a folder that `ignores` names. Rejects only when aborted. */
   inventory(ignores: (path: string) => boolean, signal?: AbortSignal): Promise<Inventory>
   close(): void

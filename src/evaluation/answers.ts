@@ -2,7 +2,7 @@ import { withoutCitations } from '../analysis/citation-marks.js'
 import type { Answer, AnswerPath } from '../answers/types.js'
 import { groupBy } from '../support/collections.js'
 import { percentile, relevantGrades, type Share, shareOf } from './metrics.js'
-import type { Question } from './questions.js'
+import type { LabelledQuestion } from './questions.js'
 import { factsOf, hasFacts, isRelevant, type Verdict, verdictOf } from './verdict.js'
 
 export interface AnswerScore {
@@ -58,7 +58,7 @@ export interface AnswerReport extends AnswerCounts {
 }
 
 export function scoreAnswer(
-  question: Question,
+  question: LabelledQuestion,
   shown: Omit<Answer, 'id'>,
   latencyMs: number,
 ): AnswerScore {

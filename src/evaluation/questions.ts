@@ -7,7 +7,7 @@ import { UsageError } from '../support/errors.js'
 import { readJsonLines } from '../support/lines.js'
 import { readLabels } from './qrels.js'
 
-export interface Question {
+export interface LabelledQuestion {
   readonly id: string
   readonly text: string
   /** A grade for each relevant document id; empty when the documents hold no answer. */
@@ -23,7 +23,7 @@ export interface Question {
 }
 
 export interface QuestionSet {
-  readonly questions: Question[]
+  readonly questions: LabelledQuestion[]
   /** The documents of a BEIR folder, if it has them. */
   readonly corpus?: string
   /** Lines that were left out. Each message names its file and line. */
@@ -69,7 +69,7 @@ function firstFile(folder: string, names: readonly string[]): string | undefined
 }
 
 /** BEIR keeps the queries of every split in one file, so those without a label are left out. */
-async function readBeir(folder: string, report: Report): Promise<Question[]> {
+async function readBeir(folder: string, report: Report): Promise<LabelledQuestion[]> {
   const required = (...names: string[]): string => {
     const path = firstFile(folder, names)
     if (path) return path
@@ -98,8 +98,12 @@ async function readBeir(folder: string, report: Report): Promise<Question[]> {
   return questions
 }
 
-async function readQuestions(path: string, report: Report, relevant?: []): Promise<Question[]> {
-  const questions = new Map<string, Question>()
+async function readQuestions(
+  path: string,
+  report: Report,
+  relevant?: [],
+): Promise<LabelledQuestion[]> {
+  const questions = new Map<string, LabelledQuestion>()
   for await (const record of readJsonLines(path)) {
     const reject = (message: string): void => report(record.line, `${basename(path)}: ${message}`)
     if ('fault' in record) {
@@ -116,7 +120,7 @@ async function readQuestions(path: string, report: Report, relevant?: []): Promi
 }
 
 /** Returns the question, or what the record lacks. Without an id, its line number serves. */
-function parseQuestion(record: Record<string, unknown>, line: number): Question | string {
+function parseQuestion(record: Record<string, unknown>, line: number): LabelledQuestion | string {
   const fields = Object.fromEntries(
     Object.entries(record).map(([key, value]) => [key.trim().toLowerCase(), value]),
   )

@@ -9,7 +9,7 @@ import {
   reciprocalRank,
   relevantGrades,
 } from './metrics.js'
-import type { Question } from './questions.js'
+import type { LabelledQuestion } from './questions.js'
 
 export { pairedDifference } from './metrics.js'
 
@@ -45,7 +45,7 @@ interface Options {
 
 /** `search` returns document ids, best first; only a document's first place counts. */
 export async function evaluateRetrieval(
-  questions: readonly Question[],
+  questions: readonly LabelledQuestion[],
   search: (text: string) => Promise<readonly string[]>,
   { onProgress, signal }: Options = {},
 ): Promise<RetrievalReport> {

@@ -27,7 +27,7 @@ interface AnsweredShares {
   readonly wrong: number
 }
 
-export interface Evidence {
+export interface LabelledScore {
   readonly isAnswerable: boolean
   /** Whether the answer is right, if it is given. */
   readonly isRight: boolean
@@ -77,15 +77,16 @@ export function fitWeight(
 }
 
 /** The threshold that gives the most right answers, less the cost of the wrong ones. */
-export function fitThreshold(evidence: readonly Evidence[], current: number): ThresholdFit {
+export function fitThreshold(evidence: readonly LabelledScore[], current: number): ThresholdFit {
   // Sorted by kind, so that every fold gets its share of each.
   const items = evidence.toSorted((a, b) => Number(a.isRight) - Number(b.isRight))
-  const givenAt = (thresholdOf: (at: number) => number, some: readonly Evidence[] = items) =>
+  const givenAt = (thresholdOf: (at: number) => number, some: readonly LabelledScore[] = items) =>
     some.filter(({ score }, at) => score !== null && score >= thresholdOf(at))
-  const meritOf = (given: readonly Evidence[]): number =>
+  const meritOf = (given: readonly LabelledScore[]): number =>
     given.reduce((sum, { isRight }) => sum + (isRight ? 1 : -COST_OF_WRONG), 0)
-  const sharesOf = (given: readonly Evidence[]) => {
-    const answerable = (some: readonly Evidence[]) => some.filter((one) => one.isAnswerable).length
+  const sharesOf = (given: readonly LabelledScore[]) => {
+    const answerable = (some: readonly LabelledScore[]) =>
+      some.filter((one) => one.isAnswerable).length
     const right = given.filter(({ isRight }) => isRight).length
     return {
       answerable: answerable(given) / (answerable(items) || 1),

@@ -1,7 +1,7 @@
 import { withoutCitations } from '../analysis/citation-marks.js'
 import { normaliseQuestion } from '../analysis/normalise.js'
 import { relevantGrades } from './metrics.js'
-import type { Question } from './questions.js'
+import type { LabelledQuestion } from './questions.js'
 
 const CHARACTERS_MAX = 700
 
@@ -14,7 +14,10 @@ interface Shown {
 }
 
 /** An answer is right if it has every fact, cites a relevant document first, and is short. */
-export function verdictOf(question: Question, { answered, answer, citations }: Shown): Verdict {
+export function verdictOf(
+  question: LabelledQuestion,
+  { answered, answer, citations }: Shown,
+): Verdict {
   if (!answered) return relevantGrades(question.relevant).length > 0 ? 'refused' : 'rightly_refused'
   const text = withoutCitations(answer).trim()
   const isRight =
@@ -24,17 +27,17 @@ export function verdictOf(question: Question, { answered, answer, citations }: S
   return isRight ? 'right' : 'wrong'
 }
 
-export function isRelevant({ relevant }: Question, document: string | undefined): boolean {
+export function isRelevant({ relevant }: LabelledQuestion, document: string | undefined): boolean {
   return (
     document !== undefined && Object.hasOwn(relevant, document) && (relevant[document] ?? 0) > 0
   )
 }
 
-export function factsOf({ must, answer }: Question): readonly (readonly string[])[] {
+export function factsOf({ must, answer }: LabelledQuestion): readonly (readonly string[])[] {
   return [...(must ?? []), ...(answer ? [[answer]] : [])]
 }
 
-export function hasFacts(question: Question, text: string): boolean {
+export function hasFacts(question: LabelledQuestion, text: string): boolean {
   return factsOf(question).every((spellings) => spellings.some((words) => hasWords(text, words)))
 }
 

@@ -1,7 +1,7 @@
 import type { Content, Span } from '../identity/types.js'
 import { findHeadings } from './find-headings.js'
 import { labelOf } from './labels.js'
-import { Outline } from './outline.js'
+import { HeadingLevels } from './outline.js'
 import type { Block } from './types.js'
 
 const SEPARATOR = '\n\n'
@@ -9,7 +9,7 @@ const SEPARATOR = '\n\n'
 /** The canonical text of any format's blocks, with the headings of a rulebook found in them. */
 export function toContent(blocks: readonly Block[]): Content {
   const parts = findHeadings(blocks)
-  const outline = new Outline()
+  const outline = new HeadingLevels()
   let end = -SEPARATOR.length
   const spans = parts.map((part, at): Span => {
     const start = end + SEPARATOR.length

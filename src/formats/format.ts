@@ -22,7 +22,7 @@ interface Row<Parser> {
   load(): Promise<Parser>
 }
 
-type Draft = DraftDocument | Promise<DraftDocument>
+type ParserResult = DraftDocument | Promise<DraftDocument>
 
 /** Its parser gets the canonical text after the front matter. */
 export interface TextFormat extends Row<(text: string) => ParsedDocument> {
@@ -42,19 +42,19 @@ export interface FileStart {
 }
 
 /** A file that is in no container. */
-interface BytesFormat extends Row<(bytes: Buffer) => Draft> {
+interface BytesFormat extends Row<(bytes: Buffer) => ParserResult> {
   readonly input: 'bytes'
   /** Without it, the extension decides. */
   recognises?(start: FileStart): boolean
 }
 
-interface ZipFormat extends Row<(archive: Archive) => Draft> {
+interface ZipFormat extends Row<(archive: Archive) => ParserResult> {
   readonly input: 'zip'
   recognises(archive: Archive): boolean
 }
 
 /** An Office Open XML package: a ZIP file that names one of its parts as the document. */
-interface OfficeFormat extends Row<(archive: Archive, mainPart: string) => Draft> {
+interface OfficeFormat extends Row<(archive: Archive, mainPart: string) => ParserResult> {
   readonly input: 'office'
   recognises(mainPart: string): boolean
 }
@@ -62,7 +62,7 @@ interface OfficeFormat extends Row<(archive: Archive, mainPart: string) => Draft
 type Streams = Map<string, Buffer>
 
 /** A compound file (OLE), as its streams by path. */
-interface CompoundFormat extends Row<(streams: Streams, unpackedBytesMax: number) => Draft> {
+interface CompoundFormat extends Row<(streams: Streams, unpackedBytesMax: number) => ParserResult> {
   readonly input: 'compound'
   recognises(streams: Streams): boolean
 }

@@ -12,7 +12,7 @@ interface OpenHeading {
  * 관, 조) however the file styles them, so every format gives the same outline. Level 1 is left
  * to unnumbered top-level headings, the first of which is the title.
  */
-export class Outline {
+export class HeadingLevels {
   readonly #open: OpenHeading[] = []
 
   levelOf(heading: Part, previous: Part | undefined): number {

@@ -4,7 +4,7 @@ import type { GenerationRow } from '../catalog/tables.js'
 import type { Database } from '../catalog/types.js'
 import { openReadContext } from '../documents/read-context.js'
 import { type Estimate, pairedDifference } from '../evaluation/metrics.js'
-import type { Question } from '../evaluation/questions.js'
+import type { LabelledQuestion } from '../evaluation/questions.js'
 import { evaluateRetrieval, type RetrievalReport } from '../evaluation/retrieval.js'
 import { checkQuery } from '../search/query.js'
 import { type RankingOptions, retrieve } from '../search/retrieve.js'
@@ -47,7 +47,7 @@ export interface Comparison {
 export async function compareGenerations(
   workspace: Workspace,
   tenant: string,
-  questions: readonly Question[],
+  questions: readonly LabelledQuestion[],
   options: CompareOptions,
 ): Promise<Comparison> {
   const { catalog, config } = workspace
@@ -89,7 +89,7 @@ function verdictOf({ mean, low, high }: Estimate): ComparisonVerdict {
 async function score(
   workspace: Workspace,
   row: GenerationRow,
-  questions: readonly Question[],
+  questions: readonly LabelledQuestion[],
   { mode, rerank, signal }: CompareOptions,
 ): Promise<GenerationScore> {
   const reader = { tenant: row.tenant, operator: true } as const

@@ -24,14 +24,14 @@ export interface ModelEvaluationOptions {
   readonly signal?: AbortSignal | undefined
 }
 
-export interface Comparison {
+export interface ModelComparison {
   readonly withModel: AnswerReport
   readonly withoutModel: AnswerReport
 }
 
-export interface ModelEvaluation extends Comparison {
+export interface ModelEvaluation extends ModelComparison {
   readonly model: string
-  readonly offices: Readonly<Record<string, Comparison>>
+  readonly offices: Readonly<Record<string, ModelComparison>>
   readonly degraded: readonly Degradation[]
 }
 
@@ -58,12 +58,12 @@ export async function evaluateModel(
     })
   }
   const config = { ...loadConfig({}, {}), llm, embedding, reranker }
-  const offices: Record<string, Record<keyof Comparison, AnswerEvaluation>> = {}
+  const offices: Record<string, Record<keyof ModelComparison, AnswerEvaluation>> = {}
   for (const name of new Set(options.offices.length > 0 ? options.offices : known)) {
     offices[name] = await evaluateOffice(name, config, context, options)
   }
   const all = Object.values(offices)
-  const total = (side: keyof Comparison) =>
+  const total = (side: keyof ModelComparison) =>
     reportAnswers(all.flatMap((one) => one[side].perQuestion))
   const degraded = keyBy(
     all.flatMap(({ withModel }) => withModel.degraded),
@@ -83,7 +83,7 @@ async function evaluateOffice(
   config: Config,
   context: Context,
   { limit, signal }: ModelEvaluationOptions,
-): Promise<Record<keyof Comparison, AnswerEvaluation>> {
+): Promise<Record<keyof ModelComparison, AnswerEvaluation>> {
   const folder = await mkdtemp(join(tmpdir(), 'jeongbon-eval-'))
   const questions = join(folder, 'questions.jsonl')
   const score = async (llm: Config['llm']): Promise<AnswerEvaluation> => {

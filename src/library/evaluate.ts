@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path'
 import { countServed } from '../catalog/documents.js'
 import { tenantOf } from '../config/call-options.js'
 import type { ReadOptions } from '../documents/read-context.js'
-import { loadQuestions, type Question, type QuestionSet } from '../evaluation/questions.js'
+import { type LabelledQuestion, loadQuestions, type QuestionSet } from '../evaluation/questions.js'
 import { evaluateRetrieval, type RetrievalReport } from '../evaluation/retrieval.js'
 import { checkReader } from '../policy/readers.js'
 import type { Reader } from '../policy/types.js'
@@ -54,7 +54,7 @@ export async function prepareQuestions(
   workspace: Workspace,
   path: string,
   { reader, signal }: ReadOptions,
-): Promise<{ questions: Question[]; reader: Reader; problems: Evaluation['problems'] }> {
+): Promise<{ questions: LabelledQuestion[]; reader: Reader; problems: Evaluation['problems'] }> {
   checkReader(reader)
   const set = await loadQuestions(path)
   const { questions, problems, corpus } = set

@@ -4,7 +4,7 @@ import { readQuestion } from '../answers/question.js'
 import type { EvidenceScore } from '../answers/types.js'
 import { openReadContext, type ReadContext } from '../documents/read-context.js'
 import { ndcg, relevantGrades } from '../evaluation/metrics.js'
-import type { Question } from '../evaluation/questions.js'
+import type { LabelledQuestion } from '../evaluation/questions.js'
 import { fitThreshold, fitWeight, type ThresholdFit, type WeightFit } from '../evaluation/tuning.js'
 import { verdictOf } from '../evaluation/verdict.js'
 import { checkQuery } from '../search/query.js'
@@ -107,7 +107,7 @@ function fitAbstention(
 }
 
 /** Searches for one question under any vector weight. The models read each text once. */
-function trialsOf(context: ReadContext, question: Question, { rerank }: TuneOptions) {
+function trialsOf(context: ReadContext, question: LabelledQuestion, { rerank }: TuneOptions) {
   const { text, relevant, history = [] } = question
   const { generation, workspace } = context
   const query = checkQuery(text)

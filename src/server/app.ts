@@ -3,18 +3,18 @@ import { cors } from 'hono/cors'
 import type { ContentfulStatusCode } from 'hono/utils/http-status'
 import { CONSOLE_FILES, serveConsole } from './console.js'
 import { Dispatcher } from './dispatch.js'
-import { type Context, currentExchange, type Environment, Exchange } from './exchange.js'
+import { currentExchange, Exchange, type HonoEnvironment, type RequestContext } from './exchange.js'
 import { serveMetrics } from './monitoring/scrape.js'
 import { describeApi } from './openapi.js'
 import { HttpError, headersFor, openAiErrorOf } from './problems.js'
 import type { Parts } from './route.js'
 import { ROUTES } from './routes/index.js'
 
-type Handler = (c: Context) => Promise<Response> | Response
+type Handler = (c: RequestContext) => Promise<Response> | Response
 
 /** The API and the console. */
-export function createApp(parts: Parts): Hono<Environment> {
-  const app = new Hono<Environment>()
+export function createApp(parts: Parts): Hono<HonoEnvironment> {
+  const app = new Hono<HonoEnvironment>()
   const dispatcher = new Dispatcher(parts)
   const { origins } = parts.config.server
 
@@ -76,7 +76,7 @@ export function createApp(parts: Parts): Hono<Environment> {
   return app.onError(refuse)
 }
 
-function refuse(error: unknown, c: Context): Response {
+function refuse(error: unknown, c: RequestContext): Response {
   const { exchange } = c.var
   const problem = exchange.fail(error)
   const body = JSON.stringify(exchange.isOpenAi ? openAiErrorOf(problem) : problem)

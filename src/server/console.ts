@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { readFile } from 'node:fs/promises'
-import type { Context } from './exchange.js'
+import type { RequestContext } from './exchange.js'
 import type { Parts } from './route.js'
 
 /** The same folder whether this file runs from src or from dist. */
@@ -28,7 +28,7 @@ const POLICY = [
 ].join('; ')
 
 export async function serveConsole(
-  c: Context,
+  c: RequestContext,
   { name, type }: (typeof CONSOLE_FILES)[number],
   { oidc }: Parts,
 ): Promise<Response> {

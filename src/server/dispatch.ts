@@ -1,6 +1,6 @@
 import { type Caller, PRINCIPALS_HEADER } from './callers.js'
 import { replyInEvents } from './events.js'
-import type { Context } from './exchange.js'
+import type { RequestContext } from './exchange.js'
 import { readInput } from './input.js'
 import { Lane } from './lane.js'
 import { HttpError } from './problems.js'
@@ -24,7 +24,7 @@ export class Dispatcher {
     }
   }
 
-  async identify(c: Context): Promise<Caller> {
+  async identify(c: RequestContext): Promise<Caller> {
     const { callers } = this.parts
     const { req } = c
     const caller = await callers.identify(
@@ -37,7 +37,7 @@ export class Dispatcher {
     return caller
   }
 
-  async dispatch(c: Context, route: Route): Promise<Response> {
+  async dispatch(c: RequestContext, route: Route): Promise<Response> {
     const { bodyBytes, uploadBytes } = this.parts.config.server.limits
     if (route.access === 'public') {
       return c.json((await route.handle(await readInput(c, route, 0), this.parts)) as object)

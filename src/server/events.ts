@@ -1,4 +1,4 @@
-import type { Context } from './exchange.js'
+import type { RequestContext } from './exchange.js'
 import { openAiErrorOf } from './problems.js'
 import type { Call } from './route.js'
 
@@ -10,7 +10,7 @@ const HEARTBEAT_MS = 15_000
  * with the first event, so a failure before it keeps its own status.
  */
 export function replyInEvents(
-  c: Context,
+  c: RequestContext,
   work: (emit: NonNullable<Call['emit']>) => Promise<unknown>,
 ): Promise<Response> {
   const { exchange } = c.var

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import type { HttpBindings } from '@hono/node-server'
 import type { Context as HonoContext } from 'hono'
 import type { Trace } from './monitoring/tracing.js'
-import { type Problem, problemOf } from './problems.js'
+import { type ProblemDetails, problemOf } from './problems.js'
 
 /** One request and its reply, as far as monitoring may know them. */
 export class Exchange {
@@ -20,7 +20,7 @@ export class Exchange {
   /** Where an unexpected error was thrown. Its message may quote a document, so it is left out. */
   stack: string[] | undefined
 
-  fail(error: unknown): Problem {
+  fail(error: unknown): ProblemDetails {
     const problem = problemOf(error, this.id, this)
     if (this.hangUp.signal.aborted) return problem
     this.code = problem.code
@@ -38,9 +38,9 @@ export function framesOf(error: unknown): string[] {
 /** Tells which request the library's activity belongs to. */
 export const currentExchange = new AsyncLocalStorage<Exchange>()
 
-export interface Environment {
+export interface HonoEnvironment {
   Bindings: HttpBindings
   Variables: { exchange: Exchange }
 }
 
-export type Context = HonoContext<Environment>
+export type RequestContext = HonoContext<HonoEnvironment>

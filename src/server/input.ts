@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http'
 import type { z } from 'zod'
 import { isOneSlipFrom, lettersOf } from '../support/spelling.js'
 import { PRINCIPALS_HEADER } from './callers.js'
-import type { Context } from './exchange.js'
+import type { RequestContext } from './exchange.js'
 import { HttpError } from './problems.js'
 import { hasBody, type Route } from './route.js'
 import { scopeFields } from './schemas/values.js'
@@ -12,7 +12,7 @@ const DETAIL_CHARACTERS_MAX = 300
 
 /** The request's parameters and body, checked against the route's schema. */
 export async function readInput(
-  c: Context,
+  c: RequestContext,
   route: Route,
   bytesMax: number,
 ): Promise<Record<string, unknown>> {
@@ -59,7 +59,7 @@ function refuseLostScope(inBody: readonly string[], inQuery: readonly string[]):
   }
 }
 
-export async function readJson(c: Context, bytesMax: number): Promise<unknown> {
+export async function readJson(c: RequestContext, bytesMax: number): Promise<unknown> {
   const bytes = await readBody(c.env.incoming, bytesMax)
   if (!isUtf8(bytes)) throw invalid('The body is not UTF-8.')
   try {
@@ -69,7 +69,7 @@ export async function readJson(c: Context, bytesMax: number): Promise<unknown> {
   }
 }
 
-async function readForm(c: Context, bytesMax: number): Promise<unknown> {
+async function readForm(c: RequestContext, bytesMax: number): Promise<unknown> {
   const headers = { 'content-type': c.req.header('content-type') ?? '' }
   const body = new Response(await readBody(c.env.incoming, bytesMax), { headers })
   const form = await body.formData().catch(() => {

@@ -33,7 +33,7 @@ export const openAiErrorSchema = z
   })
   .meta({ id: 'OpenAiError' })
 
-export type Problem = z.output<typeof problemSchema>
+export type ProblemDetails = z.output<typeof problemSchema>
 
 const RETRY_AFTER_SECONDS = 5
 /** Faults of a service behind the server, or of its settings. The caller did nothing wrong. */
@@ -52,7 +52,7 @@ export function problemOf(
   error: unknown,
   requestId: string,
   { admin }: { readonly admin: boolean },
-): Problem {
+): ProblemDetails {
   const isKnown = error instanceof JeongbonError && error.code !== 'UNEXPECTED'
   const known = isKnown
     ? error
@@ -66,7 +66,7 @@ export function problemOf(
   return { type: 'about:blank', title, status, detail, code: known.code, hint, requestId }
 }
 
-export function openAiErrorOf(problem: Problem): z.output<typeof openAiErrorSchema> {
+export function openAiErrorOf(problem: ProblemDetails): z.output<typeof openAiErrorSchema> {
   const { status, detail, hint, code } = problem
   const types: Record<number, string> = {
     401: 'authentication_error',
@@ -77,7 +77,7 @@ export function openAiErrorOf(problem: Problem): z.output<typeof openAiErrorSche
   return { error: { message: `${detail} ${hint}`, type, param: null, code } }
 }
 
-export function headersFor(error: unknown, { status }: Problem): Record<string, string> {
+export function headersFor(error: unknown, { status }: ProblemDetails): Record<string, string> {
   if (status === 401) return { 'www-authenticate': 'Bearer' }
   if (status !== 429 && status !== 503) return {}
   const stated = error instanceof HttpError ? error.details.retryAfterSeconds : undefined

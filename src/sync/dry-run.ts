@@ -19,7 +19,7 @@ import { listerOf } from './scan/lister.js'
 import { blankRow } from './scan/record-fetched.js'
 import type { NamedConnector } from './scan/resolve-connectors.js'
 import { failuresOf } from './scan/scan-source.js'
-import type { SyncOptions } from './sync.js'
+import type { ConnectorSyncOptions } from './sync.js'
 import { readHeldKeys } from './widening/access.js'
 import {
   type ForeseenSource,
@@ -56,7 +56,7 @@ export async function foreseeSyncs(
   workspace: Workspace,
   tenant: string,
   connectors: readonly NamedConnector[],
-  options: SyncOptions,
+  options: ConnectorSyncOptions,
   onChange?: (change: Foreseen) => void | Promise<void>,
 ): Promise<SyncReport> {
   const previews: Preview[] = []
@@ -90,7 +90,7 @@ async function preview(
   workspace: Workspace,
   tenant: string,
   connector: NamedConnector,
-  { allowMassDelete = false, signal }: SyncOptions,
+  { allowMassDelete = false, signal }: ConnectorSyncOptions,
   onChange?: (change: Foreseen) => void | Promise<void>,
 ): Promise<Preview> {
   const { catalog } = workspace

@@ -21,7 +21,7 @@ import type { NamedConnector } from './scan/resolve-connectors.js'
 import { scanSource } from './scan/scan-source.js'
 import type { AllowWidening } from './widening/review.js'
 
-export interface SyncOptions {
+export interface ConnectorSyncOptions {
   readonly allowMassDelete?: boolean | undefined
   readonly allowWidening?: AllowWidening | undefined
   /** Leaves failed documents alone until their backoff ends, as a watcher or a schedule should. */
@@ -53,7 +53,7 @@ export async function syncConnector(
   workspace: Workspace,
   tenant: string,
   connector: NamedConnector,
-  options: SyncOptions = {},
+  options: ConnectorSyncOptions = {},
   list?: Lister,
 ): Promise<SyncReport> {
   const finish = await scanConnector(workspace, tenant, connector, options, list)
@@ -68,7 +68,7 @@ export async function syncConnectors(
   workspace: Workspace,
   tenant: string,
   connectors: readonly NamedConnector[],
-  options: SyncOptions,
+  options: ConnectorSyncOptions,
 ): Promise<SyncReport> {
   const finishes: (() => Promise<SyncReport>)[] = []
   for (const connector of connectors) {
@@ -88,7 +88,7 @@ async function scanConnector(
   workspace: Workspace,
   tenant: string,
   connector: NamedConnector,
-  { allowMassDelete = false, allowWidening, unattended, signal }: SyncOptions,
+  { allowMassDelete = false, allowWidening, unattended, signal }: ConnectorSyncOptions,
   list: Lister = listerOf(workspace, tenant, connector, { signal }),
 ): Promise<() => Promise<SyncReport>> {
   const { catalog } = workspace

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Question } from '../../src/answers/question.js'
+import type { LabelledQuestion } from '../../src/answers/question.js'
 import { HITS_READ, readSpans, type Spans } from '../../src/answers/reader/read.js'
 import { loadConfig } from '../../src/config/load.js'
 import { openReadContext } from '../../src/documents/read-context.js'
-import { type Question as Labelled, loadQuestions } from '../../src/evaluation/questions.js'
+import { type LabelledQuestion as Labelled, loadQuestions } from '../../src/evaluation/questions.js'
 import { Jeongbon } from '../../src/library/jeongbon.js'
 import { retrieve } from '../../src/search/retrieve.js'
 import type { Candidate } from '../../src/search/types.js'
@@ -16,7 +16,7 @@ export interface Corpus {
   readonly name: string
   readonly questions: readonly Labelled[]
   /** Searches and reads once, however often it is asked. */
-  spansOf(question: Question, mode: Mode): Promise<Spans>
+  spansOf(question: LabelledQuestion, mode: Mode): Promise<Spans>
   /** Keeps the results of its searches for the next run. */
   close(): Promise<void>
 }

@@ -1,8 +1,13 @@
-import { followUp, partsOf, type Question, readQuestion } from '../../src/answers/question.js'
+import {
+  followUp,
+  type LabelledQuestion,
+  partsOf,
+  readQuestion,
+} from '../../src/answers/question.js'
 import { amendmentOf, replacedIn } from '../../src/answers/reader/amendments.js'
 import { type Quote, quotesFor } from '../../src/answers/reader/quotes.js'
 import type { Spans } from '../../src/answers/reader/read.js'
-import type { Question as Labelled } from '../../src/evaluation/questions.js'
+import type { LabelledQuestion as Labelled } from '../../src/evaluation/questions.js'
 import { factsOf, hasWords, isRelevant, verdictOf } from '../../src/evaluation/verdict.js'
 import type { Corpus, Mode } from './corpora.js'
 
@@ -15,7 +20,7 @@ export interface Example {
   readonly isPart: boolean
 }
 
-export function questionOf({ text, history = [] }: Labelled): Question {
+export function questionOf({ text, history = [] }: Labelled): LabelledQuestion {
   return readQuestion(
     text,
     history.map((question) => ({ question })),

@@ -7,7 +7,7 @@ const UNRELATED = 0.25
 export type WordKind = 'noun' | 'verb' | 'other' | 'english'
 
 /** A word that the lexicon knows. All its spellings lead to the same entry. */
-export class Entry {
+export class LexiconEntry {
   #vector: Float32Array | undefined
 
   constructor(
@@ -26,7 +26,7 @@ export class Entry {
   }
 
   /** From 0 to 1: 월급 is near 임금 and salary, whichever embedder is in use. */
-  likeness(other: Entry): number {
+  likeness(other: LexiconEntry): number {
     const [own, others] = [this.vector, other.vector]
     let cosine = 0
     for (let at = 0; at < own.length; at++) cosine += (own[at] as number) * (others[at] as number)
@@ -35,7 +35,7 @@ export class Entry {
 }
 
 interface Lexicon {
-  readonly entries: ReadonlyMap<string, Entry>
+  readonly entries: ReadonlyMap<string, LexiconEntry>
   /** Korean particles and verb endings, alone and in the runs that people write. */
   readonly endings: ReadonlySet<string>
 }
@@ -45,13 +45,13 @@ let loaded: Lexicon | undefined
 /** Korean and English words of working life, as training/lexicon learnt them. */
 export function lexicon(): Lexicon {
   if (loaded) return loaded
-  const entries = new Map<string, Entry>()
+  const entries = new Map<string, LexiconEntry>()
   let endings = new Set<string>()
   for (const line of readFileSync(packageFile('weights/lexicon.tsv'), 'utf8').split('\n')) {
     const [spellings = '', kind, weight, vector] = line.split('\t')
     if (kind === 'ending') endings = new Set(spellings.split(' '))
     if (!vector) continue
-    const entry = new Entry(kind as WordKind, Number(weight), vector)
+    const entry = new LexiconEntry(kind as WordKind, Number(weight), vector)
     for (const spelling of spellings.split(' ')) entries.set(spelling, entry)
   }
   loaded = { entries, endings }

@@ -1,5 +1,5 @@
 import { stemmer } from 'stemmer'
-import { type Entry, lexicon } from './lexicon.js'
+import { type LexiconEntry, lexicon } from './lexicon.js'
 
 const WORD_LENGTH_MAX = 8
 const CACHED_RUNS_MAX = 50_000
@@ -16,8 +16,8 @@ export interface Word {
   /** As it is written, without particles or endings. */
   readonly text: string
   /** Equal for two forms of one word. */
-  readonly key: string | Entry
-  readonly entry: Entry | undefined
+  readonly key: string | LexiconEntry
+  readonly entry: LexiconEntry | undefined
   /** Offsets in the folded text. */
   readonly start: number
   readonly end: number
@@ -28,7 +28,7 @@ type Piece = Pick<Word, 'text' | 'entry' | 'start'>
 /** The words of folded text. Korean compounds are taken apart, and spaces may be missing. */
 export function segment(folded: string): Word[] {
   const words: Word[] = []
-  const add = (text: string, key: Word['key'], entry: Entry | undefined, start: number) =>
+  const add = (text: string, key: Word['key'], entry: LexiconEntry | undefined, start: number) =>
     words.push({ text, key, entry, start, end: start + text.length })
   for (const { 0: token, index } of folded.matchAll(TOKEN)) {
     if (/^[a-z]+$/.test(token)) {
@@ -52,7 +52,7 @@ export function segment(folded: string): Word[] {
   return words
 }
 
-function englishEntry(word: string): Entry | undefined {
+function englishEntry(word: string): LexiconEntry | undefined {
   const { entries } = lexicon()
   const bare = word.replace(/(?:ing|ed|es|s|ly)$/, '')
   return (

@@ -4,7 +4,7 @@ import type { Answer, AskOptions, Exchange } from '../../answers/types.js'
 import { UsageError } from '../../support/errors.js'
 import { checkOneOf, runBatch } from '../batch.js'
 import type { Invocation } from '../invocation.js'
-import { type ScopeFlags, scopeOf, withExamples, withScope } from '../options.js'
+import { readOptionsOf, type ScopeFlags, withExamples, withReadFlags } from '../options.js'
 import { place } from '../place.js'
 import { indent, keyboardNote, NOTHING_SYNCED, printable } from '../text.js'
 
@@ -35,7 +35,7 @@ export function addAsk(program: Command, cli: Invocation): void {
     .command('ask')
     .description('Answer a question from the documents, with citations.')
     .argument('[question]', 'in Korean or English')
-  withScope(command)
+  withReadFlags(command)
     .option('--no-rerank', 'skip the reranker')
     .option('--no-rewrite', 'do not let the chat model restate the question for search')
     .option('--batch <file>', 'answer each {_id, text, history} line, and print JSON Lines')
@@ -47,7 +47,11 @@ export function addAsk(program: Command, cli: Invocation): void {
 
   command.action(async (question: string | undefined, flags: AskFlags) => {
     checkOneOf('question', question, flags.batch)
-    const options = { ...(await scopeOf(cli, flags)), rerank: flags.rerank, rewrite: flags.rewrite }
+    const options = {
+      ...(await readOptionsOf(cli, flags)),
+      rerank: flags.rerank,
+      rewrite: flags.rewrite,
+    }
     const jeongbon = await cli.open()
     const ask = async (text: string, more: Partial<AskOptions> = {}): Promise<Answer> => {
       const answer = await jeongbon.ask(text, { ...options, ...more })

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import type { AnswerCounts } from '../../evaluation/answers.js'
-import type { Comparison, ModelEvaluation } from '../../library/evaluate-model.js'
+import type { ModelComparison, ModelEvaluation } from '../../library/evaluate-model.js'
 import type { Invocation } from '../invocation.js'
 import { wholeNumber, withExamples } from '../options.js'
 import { counted, milliseconds, table } from '../text.js'
@@ -33,7 +33,7 @@ function describe(evaluation: ModelEvaluation): string {
     answerer,
     ...[right, wrong, silent].map(describeShare),
   ]
-  const rows = (name: string, one: Comparison) => [
+  const rows = (name: string, one: ModelComparison) => [
     row(name, 'with', one.withModel),
     row('', 'without', one.withoutModel),
   ]

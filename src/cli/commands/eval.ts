@@ -4,11 +4,11 @@ import type { Evaluation } from '../../library/evaluate.js'
 import type { Invocation } from '../invocation.js'
 import {
   type RankingFlags,
+  readOptionsOf,
   type ScopeFlags,
-  scopeOf,
   withExamples,
   withRanking,
-  withScope,
+  withReadFlags,
 } from '../options.js'
 import { counted, milliseconds, table } from '../text.js'
 import { describeAnswerEvaluation } from './eval-answers.js'
@@ -31,7 +31,7 @@ export function addEval(program: Command, cli: Invocation): void {
         'answers',
       ]),
     )
-  withExamples(withScope(withRanking(command)), [
+  withExamples(withReadFlags(withRanking(command)), [
     'eval questions.jsonl',
     'eval questions.jsonl --answers',
     'eval questions.jsonl --tune',
@@ -39,7 +39,7 @@ export function addEval(program: Command, cli: Invocation): void {
   ])
 
   command.action(async (path: string, flags: Flags) => {
-    const options = { ...(await scopeOf(cli, flags)), mode: flags.mode, rerank: flags.rerank }
+    const options = { ...(await readOptionsOf(cli, flags)), mode: flags.mode, rerank: flags.rerank }
     const jeongbon = await cli.open({ create: true })
     const noteProblems = ({ problems }: Pick<Evaluation, 'problems'>): void => {
       for (const { message } of problems) cli.notice(message)

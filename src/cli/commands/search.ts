@@ -4,12 +4,12 @@ import { checkOneOf, runBatch } from '../batch.js'
 import type { Invocation } from '../invocation.js'
 import {
   type RankingFlags,
+  readOptionsOf,
   type ScopeFlags,
-  scopeOf,
   wholeNumber,
   withExamples,
   withRanking,
-  withScope,
+  withReadFlags,
 } from '../options.js'
 import { place } from '../place.js'
 import { indent, keyboardNote, NOTHING_SYNCED } from '../text.js'
@@ -29,7 +29,7 @@ export function addSearch(program: Command, cli: Invocation): void {
     .argument('[query]', 'plain text; no character is special')
     .option('--limit <n>', 'how many hits (default: 10)', wholeNumber)
     .option('--per-document <n>', 'at most this many hits from one document', wholeNumber)
-  withScope(withRanking(command))
+  withReadFlags(withRanking(command))
     .option('--rewrite', 'let the chat model restate the query, and search for that too')
     .option('--explain', 'show what the query became, and why each hit ranks where it does')
     .option('--batch <file>', 'search for each {_id, text} line, and print JSON Lines')
@@ -43,7 +43,7 @@ export function addSearch(program: Command, cli: Invocation): void {
     const { limit, mode, perDocument, rerank, rewrite, explain, batch } = flags
     checkOneOf('query', query, batch)
     const ranking = { limit, mode, perDocument, rerank, rewrite, explain }
-    const options = { ...(await scopeOf(cli, flags)), ...ranking }
+    const options = { ...(await readOptionsOf(cli, flags)), ...ranking }
     const jeongbon = await cli.open()
     const search = async (text: string): Promise<SearchResult> => {
       const result = await jeongbon.search(text, options)
@@ -98,9 +98,9 @@ const FACTORS = {
 function why(score: number, explanation: Explanation): string {
   const stages = { keyword: 'BM25', vector: 'cosine', fused: 'score', rerank: 'logit' } as const
   const parts = Object.entries(stages).map(([stage, unit]) => {
-    const standing = explanation[stage as keyof typeof stages]
-    return standing
-      ? `${stage} #${standing.rank} (${unit} ${standing.score.toFixed(2)})`
+    const stageRank = explanation[stage as keyof typeof stages]
+    return stageRank
+      ? `${stage} #${stageRank.rank} (${unit} ${stageRank.score.toFixed(2)})`
       : `${stage} –`
   })
   if (explanation.verified) parts.push('raised by a verified question')

@@ -6,7 +6,7 @@ import { tidyPath } from '../../policy/globs.js'
 import { decodeText } from '../../support/decode.js'
 import { faultOf, JeongbonError, messageOf } from '../../support/errors.js'
 import { realLocation } from '../location.js'
-import type { Inventory, Store, StoredFile, UnlistedPlace } from '../store.js'
+import type { FileStore, Inventory, StoredFile, UnlistedPlace } from '../store.js'
 import type { ListingFailure } from '../types.js'
 
 /** FAT and some network shares keep times to two seconds. */
@@ -30,7 +30,7 @@ export interface FolderOptions {
  * No symbolic link below the root is followed. One that stays inside would give a restricted
  * file a second name, which its path rules do not cover.
  */
-export function folderStore(location: string, options: FolderOptions = {}): Store {
+export function folderStore(location: string, options: FolderOptions = {}): FileStore {
   return {
     async inventory(ignores, signal) {
       let root: string

@@ -10,7 +10,7 @@ export interface Setup {
   readonly scratchFolder: string
 }
 
-export interface Job {
+export interface ParseRequest {
   readonly bytes: Uint8Array
   readonly fileName: string
   readonly converter?: readonly string[] | undefined

@@ -3,7 +3,7 @@ import type { Context } from '../../support/context.js'
 import { JeongbonError } from '../../support/errors.js'
 import { type OfficeLimits, withDefaultLimits } from '../limits.js'
 import type { ParsedDocument } from '../types.js'
-import type { Job } from './messages.js'
+import type { ParseRequest } from './messages.js'
 import { ParserProcess } from './parser-process.js'
 
 /** Reads office files in child processes, which start on first use and are reused. */
@@ -46,7 +46,7 @@ export class OfficeParsers {
     await Promise.all([...this.#processes].map((parser) => parser.stop(closed())))
   }
 
-  async #run(job: Job, signal: AbortSignal | undefined): Promise<ParsedDocument> {
+  async #run(job: ParseRequest, signal: AbortSignal | undefined): Promise<ParsedDocument> {
     await this.#takeTurn(signal)
     try {
       signal?.throwIfAborted()

@@ -3,14 +3,14 @@ import { JeongbonError, messageOf } from '../../support/errors.js'
 import { damaged } from '../faults.js'
 import type { ParsedDocument } from '../types.js'
 import { convert } from './converter.js'
-import type { Job, Reply, Setup } from './messages.js'
+import type { ParseRequest, Reply, Setup } from './messages.js'
 import { readConverted, readOfficeFile } from './read.js'
 import { startWatchdog } from './watchdog.js'
 
 const setup: Setup = JSON.parse(process.argv[2] as string)
 const watchdog = startWatchdog(setup)
 
-async function read({ bytes, fileName, converter }: Job): Promise<ParsedDocument> {
+async function read({ bytes, fileName, converter }: ParseRequest): Promise<ParsedDocument> {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
   if (!converter) return readOfficeFile(file, fileName, setup.limits)
   watchdog.setConverting(true)
@@ -20,7 +20,7 @@ async function read({ bytes, fileName, converter }: Job): Promise<ParsedDocument
   return readConverted(output, setup.limits)
 }
 
-async function replyTo(job: Job): Promise<Reply> {
+async function replyTo(job: ParseRequest): Promise<Reply> {
   try {
     return { document: await read(job), residentBytes: process.memoryUsage.rss() }
   } catch (error) {
@@ -32,7 +32,7 @@ async function replyTo(job: Job): Promise<Reply> {
   }
 }
 
-process.on('message', async (job: Job) => {
+process.on('message', async (job: ParseRequest) => {
   // If the parent is gone, the watchdog ends this process.
   process.send?.(await replyTo(job), () => {})
 })

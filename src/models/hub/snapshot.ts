@@ -12,7 +12,7 @@ import { chooseWeights, OPTIONAL_FILES, REQUIRED_FILES, SAFETENSORS } from './la
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/
 
 /** One version of a model's files, all on this disk. */
-export interface Snapshot {
+export interface ModelFiles {
   readonly folder: string
   readonly weightsFile: string
   /** The hub's commit, or a hash of a folder's files. */
@@ -34,7 +34,7 @@ export async function findSnapshot(
   model: string,
   version: string | undefined,
   context: Context,
-): Promise<Snapshot> {
+): Promise<ModelFiles> {
   if (!isHubName(model)) return folderSnapshot(model, context)
 
   const root = join(cacheFolder(context.env), 'models', model.replace('/', '--'))
@@ -119,7 +119,7 @@ async function listFiles(hub: Hub, commit: string, folder: string): Promise<Mani
   return { weightsName: weights[0] as string, files: files.filter((file) => file !== undefined) }
 }
 
-async function folderSnapshot(model: string, { env }: Context): Promise<Snapshot> {
+async function folderSnapshot(model: string, { env }: Context): Promise<ModelFiles> {
   const folder = resolve(model.replace(/^~(?=[/\\])/, () => env.HOME ?? homedir()))
   if (!existsSync(folder)) throw new Error('it is neither a folder nor a hub name (owner/name)')
   const missing = REQUIRED_FILES.find((name) => !existsSync(join(folder, name)))

@@ -4,7 +4,7 @@ import type { Context } from '../../support/context.js'
 import { JeongbonError, messageOf, UsageError } from '../../support/errors.js'
 import { cacheFolder, makeOnce, writeWhole } from '../hub/cache.js'
 import { SAFETENSORS } from '../hub/layout.js'
-import { findSnapshot, type Snapshot } from '../hub/snapshot.js'
+import { findSnapshot, type ModelFiles } from '../hub/snapshot.js'
 import type { EmbeddingSettings } from '../settings.js'
 import {
   assertEmbedder,
@@ -27,7 +27,7 @@ type ModelSettings = Pick<
 >
 
 /** A model whose files are all on disk, in the forms that open quickly. */
-export interface PreparedModel extends Snapshot {
+export interface PreparedModel extends ModelFiles {
   readonly name: string
   readonly config: ModelConfig
   readonly head: Head

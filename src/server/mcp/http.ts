@@ -1,6 +1,6 @@
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js'
 import type { Dispatcher } from '../dispatch.js'
-import type { Context } from '../exchange.js'
+import type { RequestContext } from '../exchange.js'
 import { readJson } from '../input.js'
 import { HttpError } from '../problems.js'
 import type { Parts } from '../route.js'
@@ -8,7 +8,7 @@ import { createMcpServer } from './tools.js'
 
 /** Without sessions: every request is authenticated anew, and any server may take it. */
 export async function serveMcp(
-  c: Context,
+  c: RequestContext,
   { jeongbon, config }: Parts,
   dispatcher: Dispatcher,
 ): Promise<Response> {

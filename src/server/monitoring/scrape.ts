@@ -1,6 +1,6 @@
 import { sha256 } from '../../identity/hash.js'
 import { bearerOf } from '../callers.js'
-import type { Context } from '../exchange.js'
+import type { RequestContext } from '../exchange.js'
 import { HttpError } from '../problems.js'
 import type { Parts } from '../route.js'
 
@@ -8,7 +8,7 @@ const LOOPBACK = /^(?:localhost|(?:::ffff:)?127(?:\.\d+){3}|::1|\[::1\])(?::\d+)
 const PROXY_HEADERS = ['forwarded', 'x-forwarded-for', 'x-real-ip']
 
 /** Metrics span all tenants, so no tenant's key opens them. */
-export async function serveMetrics(c: Context, parts: Parts): Promise<Response> {
+export async function serveMetrics(c: RequestContext, parts: Parts): Promise<Response> {
   const { monitor } = parts
   const token = monitor.env.JEONGBON_METRICS_TOKEN
   const isAllowed = token
@@ -32,7 +32,7 @@ export async function serveMetrics(c: Context, parts: Parts): Promise<Response> 
   return c.body(await registry.metrics(), 200, { 'content-type': registry.contentType })
 }
 
-function isFromThisMachine({ env, req }: Context): boolean {
+function isFromThisMachine({ env, req }: RequestContext): boolean {
   const addresses = [env.incoming.socket.remoteAddress, req.header('host')]
   const isProxied = PROXY_HEADERS.some((name) => req.header(name) !== undefined)
   return !isProxied && addresses.every((address) => LOOPBACK.test(address ?? ''))

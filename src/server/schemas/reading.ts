@@ -21,7 +21,7 @@ export const sourceSchema = z
   })
   .meta({ id: 'Source' })
 
-const standing = z.object({ rank: z.int(), score: z.number() }).meta({ id: 'Standing' })
+const stageRank = z.object({ rank: z.int(), score: z.number() }).meta({ id: 'Standing' })
 
 const degraded = z
   .array(faultSchema.extend({ part: z.string() }))
@@ -41,13 +41,13 @@ const hit = sourceSchema
     explanation: z
       .object({
         rewrite: z.int().optional(),
-        keyword: standing.optional(),
-        vector: standing.optional(),
+        keyword: stageRank.optional(),
+        vector: stageRank.optional(),
         verified: z.boolean().optional(),
-        fused: standing,
+        fused: stageRank,
         articleFactor: z.number().optional(),
         definitionFactor: z.number().optional(),
-        rerank: standing.optional(),
+        rerank: stageRank.optional(),
         amountFactor: z.number().optional(),
         recencyFactor: z.number().optional(),
         supplementFactor: z.number().optional(),

@@ -6,7 +6,7 @@ import type { AccessRow } from '../../catalog/widening-tables.js'
 import type { ReaderLists } from '../../policy/types.js'
 
 /** What a source says of a document's readers, by where it says so. */
-export interface Statement {
+export interface StatedReaders {
   /** One list for each place that names any: front matter, and a record, manifest row or upload. */
   readonly own: ReaderLists
   readonly rules: ReaderLists
@@ -50,9 +50,9 @@ export interface Access {
   readonly connector: string
   readonly state: AccessRow['state']
   /** What the source said last. */
-  readonly stated: Statement
+  readonly stated: StatedReaders
   /** The last statement that was not held. A new document has none. */
-  readonly accepted?: Statement | undefined
+  readonly accepted?: StatedReaders | undefined
   readonly hold?: Hold | undefined
   readonly doubt?: Doubt | undefined
   /** The sequence number of the sync that read `stated`. */
@@ -63,7 +63,7 @@ export interface Access {
   readonly isNew?: boolean | undefined
 }
 
-export function readersOf({ own, rules, source = [] }: Statement): ReaderLists {
+export function readersOf({ own, rules, source = [] }: StatedReaders): ReaderLists {
   return [...own, ...rules, ...source]
 }
 

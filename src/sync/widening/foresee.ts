@@ -11,7 +11,7 @@ import { describeHeld } from './failures.js'
 import { type ArrivingText, judge } from './judge.js'
 import { Known } from './known.js'
 import { type AllowWidening, planReview } from './review.js'
-import { type Wording, wordingOf } from './short-texts.js'
+import { type ComparableText, wordingOf } from './short-texts.js'
 import { restated } from './statements.js'
 import { foreseeUpgrade } from './upgrade.js'
 
@@ -24,7 +24,7 @@ export interface ReadDocument
   readonly row: DocumentRow
   readonly fingerprint: string
   readonly revisionId: string
-  readonly wording: Wording
+  readonly wording: ComparableText
 }
 
 /** What a dry run has found in one connector. */

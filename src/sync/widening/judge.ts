@@ -14,12 +14,12 @@ import { type Access, type Hold, isWithin, readersOf } from './access.js'
 import { isVersionOf } from './copies.js'
 import { RenamedFolders } from './folders.js'
 import type { Known, KnownDocument } from './known.js'
-import { findOrigins, type Origin, rulesAt, SCORE_MIN, type Subject } from './origins.js'
-import type { Wording } from './short-texts.js'
+import { findOrigins, type JudgedDocument, type Origin, rulesAt, SCORE_MIN } from './origins.js'
+import type { ComparableText } from './short-texts.js'
 import { type SketchedText, sketchIdOf } from './sketches.js'
 
 /** A parsed revision of a known document, whose row is still as it was before. */
-export interface ArrivingText extends Wording {
+export interface ArrivingText extends ComparableText {
   readonly sourceKey: string
   readonly revisionId: string
 }
@@ -97,7 +97,10 @@ async function admit(
   return { sketch, shingles, letters }
 }
 
-async function withNeighbours(known: Known, texts: readonly SketchedText[]): Promise<Subject[]> {
+async function withNeighbours(
+  known: Known,
+  texts: readonly SketchedText[],
+): Promise<JudgedDocument[]> {
   const isNeeded = texts.length > 0 && (await known.hasRestrictions())
   const neighbours = isNeeded ? await known.sketches.neighbours(texts) : []
   await known.load(neighbours.flat().map(({ sketch }) => sketch.source_key))
@@ -113,7 +116,10 @@ async function withNeighbours(known: Known, texts: readonly SketchedText[]): Pro
  * A sync parses its documents in no particular order, so a copy may be accepted before its
  * restricted original is known. These are the texts that must be judged again for that reason.
  */
-async function earlierCopies(known: Known, subjects: readonly Subject[]): Promise<SketchedText[]> {
+async function earlierCopies(
+  known: Known,
+  subjects: readonly JudgedDocument[],
+): Promise<SketchedText[]> {
   const texts = new Map<number, SketchedText>()
   for (const { access: original, neighbours } of subjects) {
     const required = readersOf(original.stated)
@@ -137,7 +143,7 @@ async function earlierCopies(known: Known, subjects: readonly Subject[]): Promis
 
 async function holdOf(
   known: Known,
-  { access }: Subject,
+  { access }: JudgedDocument,
   origins: readonly Origin[],
 ): Promise<Hold | undefined> {
   const { stated, accepted, hold, doubt, isNew = false } = access

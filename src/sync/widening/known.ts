@@ -7,7 +7,7 @@ import type { ConnectorSettings } from '../../connectors/settings.js'
 import { parseConnectorSettings } from '../../connectors/settings.js'
 import { keyBy, unique } from '../../support/collections.js'
 import { type Access, readAccess } from './access.js'
-import { type Wording, wordingOf } from './short-texts.js'
+import { type ComparableText, wordingOf } from './short-texts.js'
 import { SketchIndex } from './sketches.js'
 
 const EVERYONE = '[]'
@@ -17,7 +17,7 @@ export interface KnownDocument {
   readonly access: Access
 }
 
-export interface KnownText extends Wording {
+export interface KnownText extends ComparableText {
   /** With which it was last published, in stored form. */
   readonly readers: string
 }

@@ -8,7 +8,7 @@ import { unique } from '../../support/collections.js'
 import { type Access, isWithin, readersOf } from './access.js'
 import { givesAway, isVersionOf, overlaps } from './copies.js'
 import type { Known, KnownDocument } from './known.js'
-import { isNamedAfter, isShortCopy, type Link, type Wording } from './short-texts.js'
+import { type ComparableText, isNamedAfter, isShortCopy, type Link } from './short-texts.js'
 import { type Neighbour, sketchIdOf } from './sketches.js'
 
 /** How many of a text's likeliest neighbours are read: restricted ones, and any for context. */
@@ -18,7 +18,7 @@ const CONTEXT_MAX = 12
 export const SCORE_MIN = 0.02
 
 /** A document with the text that it would get. */
-export interface Subject extends KnownDocument, Wording {
+export interface JudgedDocument extends KnownDocument, ComparableText {
   readonly neighbours: readonly Neighbour[]
 }
 
@@ -29,7 +29,7 @@ export interface Origin extends KnownDocument {
 }
 
 /** The restricted texts that the subject has, the likeliest first. Its neighbours are loaded. */
-export async function findOrigins(known: Known, subject: Subject): Promise<Origin[]> {
+export async function findOrigins(known: Known, subject: JudgedDocument): Promise<Origin[]> {
   const { row, access, shingles, neighbours } = subject
   const suspects = neighbours
     .filter(({ score }) => score >= SCORE_MIN)
@@ -68,7 +68,7 @@ export async function findOrigins(known: Known, subject: Subject): Promise<Origi
   return origins
 }
 
-function linkBetween({ row, access }: Subject, origin: Origin): Link {
+function linkBetween({ row, access }: JudgedDocument, origin: Origin): Link {
   if (!origin.row.listed && origin.row.seen_sequence > access.readBy) return 'moved'
   return isNamedAfter(row.path, origin.row.path) ? 'namedAlike' : 'unlinked'
 }
@@ -87,7 +87,7 @@ function cameTogether({ readBy }: Access, { row, access, sketch }: Origin): bool
 }
 
 /** Whether the subject has readers that the origin lacks, and that nobody gave it on purpose. */
-function wouldWiden(known: Known, { row, access }: Subject, origin: Origin): boolean {
+function wouldWiden(known: Known, { row, access }: JudgedDocument, origin: Origin): boolean {
   const { own, rules } = access.stated
   const readers = readersOf(access.stated)
   if (isWithin(readers, origin.required)) return false
@@ -126,14 +126,14 @@ export function rulesAt(
 /** The texts near the subject's: those that its readers have already, and the rest. */
 async function readContext(
   known: Known,
-  { access, neighbours }: Subject,
+  { access, neighbours }: JudgedDocument,
   origin: Origin,
-): Promise<{ open: Wording[]; others: Wording[] }> {
+): Promise<{ open: ComparableText[]; others: ComparableText[] }> {
   const readers = readersOf(access.stated)
   const nearby = unique(neighbours.map(({ sketch }) => sketch.source_key))
     .filter((key) => key !== origin.row.source_key)
     .flatMap((key) => known.documents.get(key) ?? [])
-  const open: Wording[] = []
+  const open: ComparableText[] = []
   const witnesses = nearby.filter(
     (one) => isWithin(readers, one.row.readers) && wasOpenBefore(known, one, access.readBy, origin),
   )
@@ -141,7 +141,7 @@ async function readContext(
     const text = await known.text(row.published_revision)
     if (text && isWithin(readers, text.readers)) open.push(text)
   }
-  const others: Wording[] = []
+  const others: ComparableText[] = []
   for (const { row } of nearby.slice(0, CONTEXT_MAX)) {
     const text = await known.text(row.desired_revision)
     if (text) others.push(text)

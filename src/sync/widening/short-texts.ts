@@ -21,20 +21,20 @@ const FORMS_MIN = 3
 export type Link = keyof typeof EDITED_SHARE_MAX
 
 /** What a text is compared by. */
-export interface Wording {
+export interface ComparableText {
   readonly shingles: Shingles
   /** Its letters and digits, if it is short. */
   readonly letters?: string | undefined
 }
 
-export function wordingOf(text: string): Wording {
+export function wordingOf(text: string): ComparableText {
   const letters = text.length <= CHARACTERS_MAX ? lettersOf(text) : ''
   const isShort = letters !== '' && letters.length <= LETTERS_MAX
   return { shingles: shinglesOf(text), letters: isShort ? letters : undefined }
 }
 
 /** None for a text that is not short. */
-export function shortShinglesOf({ letters = '' }: Wording): Shingles {
+export function shortShinglesOf({ letters = '' }: ComparableText): Shingles {
   return shinglesOf(letters, SHORT_SHINGLE_WEIGHT)
 }
 
@@ -48,10 +48,10 @@ export function isNamedAfter(path: string, original: string): boolean {
 
 /** Whether both are short, and `text` is `restricted` with a small edit, and no nearer to an open text. */
 export function isShortCopy(
-  text: Wording,
-  restricted: Wording,
+  text: ComparableText,
+  restricted: ComparableText,
   link: Link,
-  { open, others }: { open: readonly Wording[]; others: readonly Wording[] } = {
+  { open, others }: { open: readonly ComparableText[]; others: readonly ComparableText[] } = {
     open: [],
     others: [],
   },
@@ -64,6 +64,9 @@ export function isShortCopy(
   return link === 'moved' || different.size - 2 < FORMS_MIN
 }
 
-function editedShare({ letters: left }: Wording, { letters: right }: Wording): number {
+function editedShare(
+  { letters: left }: ComparableText,
+  { letters: right }: ComparableText,
+): number {
   return left && right ? leven(left, right) / Math.max(left.length, right.length) : 1
 }

@@ -4,7 +4,7 @@ import type { Database } from '../../catalog/types.js'
 import type { SketchRow } from '../../catalog/widening-tables.js'
 import { batches, groupBy, listUnder, unique } from '../../support/collections.js'
 import { without } from './copies.js'
-import { shortShinglesOf, type Wording } from './short-texts.js'
+import { type ComparableText, shortShinglesOf } from './short-texts.js'
 
 // A text's anchors are its shingles with the lowest hashes, so two texts that share much wording
 // share anchors. A text looks up four times as many as it stores, and thereby also finds a
@@ -22,7 +22,7 @@ const LOOKUPS_PER_QUERY = 20_000
 /** Unrelated texts share the shorter shingles of a short text more often, so those count for less. */
 const SHORT_ANCHOR_WEIGHT = 0.25
 
-export interface SketchedText extends Wording {
+export interface SketchedText extends ComparableText {
   readonly sketch: Omit<SketchRow, 'anchors'>
 }
 
@@ -44,7 +44,7 @@ function lowest(shingles: Shingles, factor: number): number[] {
   return Array.from(shingles.subarray(0, factor * anchorCount(shingles)))
 }
 
-function anchorsOf(text: Wording, factor: number): number[] {
+function anchorsOf(text: ComparableText, factor: number): number[] {
   return [...lowest(text.shingles, factor), ...lowest(shortShinglesOf(text), factor)]
 }
 

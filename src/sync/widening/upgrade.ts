@@ -7,7 +7,7 @@ import type { ConnectorSettings } from '../../connectors/settings.js'
 import { compileGlob } from '../../policy/globs.js'
 import { NOBODY, rulePath, ruleReaders } from '../../policy/readers.js'
 import { batches, groupBy } from '../../support/collections.js'
-import { type Access, isWithin, type Statement, unsettledRows, writeAccess } from './access.js'
+import { type Access, isWithin, type StatedReaders, unsettledRows, writeAccess } from './access.js'
 import { closeRestrictedPushes } from './close-pushes.js'
 import { Known, type KnownDocument } from './known.js'
 import { COLUMN_KEY, matchedKey } from './review.js'
@@ -141,7 +141,7 @@ function statementOf(
   { path }: DocumentRow,
   readers: string,
   settings: ConnectorSettings,
-): Statement {
+): StatedReaders {
   const rules = ruleReaders(settings, path)
   const own = parseReaders(readers).filter((list) => !isWithin(rules, [list]))
   return { own, rules, path: rulePath(settings, path) }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { readJsonIfPresent, writeWhole } from '../../hub/cache.js'
-import { Table } from './table.js'
+import { HashTable } from './table.js'
 
 interface AddedToken {
   readonly id: number
@@ -68,13 +68,13 @@ function compact(json: TokenizerJson): CompactTokenizer {
   const pieces = isUnigram ? vocab.map(([piece]) => piece) : Object.keys(vocab)
   const special = new Set(json.added_tokens.filter((t) => t.special).map((t) => t.content))
 
-  const ids = Table.sizedFor(pieces.length)
+  const ids = HashTable.sizedFor(pieces.length)
   let pieceLengthMax = 0
   for (const [at, piece] of pieces.entries()) {
     if (!special.has(piece)) ids.set(piece, isUnigram ? at : (vocab[piece] as number))
     pieceLengthMax = Math.max(pieceLengthMax, piece.length)
   }
-  const ranks = Table.sizedFor(merges.length)
+  const ranks = HashTable.sizedFor(merges.length)
   for (const [rank, merge] of merges.entries()) {
     ranks.set(JSON.stringify(typeof merge === 'string' ? merge.split(' ', 2) : merge), rank)
   }

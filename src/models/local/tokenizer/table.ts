@@ -6,7 +6,7 @@ const LOAD_MAX = 0.7
  * A map from strings to small integers in one flat array, which is usable as soon as it is read
  * from disk. It stores a 64-bit hash in place of each key.
  */
-export class Table {
+export class HashTable {
   readonly words: Int32Array
   #low = 0
   #high = 0
@@ -15,8 +15,8 @@ export class Table {
     this.words = words
   }
 
-  static sizedFor(count: number): Table {
-    return new Table(new Int32Array((Math.ceil(count / LOAD_MAX) + 1) * SLOT_WORDS))
+  static sizedFor(count: number): HashTable {
+    return new HashTable(new Int32Array((Math.ceil(count / LOAD_MAX) + 1) * SLOT_WORDS))
   }
 
   get(key: string): number | undefined {

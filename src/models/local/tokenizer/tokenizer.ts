@@ -1,6 +1,6 @@
 import { Tokenizer as Library } from '@huggingface/tokenizers'
 import type { CompactTokenizer } from './compact.js'
-import { Table } from './table.js'
+import { HashTable } from './table.js'
 
 /** No real text has more characters to a token, so the rest of a long one is never read. */
 const TOKEN_CHARACTERS_MAX = 16
@@ -81,7 +81,7 @@ export class Tokenizer {
 
 /** The fields through which the library's BPE, WordPiece and Unigram read their vocabulary. */
 function vocabularyOf({ ids, ranks, scores, unknownId, pieceLengthMax }: CompactTokenizer) {
-  const pieces = new Table(ids)
+  const pieces = new HashTable(ids)
   function common_prefix_search(characters: readonly string[], start: number): string[] {
     const found = []
     let piece = ''
@@ -94,7 +94,7 @@ function vocabularyOf({ ids, ranks, scores, unknownId, pieceLengthMax }: Compact
   return {
     tokens_to_ids: pieces,
     unk_token_id: unknownId,
-    bpe_ranks: new Table(ranks),
+    bpe_ranks: new HashTable(ranks),
     scores,
     trie: { common_prefix_search },
   }
