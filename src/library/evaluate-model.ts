@@ -8,7 +8,7 @@ import { type AnswerReport, reportAnswers } from '../evaluation/answers.js'
 import type { Degradation } from '../search/types.js'
 import { keyBy } from '../support/collections.js'
 import type { Context } from '../support/context.js'
-import { JeongbonError, UsageError } from '../support/errors.js'
+import { UsageError } from '../support/errors.js'
 import { packageFile } from '../support/package-file.js'
 import { Workspace } from '../workspace/workspace.js'
 import { type AnswerEvaluation, evaluateAnswers } from './evaluate-answers.js'
@@ -48,6 +48,11 @@ export async function evaluateModel(
   if (!llm) {
     throw new UsageError('LLM_NOT_CONFIGURED', 'No chat model is configured.', {
       hint: 'Set `llm` in jeongbon.yaml, or name a file that has it with --config.',
+    })
+  }
+  if (options.limit === 0) {
+    throw new UsageError('OPTION_INVALID', 'A limit of 0 leaves no question.', {
+      hint: 'Give 1 or more, or leave it out.',
     })
   }
   const known = await readdir(packageFile(OFFICES))
@@ -91,11 +96,9 @@ async function evaluateOffice(
     const workspace = await Workspace.open({ folder: data, config: { ...config, llm }, context })
     try {
       const path = packageFile(`${OFFICES}/${name}/docs`)
-      const [failure] = (await sync(workspace, { path, signal })).failures
-      if (failure) {
-        throw new JeongbonError(failure.code, `${name}/${failure.document}: ${failure.message}`, {
-          hint: 'Scores without this document would mean nothing. Remove the cause and run it again.',
-        })
+      const { failures } = await sync(workspace, { path, signal })
+      for (const { document, message } of failures) {
+        context.onNotice?.(`Warning: ${name} is scored without ${document}. ${message}`)
       }
       const reader = { tenant: DEFAULT_TENANT, operator: true } as const
       return await evaluateAnswers(workspace, questions, { reader, signal })

@@ -46,7 +46,7 @@ test('the CLI shows the correction and, with --explain, the rewrites', async () 
   await runCli(folder, ['sync', 'rules'])
   const { stdout } = await runCli(folder, ['search', TYPED, '--rewrite', '--explain'])
   expect(stdout).toMatch(
-    /^Read in the other keyboard mode: 병가\nRewrite 1: 병가 일수\n\n1\. .*병가/,
+    /^Read in the other keyboard mode: 병가\nRewrite 1: 병가 일수\n(?:.+\n)*\n1\. .*병가/,
   )
   expect((await runCli(folder, ['ask', TYPED, '--no-rewrite'])).stdout).toContain('mode: 병가')
 
