@@ -11,7 +11,7 @@ import { type Dependencies, Workspace } from '../../src/workspace/workspace.js'
 import { readNeeds } from '../../training/query-model/needs.js'
 import { rememberingEmbedder } from './remembering.js'
 
-export const OFFICES = ['office-qa', 'factory', 'public-body', 'start-up', 'hospital']
+const OFFICES = ['office-qa', 'factory', 'public-body', 'start-up', 'hospital']
 export const READER = { tenant: 'default', principals: [] }
 
 export interface LabelledQuery {

@@ -10,7 +10,7 @@ import type { PushedDocument, PushedReaders, PushOptions, PutOptions } from '../
 import type { SyncReport } from '../sync/report.js'
 import type { Workspace } from '../workspace/workspace.js'
 
-export type { PushedDocument, PushedReaders }
+export type { PushedDocument }
 
 export interface DocumentOptions extends TenantOptions {
   /** Needed only where two connectors have a document of the same id. */

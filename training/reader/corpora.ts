@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { LabelledQuestion } from '../../src/answers/question.js'
+import type { Question } from '../../src/answers/question.js'
 import { HITS_READ, readSpans, type Spans } from '../../src/answers/reader/read.js'
 import { loadConfig } from '../../src/config/load.js'
 import { openReadContext } from '../../src/documents/read-context.js'
@@ -16,7 +16,7 @@ export interface Corpus {
   readonly name: string
   readonly questions: readonly Labelled[]
   /** Searches and reads once, however often it is asked. */
-  spansOf(question: LabelledQuestion, mode: Mode): Promise<Spans>
+  spansOf(question: Question, mode: Mode): Promise<Spans>
   /** Keeps the results of its searches for the next run. */
   close(): Promise<void>
 }

@@ -1,9 +1,4 @@
-import {
-  followUp,
-  type LabelledQuestion,
-  partsOf,
-  readQuestion,
-} from '../../src/answers/question.js'
+import { followUp, partsOf, type Question, readQuestion } from '../../src/answers/question.js'
 import { amendmentOf, replacedIn } from '../../src/answers/reader/amendments.js'
 import { type Quote, quotesFor } from '../../src/answers/reader/quotes.js'
 import type { Spans } from '../../src/answers/reader/read.js'
@@ -20,7 +15,7 @@ export interface Example {
   readonly isPart: boolean
 }
 
-export function questionOf({ text, history = [] }: Labelled): LabelledQuestion {
+export function questionOf({ text, history = [] }: Labelled): Question {
   return readQuestion(
     text,
     history.map((question) => ({ question })),

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { faultSchema, metadata, strings, time } from './values.js'
 
-export const sourceSchema = z
+const sourceSchema = z
   .object({
     chunkId: z.string(),
     connector: z.string(),
@@ -75,7 +75,7 @@ export const searchResultSchema = z
   .meta({ id: 'SearchResult' })
 
 export const answerPath = z.enum(['cache_exact', 'gate_instant', 'gate_hint', 'gate_rag'])
-export const answerKind = z.enum(['verified', 'generated', 'quoted', 'none'])
+const answerKind = z.enum(['verified', 'generated', 'quoted', 'none'])
 
 const citation = sourceSchema.extend({ metadata, text: z.string() }).meta({ id: 'Citation' })
 
