@@ -25,7 +25,7 @@ export interface Corpus {
 export async function openCorpus(
   name: string,
   documents: string,
-  questions: string,
+  questionFiles: readonly string[],
   work: string,
 ): Promise<Corpus> {
   const folder = join(work, name)
@@ -47,7 +47,7 @@ export async function openCorpus(
   const read = new Map<string, Spans>()
   return {
     name,
-    questions: (await loadQuestions(questions)).questions,
+    questions: (await Promise.all(questionFiles.map(loadQuestions))).flatMap((set) => set.questions),
     async spansOf(question, mode) {
       const search = `${mode} ${question.query}`
       searches[search] ??= (

@@ -29,3 +29,6 @@ export const CONFIDENCE_DIRECTIONS = directed(
   otherGrade`,
   'isForeign words wantsAmount wantsWhether wantsList isRow isFaq isList',
 )
+
+/** Too few training questions meet a margin note or a neighbour's rule to learn these from. */
+export const STATED_WEIGHTS = { isAside: -2.5, isRival: -2.5, isNarrowed: -2 }

@@ -12,7 +12,7 @@ import { verdictOf } from '../../src/evaluation/verdict.js'
 import { groupBy } from '../../src/support/collections.js'
 import { packageFile } from '../../src/support/package-file.js'
 import { type Corpus, type Mode, openCorpus } from './corpora.js'
-import { CONFIDENCE_DIRECTIONS, SPAN_DIRECTIONS } from './directions.js'
+import { CONFIDENCE_DIRECTIONS, SPAN_DIRECTIONS, STATED_WEIGHTS } from './directions.js'
 import {
   type Example,
   examplesOf,
@@ -34,10 +34,10 @@ if (!work || !statutes) throw new Error('Give a work folder, and the corpus of t
 const corpora: Corpus[] = []
 for (const name of OFFICES) {
   const folder = packageFile(`data/offices/${name}`)
-  corpora.push(await openCorpus(name, join(folder, 'docs'), join(folder, 'questions.jsonl'), work))
+  corpora.push(await openCorpus(name, join(folder, 'docs'), ['questions.jsonl', 'more-questions.jsonl'].map((file) => join(folder, file)), work))
 }
 corpora.push(
-  await openCorpus('statutes', statutes, packageFile('data/statute-questions.jsonl'), work),
+  await openCorpus('statutes', statutes, [packageFile('data/statute-questions.jsonl')], work),
 )
 
 const examples: Example[] = []
@@ -53,7 +53,7 @@ const contests = examples
 
 function fitSpans(without?: string): Weights {
   const own = contests.filter(({ corpus }) => corpus !== without)
-  return fitSoftmax(own, { directions: SPAN_DIRECTIONS, penalty: PENALTIES.spans })
+  return { ...fitSoftmax(own, { directions: SPAN_DIRECTIONS, penalty: PENALTIES.spans }), ...STATED_WEIGHTS }
 }
 
 // The confidence learns from answers of a reader that had not seen their corpus, as a user's are.

@@ -128,7 +128,8 @@ export function fitOf(asked: Asked, value: Pick<Value, 'type' | 'unit'>): number
   if (value.unit === 'vague') return 0.6
   if (asked.unit === 'age' && value.unit !== 'age') return 0.2
   if (asked.unit === 'date') return 1
-  return asked.unit === undefined || asked.unit === value.unit ? 1 : 0.75
+  if (asked.unit === undefined || asked.unit === value.unit) return 1
+  return asked.unit === 'day' && value.unit === 'year' ? 0.5 : 0.75
 }
 
 /** Whether the question is after something that `valuesIn` finds. */

@@ -41,11 +41,21 @@ export function factsIn(text: string, focus: Focus): Fact[] {
   )
   if (!asksForAmount(focus.asked)) return focus.asked.type === 'place' ? [] : best(figures, focus)
   const stated = figures.filter(({ end }) => !CONDITION.test(text.slice(end)))
-  const facts = joinRanges(text, best(stated.length > 0 ? stated : figures, focus))
+  // In "90일(쌍둥이는 120일)", the figure in brackets is an exception to the answer.
+  const main = stated.filter(({ start }) => !/\([^)]*$/.test(text.slice(0, start)))
+  const isPlain = main.length > 0 && !asksForException(text, focus)
+  const facts = joinRanges(text, best(isPlain ? main : stated.length > 0 ? stated : figures, focus))
   return nearestToQuestion(text, facts, focus).map(({ start, end }) => ({
     start: start - (BEFORE.exec(text.slice(0, start))?.[0].length ?? 0),
     end: end + (AFTER.exec(text.slice(end))?.[0].length ?? 0),
   }))
+}
+
+/** Whether the question has a word that the text has only in brackets. */
+function asksForException(text: string, { subject }: Focus): boolean {
+  const whole = subject.matchesIn(wordingOf(text)).alike
+  const outside = subject.matchesIn(wordingOf(text.replace(/\([^)]*\)/g, ' '))).alike
+  return whole.some((match, at) => match >= PRESENT && match > (outside[at] ?? 0) + CLEAR_LEAD / 2)
 }
 
 function best(values: readonly Value[], { asked }: Focus): Value[] {

@@ -51,6 +51,7 @@ async function readInContext(read: Read, question: Question): Promise<Reading> {
     return inContext
 
   const byItself = await read(alone(question))
+  if (inContext.signs.ignoresFollowUp && !question.isDependent) return byItself
   if (question.isDependent) return byItself.confidence > STANDS_ALONE ? byItself : inContext
   const ownWords = ({ signs }: Reading) => signs.latest ?? 0
   const staysOnSubject = ownWords(inContext) >= OWN_WORDS_KEPT * ownWords(byItself)

@@ -15,7 +15,7 @@ export const ANSWER_LENGTH_MAX = 680
 const ADDED_LENGTH_MAX = 620
 const PARAGRAPH_LENGTH_MAX = { amount: 110, other: 330 }
 /** Another span of the section is shown too if it is at least this likely, beside the first. */
-const NEAR_BEST = 0.15
+const NEAR_BEST = { amount: 0.25, other: 0.12, row: 0.45 }
 const TIED_ROWS_MAX = 6
 const ROW_TIE = 0.1
 
@@ -62,7 +62,7 @@ export function quotesFor(
 
   const named = annexChoices(first, choices)
   if (named.length > 0) {
-    const rows = withFellows(named, lengthMax / 2)
+    const rows = withFellows(named, focus, lengthMax / 2)
     const isCellFirst = asksForAmount(focus.asked) && factsIn(first.span.text, focus).length === 0
     return {
       quotes: isCellFirst ? twoQuotes(rows, [first]) : twoQuotes([first], rows),
@@ -70,7 +70,7 @@ export function quotesFor(
     }
   }
 
-  const spans = withFellows(choices, Math.min(lengthMax, ADDED_LENGTH_MAX))
+  const spans = withFellows(choices, focus, Math.min(lengthMax, ADDED_LENGTH_MAX))
   const pieces = new Set(spans.flatMap(({ span }) => withParagraph(span, focus).pieces))
   const isShown = (choice: RankedChoice) =>
     spans.includes(choice) ||
@@ -90,7 +90,7 @@ function withParagraph(span: Span, { asked }: Focus): Span {
 }
 
 /** The first choice, and those of its section that the question cannot tell from it. */
-function withFellows(choices: readonly RankedChoice[], lengthMax: number): RankedChoice[] {
+function withFellows(choices: readonly RankedChoice[], focus: Focus, lengthMax: number): RankedChoice[] {
   const [first, ...others] = choices as [RankedChoice, ...RankedChoice[]]
   const { row, kind } = first.span
   if (kind === 'faq') return [first]
@@ -99,7 +99,7 @@ function withFellows(choices: readonly RankedChoice[], lengthMax: number): Ranke
     const isTied = ({ span, probability }: RankedChoice) =>
       span.row?.caption === row.caption &&
       (span.row.lead > -ROW_TIE ||
-        (row.lead < 2 * ROW_TIE && probability >= first.probability * 3 * NEAR_BEST))
+        (row.lead < 2 * ROW_TIE && probability >= first.probability * NEAR_BEST.row))
     return [first, ...inSection.filter(isTied)].slice(0, TIED_ROWS_MAX)
   }
   const taken = [first]
@@ -107,7 +107,7 @@ function withFellows(choices: readonly RankedChoice[], lengthMax: number): Ranke
   let length = first.span.pieces.reduce((sum, { text }) => sum + text.length, 0)
   for (const other of inSection) {
     const { span, probability } = other
-    if (probability < first.probability * NEAR_BEST) break
+    if (probability < first.probability * NEAR_BEST[asksForAmount(focus.asked) ? 'amount' : 'other']) break
     if (span.row || span.kind === 'faq' || (span.kind === 'aside') !== (kind === 'aside')) continue
     const added = span.pieces.filter((piece) => !pieces.has(piece))
     const more = added.reduce((sum, { text }) => sum + text.length, 0)

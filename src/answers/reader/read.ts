@@ -16,7 +16,7 @@ import { wordFeatures } from './word-features.js'
 /** How many hits of a search the reader wants. */
 export const HITS_READ = 15
 
-const COVERAGE_MIN = 0.35
+const COVERAGE_MIN = 0.3
 
 /** The spans that may answer a question, with their features. */
 export interface Spans {
@@ -120,11 +120,12 @@ export function chooseAnswer(spans: Spans, weights: ReaderWeights): Reading {
 
 /**
  * The most that the confidence may be. Among a handful of passages one always stands out, even if
- * it has none of the question's words, or none but those of the question before.
+ * it has none of the question's words. And the rule for a neighbour of the subject, or the answer to
+ * the question before, has nearly all of them: those are at best suggested.
  */
-function ceilingOf({ lineAlike = 0, latest = 0, ignoresFollowUp }: Features): number {
+function ceilingOf({ lineAlike = 0, latest = 0, ...signs }: Features): number {
   const share = Math.min(1, Math.max(lineAlike, latest) / COVERAGE_MIN) ** 2
-  return ignoresFollowUp ? share / 2 : share
+  return signs.ignoresFollowUp || signs.isRival || signs.isNarrowed ? share / 2 : share
 }
 
 function signsOf(

@@ -8,6 +8,9 @@ import { nearMisses } from './near-misses.js'
 const HANGUL = /[가-힣]/
 /** A word that matches this well is not missed at all. */
 const FULL_MATCH = 0.8
+/** Of all the words of a short question. */
+const USUAL_WEIGHT = 2.5
+const OPENING_LENGTH_MAX = 40
 const TELLING_NOUN = 0.4
 
 interface Field extends Matches {
@@ -48,18 +51,19 @@ export function wordFeatures(choices: readonly Choice[], focus: Focus): Features
   const findable = weights.map((weight, at) => weight * (anywhere.alike[at] ?? 0) ** 2)
   const nouns = subject.words.map(({ isNoun }, at) => (isNoun ? (weights[at] ?? 0) : 0))
   const statedNouns = nouns.map((weight, at) => weight * (anywhere.same[at] ?? 0))
+  // A told situation has many words that no rule repeats.
+  const brevity = Math.min(1, USUAL_WEIGHT / sum(weights))
   const lastNoun = nouns.findLastIndex((weight) => weight >= TELLING_NOUN)
   const cover = (matches: readonly number[], by = weights) => subject.coverage(matches, by)
   const lacks = (matches: readonly number[], by = nouns) =>
     by.map((weight, at) => weight * Math.max(0, 1 - (matches[at] ?? 0) / FULL_MATCH))
 
-  const all = choices.map(({ section, chunk }, at): Features => {
+  const all = choices.map((choice, at): Features => {
+    const { section, chunk } = choice
     const { text, label, heading, title, own, placed, line } = circles[at] as Circles
     const whole = sections.get(section) as Matches
     const wordings = [text.wording, label.wording, heading.wording]
-    const isRival = wordings
-      .flatMap((wording) => subject.rivalledIn(wording))
-      .some((word) => placed.same[subject.words.indexOf(word)] === 0)
+    const isRival = subject.rivalledIn({ ...text.wording, mentions: wordings.flatMap((one) => one.mentions) }).length > 0
     const isForeign =
       HANGUL.test(focus.question.query) !== wordings.some(({ folded }) => HANGUL.test(folded))
     return {
@@ -82,19 +86,19 @@ export function wordFeatures(choices: readonly Choice[], focus: Focus): Features
       matchedWeight: Math.log1p(sum(weights) * cover(placed.same)),
       worstMissing: Math.max(0, ...lacks(line.alike)),
       worstUnnamed: Math.max(0, ...lacks(line.same)),
-      missingWeight: Math.log1p(sum(lacks(line.alike))),
-      foundElsewhere: Math.log1p(sum(lacks(line.alike, statedNouns))),
+      missingWeight: Math.log1p(brevity * sum(lacks(line.alike))),
+      foundElsewhere: Math.log1p(brevity * sum(lacks(line.alike, statedNouns))),
       foundNowhere: Math.max(0, ...lacks(anywhere.alike)),
       lastNoun: placed.alike[lastNoun] ?? cover(placed.alike),
       lastNounSame: line.same[lastNoun] ?? cover(line.same),
       unnamedAnywhere: Math.max(0, ...lacks(anywhere.same)),
       sharp: cover(line.alike.map((match) => match ** 3)),
       pairs: pairsIn(wordings, focus),
-      ...nearMisses(wordings, line, focus),
+      ...nearMisses(wordings, line, focus, brevity),
       titleAsked: subject.shareOf(field(chunk.title).wording),
       textAsked: subject.shareOf(text.wording),
       labelAsked: subject.shareOf(label.wording),
-      headingAsked: subject.shareOf(field(chunk.headingPath.at(-1) ?? '').wording),
+      headingAsked: subject.shareOf(field(headingOf(choice)).wording),
       isRival: Number(isRival),
       isNarrowed: Number(wordings.some((wording) => subject.isNarrowedIn(wording))),
       isForeign: Number(isForeign),
@@ -131,10 +135,17 @@ function fieldReader({ subject }: Focus): (text: string) => Field {
   }
 }
 
-function circlesOf({ span, chunk }: Choice, field: (text: string) => Field): Circles {
+/** Where there is no heading the title serves, and without that the section's first words. */
+function headingOf({ chunk, section }: Choice): string {
+  const opening = (section.chunks[0] ?? chunk).text.slice(0, OPENING_LENGTH_MAX)
+  return chunk.headingPath.at(-1) ?? (chunk.title || opening)
+}
+
+function circlesOf(choice: Choice, field: (text: string) => Field): Circles {
+  const { span, chunk } = choice
   const { headingPath } = chunk
   const [text, label] = [field(span.text), field(span.label)]
-  const heading = field(`${headingPath.at(-1) ?? ''} / ${span.row?.caption ?? ''}`)
+  const heading = field(`${headingOf(choice)} / ${span.row?.caption ?? ''}`)
   const title = field([chunk.title, chunk.document, ...headingPath.slice(0, -1)].join(' / '))
   const own = merged(text, label)
   const placed = merged(own, heading, title)
