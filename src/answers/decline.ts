@@ -6,6 +6,15 @@ import { phrasesFor } from './phrases.js'
 import type { Reading } from './reader/read.js'
 
 const SUGGESTIONS_MAX = 3
+/** A passage with less of the question's words than this, in any wording, is of no help. */
+const COVERAGE_MIN = 0.15
+
+interface Passage {
+  readonly chunk: ServedChunk
+  readonly text: string
+  readonly coverage: number
+  chance: number
+}
 
 /** Says that no answer was found, and suggests passages. Returns whom to ask, if that is known. */
 export async function decline(
@@ -14,7 +23,9 @@ export async function decline(
   reading?: Reading,
 ): Promise<string | null> {
   const nearest = reading ? likeliestPassages(reading) : []
-  for (const { chunk, text } of nearest.slice(0, SUGGESTIONS_MAX)) draft.suggest(chunk, text)
+  const related = nearest.filter(({ coverage }) => coverage >= COVERAGE_MIN)
+  for (const { chunk, text } of related.slice(0, SUGGESTIONS_MAX)) draft.suggest(chunk, text)
+  draft.dependOn(nearest.slice(0, 1).map(({ chunk }) => chunk))
   const stated = nearest[0] && fieldOf(nearest[0].chunk.metadata, 'owner')
   const owner = stated || draft.context.workspace.config.answers.owner || null
   const phrases = phrasesFor(question)
@@ -23,13 +34,14 @@ export async function decline(
 }
 
 /** The passages that were read, by the chance that some span of theirs is the answer. */
-export function likeliestPassages({ choices }: Reading): { chunk: ServedChunk; text: string }[] {
-  const passages = new Map<string, { chunk: ServedChunk; text: string; chance: number }>()
-  for (const { chunk, hit, probability } of choices) {
+function likeliestPassages({ choices }: Reading): Passage[] {
+  const passages = new Map<string, Passage>()
+  for (const { chunk, hit, features, probability } of choices) {
     const { chunkId } = hit?.chunk ?? chunk
     const passage = passages.get(chunkId) ?? {
       chunk,
       text: joinedText(hit?.parts ?? [chunk]),
+      coverage: features.sectionAlike ?? 0,
       chance: 0,
     }
     passage.chance += probability

@@ -10,7 +10,7 @@ function directed(helps: string, harms: string, either: string): Record<string, 
 export const SPAN_DIRECTIONS = directed(
   `textAlike labelAlike headingAlike titleAlike ownSame ownAlike ownRare same alike rareSame rareAlike
   findable latest lineAlike sectionSame sectionAlike matchedWeight lastNoun pairs textAsked labelAsked
-  headingAsked titleAsked lastNounSame sharp foreignAlike isHit isBestChunk rank score scoreLead keywordRank keywordShare keywordLead
+  headingAsked opensAskedSection titleAsked lastNounSame sharp foreignAlike isHit isBestChunk rank score scoreLead keywordRank keywordShare keywordLead
   vectorRank vectorLead documentVotes provisoForWhether listForList rowForValue rowLead inRange`,
   `worstMissing worstUnnamed missingWeight foundElsewhere isRival isNarrowed sectionRank
   alikeBehindInSection rareAlikeBehindInSection ownAlikeBehindInSection amountMissing amountAbsent

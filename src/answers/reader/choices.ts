@@ -20,6 +20,8 @@ const CHARACTERS_MAX = 9_000
 const PASSAGES_MIN = 3
 /** Of a long section, only spans this many chunks from a hit may be chosen. */
 const CHUNKS_AROUND = 2
+/** Their lead-ins, lists and provisos are looked for this far. */
+const CHUNKS_PARSED = 6
 const ANNEXES_OF_FIRST = 3
 
 export interface Section {
@@ -53,13 +55,15 @@ export async function readChoices(
   const read = new Set<string>()
   let characters = 0
   const add = ({ article, found }: Passage, best: Candidate): void => {
-    const isNear = (chunk: ServedChunk) =>
-      found.some(({ ordinal }) => Math.abs(ordinal - chunk.ordinal) <= CHUNKS_AROUND)
+    const isNear = (chunk: ServedChunk, reach = CHUNKS_AROUND) =>
+      found.some(({ ordinal }) => Math.abs(ordinal - chunk.ordinal) <= reach)
     for (const chunks of groupBy(article, ({ sectionStart }) => sectionStart).values()) {
       const near = chunks.filter((chunk) => isNear(chunk) && !read.has(chunk.chunkId))
       if (near.length === 0) continue
       const section = { chunks, hit: best, rank: candidates.indexOf(best) }
-      for (const { span, chunk, standing } of spansIn(chunks, focus)) {
+      // A table's unit stands above it and its notes below, however long it is.
+      const parsed = chunks.filter((chunk, at) => isNear(chunk, CHUNKS_PARSED) || at === 0 || at === chunks.length - 1)
+      for (const { span, chunk, standing } of spansIn(parsed, focus)) {
         if (near.includes(chunk))
           choices.push({ span, chunk, section, hit: hitOf(chunk), standing })
       }

@@ -40,7 +40,7 @@ export function factsIn(text: string, focus: Focus): Fact[] {
     (value) => value.type !== 'when' || /\d|요일|day\b|^[A-Z]/.test(written(value)),
   )
   if (!asksForAmount(focus.asked)) return focus.asked.type === 'place' ? [] : best(figures, focus)
-  const stated = figures.filter(({ end }) => !CONDITION.test(text.slice(end)))
+  const stated = figures.filter((value) => !isCondition(text, value))
   // In "90일(쌍둥이는 120일)", the figure in brackets is an exception to the answer.
   const main = stated.filter(({ start }) => !/\([^)]*$/.test(text.slice(0, start)))
   const isPlain = main.length > 0 && !asksForException(text, focus)
@@ -49,6 +49,11 @@ export function factsIn(text: string, focus: Focus): Fact[] {
     start: start - (BEFORE.exec(text.slice(0, start))?.[0].length ?? 0),
     end: end + (AFTER.exec(text.slice(end))?.[0].length ?? 0),
   }))
+}
+
+export function isCondition(text: string, { start, end }: Fact): boolean {
+  const bound = / ?(?:이상|미만|이하|이내)$/.exec(text.slice(start, end))?.[0] ?? ''
+  return CONDITION.test(text.slice(end - bound.length))
 }
 
 /** Whether the question has a word that the text has only in brackets. */

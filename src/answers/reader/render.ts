@@ -4,7 +4,7 @@ import type { Focus } from '../focus.js'
 import { type Piece, withoutMarker } from '../structure/lines.js'
 import type { Row, Span } from '../structure/types.js'
 import type { Fact } from '../types.js'
-import { factsIn } from './fact.js'
+import { factsIn, isCondition } from './fact.js'
 
 const GAP = '…'
 const DASH = ' — '
@@ -33,7 +33,7 @@ export function render(spans: readonly Span[], focus: Focus, lengthMax: number):
 }
 
 function hasOtherFacts(spans: readonly Span[], focus: Focus): boolean {
-  return spans.slice(1).some(({ text }) => factsIn(text, focus).length > 0)
+  return spans.slice(1).some(({ text }) => factsIn(text, focus).some((fact) => !isCondition(text, fact)))
 }
 
 function renderRows(spans: readonly Span[]): Omit<Rendered, 'body'> {

@@ -99,6 +99,8 @@ export function wordFeatures(choices: readonly Choice[], focus: Focus): Features
       textAsked: subject.shareOf(text.wording),
       labelAsked: subject.shareOf(label.wording),
       headingAsked: subject.shareOf(field(headingOf(choice)).wording),
+      // An article's first sentence is its main rule, which a question that only names it is after.
+      opensAskedSection: choice.span.piece.offset === 0 ? cover(heading.alike) : 0,
       isRival: Number(isRival),
       isNarrowed: Number(wordings.some((wording) => subject.isNarrowedIn(wording))),
       isForeign: Number(isForeign),
