@@ -11,7 +11,7 @@ import { packageFile } from '../src/support/package-file.js'
 import { Workspace } from '../src/workspace/workspace.js'
 import { printTable } from './support/measure.js'
 import { type Curve, plotCurves } from './support/plot-curves.js'
-import { openRememberingEmbedder } from './support/remembering.js'
+import { rememberingEmbedder } from './support/remembering.js'
 
 const [corpora, data, ...chosen] = process.argv.slice(2)
 if (!corpora || !data) throw new Error('Give the folder of the corpora, and one for the data.')
@@ -40,9 +40,9 @@ async function evaluate(set: typeof SETS.hospital, confidence?: number): Promise
   const { env } = process
   const workspace = await Workspace.open({
     folder: resolve(data, set.folder),
-    config: loadConfig({ reranker: 'none', answers: { abstain: { confidence } } }, env),
+    config: loadConfig({ answers: { abstain: { confidence } } }, env),
     context: { env },
-    dependencies: { openEmbedder: openRememberingEmbedder },
+    dependencies: { openEmbedder: rememberingEmbedder(join(data, 'queries.tsv')) },
   })
   try {
     const jeongbon = new Jeongbon(workspace)
@@ -102,7 +102,7 @@ for (const [name, set] of Object.entries(SETS)) {
   const kinds = Object.entries(report.byKind).map(([kind, counts]) => rowOf(kind, counts))
   printTable([[name, ...HEADER], ...kinds, rowOf('all', report)])
   console.log(
-    `p50 ${report.latencyMs.p50.toFixed(0)} ms, p95 ${report.latencyMs.p95.toFixed(0)} ms, search included\n`,
+    `p50 ${report.latencyMs.p50.toFixed(0)} ms, p95 ${report.latencyMs.p95.toFixed(0)} ms, search included; a query's vector is kept from earlier runs\n`,
   )
   rows.push(rowOf(`\`${name}\``, report))
   if (chosen.length === 0) curves.push(curveOf(name, await evaluate(set, 0), report))

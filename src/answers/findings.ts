@@ -47,7 +47,7 @@ export async function findAnswers(
       one.text === question.text ? rewriting.rewrites.map((text) => followUp(text, [])) : []
     const readings = []
     for (const asked of [one, ...restated]) {
-      const spans = await readSpans(context, generation, asked, found.candidates)
+      const spans = await readSpans(context, generation, asked, found)
       readings.push({ reading: chooseAnswer(spans, readerWeights()) })
     }
     if (rewriting.rewrites.length > 0) alternatives.push(...readings.map(({ reading }) => reading))

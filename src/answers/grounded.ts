@@ -13,6 +13,7 @@ import { phrasesFor } from './phrases.js'
 import type { Question } from './question.js'
 import type { Finding } from './reader/find.js'
 import type { Reading } from './reader/read.js'
+import { withoutRepeats } from './reader/render.js'
 import type { Answer } from './types.js'
 
 const DAY_MS = 86_400_000
@@ -109,14 +110,7 @@ function isAboutToChange({ context }: PendingAnswer, findings: readonly Finding[
 }
 
 async function quote(draft: PendingAnswer, findings: readonly Finding[]): Promise<void> {
-  const all = findings.flatMap(({ reading }) => reading.quotes)
-  // One sentence may answer both parts of a question.
-  const quotes = all.filter(({ body }, at) =>
-    all.every(
-      (other, place) =>
-        place === at || !other.body.includes(body) || (other.body === body && place > at),
-    ),
-  )
+  const quotes = withoutRepeats(findings.flatMap(({ reading }) => reading.quotes))
   draft.dependOn(quotes.map(({ chunk }) => chunk))
   for (const { chunk, text, body, facts } of quotes) {
     const gap = draft.text === '' ? '' : '\n\n'

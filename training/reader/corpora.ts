@@ -6,8 +6,8 @@ import { loadConfig } from '../../src/config/load.js'
 import { openReadContext } from '../../src/documents/read-context.js'
 import { type LabelledQuestion as Labelled, loadQuestions } from '../../src/evaluation/questions.js'
 import { Jeongbon } from '../../src/library/jeongbon.js'
-import { retrieve } from '../../src/search/retrieve.js'
-import type { Candidate } from '../../src/search/types.js'
+import { rememberingEmbedder } from '../../bench/support/remembering.js'
+import { type Retrieval, retrieve } from '../../src/search/retrieve.js'
 import { Workspace } from '../../src/workspace/workspace.js'
 
 export type Mode = 'hybrid' | 'keyword'
@@ -28,10 +28,12 @@ export async function openCorpus(
   questionFiles: readonly string[],
   work: string,
 ): Promise<Corpus> {
+  mkdirSync(join(work, 'searches'), { recursive: true })
   const folder = join(work, name)
   const isNew = !existsSync(folder)
-  const config = loadConfig({ reranker: 'none' }, process.env)
-  const workspace = await Workspace.open({ folder, config, context: { env: process.env } })
+  const config = loadConfig({}, process.env)
+  const dependencies = { openEmbedder: rememberingEmbedder(join(work, 'queries.tsv')) }
+  const workspace = await Workspace.open({ folder, config, context: { env: process.env }, dependencies })
   if (isNew) await new Jeongbon(workspace).sync({ path: documents })
   const context = await openReadContext(workspace, {
     reader: { tenant: 'default', operator: true },
@@ -40,7 +42,7 @@ export async function openCorpus(
   if (!generation) throw new Error(`Nothing was synced from ${documents}.`)
 
   const searchesFile = join(work, 'searches', `${name}.json`)
-  const searches: Record<string, readonly Candidate[]> = existsSync(searchesFile)
+  const searches: Record<string, Retrieval> = existsSync(searchesFile)
     ? JSON.parse(readFileSync(searchesFile, 'utf8'))
     : {}
   const known = Object.keys(searches).length
@@ -50,9 +52,7 @@ export async function openCorpus(
     questions: (await Promise.all(questionFiles.map(loadQuestions))).flatMap((set) => set.questions),
     async spansOf(question, mode) {
       const search = `${mode} ${question.query}`
-      searches[search] ??= (
-        await retrieve(context, question.query, { limit: HITS_READ, mode })
-      ).candidates
+      searches[search] ??= await retrieve(context, question.query, { limit: HITS_READ, mode })
       const key = JSON.stringify([mode, question])
       const spans =
         read.get(key) ?? (await readSpans(context, generation, question, searches[search]))
@@ -60,7 +60,6 @@ export async function openCorpus(
       return spans
     },
     async close() {
-      mkdirSync(join(work, 'searches'), { recursive: true })
       if (Object.keys(searches).length > known)
         writeFileSync(searchesFile, JSON.stringify(searches))
       await workspace.close()

@@ -10,7 +10,8 @@ function directed(helps: string, harms: string, either: string): Record<string, 
 export const SPAN_DIRECTIONS = directed(
   `textAlike labelAlike headingAlike titleAlike ownSame ownAlike ownRare same alike rareSame rareAlike
   findable latest lineAlike sectionSame sectionAlike matchedWeight lastNoun pairs textAsked labelAsked
-  headingAsked opensAskedSection titleAsked lastNounSame sharp foreignAlike isHit isBestChunk rank score scoreLead keywordRank keywordShare keywordLead
+  headingAsked opensAskedSection titleAsked lastNounSame sharp foreignAlike isHit isBestChunk rank score scoreLead rerankLead
+  official officialOwn officialHeading officialWeight keywordRank keywordShare keywordLead
   vectorRank vectorLead documentVotes provisoForWhether listForList rowForValue rowLead inRange`,
   `worstMissing worstUnnamed missingWeight foundElsewhere isRival isNarrowed sectionRank
   alikeBehindInSection rareAlikeBehindInSection ownAlikeBehindInSection amountMissing amountAbsent
@@ -21,7 +22,8 @@ export const SPAN_DIRECTIONS = directed(
 export const CONFIDENCE_DIRECTIONS = directed(
   `spanOdds shownOdds sectionOdds textAlike labelAlike headingAlike ownSame ownAlike same alike rareAlike
   findable latest lineAlike sectionAlike matchedWeight lastNoun pairs textAsked labelAsked headingAsked
-  foreignAlike rank score scoreLead keywordRank keywordShare keywordLead vectorRank vectorLead
+  foreignAlike rank score scoreLead rerankLead
+  official officialOwn officialHeading officialWeight keywordRank keywordShare keywordLead vectorRank vectorLead
   documentVotes listForList rowLead inRange cosine titleAsked lastNounSame sharp followUpCovered`,
   `worstMissing worstUnnamed missingWeight foundElsewhere foundNowhere isRival isNarrowed alikeBehind
   rareAlikeBehind amountMissing amountAbsent nameMissing rowUnnamed columnUnnamed outOfRange isFragment
@@ -31,4 +33,4 @@ export const CONFIDENCE_DIRECTIONS = directed(
 )
 
 /** Too few training questions meet a margin note or a neighbour's rule to learn these from. */
-export const STATED_WEIGHTS = { isAside: -2.5, isRival: -2.5, isNarrowed: -2 }
+export const STATED_WEIGHTS = { isAside: -5, isRival: -2.5, isNarrowed: -2 }

@@ -9,6 +9,8 @@ import { replacedIn } from './amendments.js'
 
 const FIT_MIN = 0.75
 const CLEAR_LEAD = 0.25
+/** How well a clause must have a word of the question, and how much that word must weigh. */
+const [NAMED, TELLING] = [0.7, 0.35]
 const BEFORE =
   /(?:(?<![가-힣])(?:매[월년주일]|연간?|월|주|하루|최[대장소]|총|각|연속|한 해|1인당|건당) |\b(?:up to|within|at least|every|at most) ){1,3}$/i
 const AFTER =
@@ -22,9 +24,10 @@ const BASIS = /^(?:1 ?(?:일|주|년|회|인|박|개월|시간|명)|하루|한 (
 
 /**
  * The values in a text that answer the question, with words such as 최대 and 이내 that go with them.
- * There is only one unless the question does not tell which is meant.
+ * There is only one unless the question does not tell which is meant. The text may go on with provisos
+ * from `mainLength`, whose figures count only if the question names their case.
  */
-export function factsIn(text: string, focus: Focus): Fact[] {
+export function factsIn(text: string, focus: Focus, mainLength = text.length): Fact[] {
   const written = ({ start, end }: Fact) => text.slice(start, end)
   const all = valuesIn(text)
   const replaced = replacedIn(text)
@@ -45,7 +48,9 @@ export function factsIn(text: string, focus: Focus): Fact[] {
   const main = stated.filter(({ start }) => !/\([^)]*$/.test(text.slice(0, start)))
   const isPlain = main.length > 0 && !asksForException(text, focus)
   const facts = joinRanges(text, best(isPlain ? main : stated.length > 0 ? stated : figures, focus))
-  return nearestToQuestion(text, facts, focus).map(({ start, end }) => ({
+  const named = namedByQuestion(text, facts, focus)
+  const usual = facts.filter(({ start }) => start < mainLength)
+  return (named ?? (usual.length > 0 ? usual : facts)).map(({ start, end }) => ({
     start: start - (BEFORE.exec(text.slice(0, start))?.[0].length ?? 0),
     end: end + (AFTER.exec(text.slice(end))?.[0].length ?? 0),
   }))
@@ -93,26 +98,26 @@ function joinRanges(text: string, values: readonly Fact[]): Fact[] {
 }
 
 /** In "생산직은 12일, 사무직은 27일", each figure has its own clause, which the question may name. */
-function nearestToQuestion(
-  text: string,
-  facts: readonly Fact[],
-  { subject, weights }: Focus,
-): readonly Fact[] {
-  if (facts.length < 2) return facts
+function namedByQuestion(text: string, facts: readonly Fact[], { subject, weights }: Focus): Fact[] | undefined {
+  if (facts.length < 2) return undefined
   const cuts = facts.slice(1).map(({ start }, at) => {
     const from = (facts[at] as Fact).end
     const pause = /[,.;] |[고며되] | and /.exec(text.slice(from, start))
     return from + (pause ? pause.index + 1 : 0)
   })
-  const scores = facts.map((_, at) => {
-    const { alike } = subject.matchesIn(wordingOf(text.slice(cuts[at - 1] ?? 0, cuts[at])))
-    return alike.reduce(
-      (sum, match, word) => sum + (match >= PRESENT ? match * (weights[word] ?? 0) : 0),
-      0,
-    )
-  })
-  // The first clause also holds the subject of the whole sentence, so its lead proves nothing.
-  const most = Math.max(...scores)
-  const winners = facts.filter((_, at) => (scores[at] as number) > most - CLEAR_LEAD)
-  return winners.length === 1 && winners[0] !== facts[0] ? winners : facts
+  // Korean names the case before its figure, and English on either side.
+  const isKorean = /[가-힣]/.test(text)
+  const clauses = facts.map(({ start }, at) => text.slice(cuts[at - 1] ?? 0, isKorean ? start : cuts[at]))
+  const matches = clauses.map((clause) => subject.matchesIn(wordingOf(clause)).alike)
+  const weightOnlyIn = (own: readonly number[], at: number) =>
+    own.reduce((sum, match, word) => {
+      const isShared = matches.some((other, place) => place !== at && (other[word] ?? 0) > match - CLEAR_LEAD)
+      return sum + (match >= NAMED && !isShared ? (weights[word] ?? 0) : 0)
+    }, 0)
+  const named = facts.filter((_, at) => at > 0 && weightOnlyIn(matches[at] ?? [], at) >= TELLING)
+  if (named.length === 0) return undefined
+  // The first clause also holds the subject of the whole sentence, so only its last words name a case.
+  const lastWords = (clauses[0] ?? '').trim().split(' ').slice(-2).join(' ')
+  const isFirstNamed = weightOnlyIn(subject.matchesIn(wordingOf(lastWords)).alike, 0) >= TELLING
+  return isFirstNamed ? [facts[0] as Fact, ...named] : named
 }

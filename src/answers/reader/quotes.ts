@@ -42,15 +42,15 @@ export function quotesFor(
   })
   const twoQuotes = (one: readonly RankedChoice[], other: readonly RankedChoice[]): Quote[] => {
     const opening = quote(one, lengthMax / 2)
-    return [opening, quote(other, lengthMax - opening.text.length - 6)]
+    // Only the first states the answer, so nothing in the second is marked.
+    const second = quote(other, lengthMax - opening.text.length - 6)
+    return [opening, other[0]?.span.row ? second : { ...second, text: second.body, facts: [] }]
   }
 
   const amendment = amendmentOf(first, choices, day)
   if (amendment) {
     const old = replacedIn(amendment.span.text)?.figure ?? ''
-    const facts = factsIn(first.span.text, focus).map(({ start, end }) =>
-      first.span.text.slice(start, end),
-    )
+    const facts = factsOf(first, focus)
     const shown = [amendment, first]
     if (facts.length === 1 && facts[0]?.includes(old))
       return { quotes: [quote([amendment], lengthMax)], shown }
@@ -63,7 +63,7 @@ export function quotesFor(
   const named = annexChoices(first, choices)
   if (named.length > 0) {
     const rows = withFellows(named, focus, lengthMax / 2)
-    const isCellFirst = asksForAmount(focus.asked) && factsIn(first.span.text, focus).length === 0
+    const isCellFirst = asksForAmount(focus.asked) && !factsOf(first, focus).some((fact) => /\d/.test(fact))
     return {
       quotes: isCellFirst ? twoQuotes(rows, [first]) : twoQuotes([first], rows),
       shown: [first, ...rows],
@@ -78,12 +78,18 @@ export function quotesFor(
   return { quotes: [quote(spans, lengthMax)], shown: choices.filter(isShown) }
 }
 
-/** A short paragraph reads better whole. */
+function factsOf({ span: { text } }: RankedChoice, focus: Focus): string[] {
+  return factsIn(text, focus).map(({ start, end }) => text.slice(start, end))
+}
+
+/** A short paragraph reads better whole. After an amount, only what follows it may still bear on it. */
 function withParagraph(span: Span, { asked }: Focus): Span {
   if (span.row || span.kind === 'faq' || span.kind === 'list') return span
-  const pieces = paragraphOf(span.piece.line)
+  const { line, offset } = span.piece
+  const isAmount = asksForAmount(asked)
+  const pieces = isAmount ? line.pieces.filter((piece) => piece.offset >= offset) : paragraphOf(line)
   const text = pieces.map((piece) => piece.text).join(' ')
-  const most = PARAGRAPH_LENGTH_MAX[asksForAmount(asked) ? 'amount' : 'other']
+  const most = PARAGRAPH_LENGTH_MAX[isAmount ? 'amount' : 'other']
   // English takes more characters to say the same.
   const isShort = text.length <= (/[가-힣]/.test(text) ? most : 1.5 * most)
   return isShort ? { ...span, pieces: [...new Set([...span.pieces, ...pieces])] } : span

@@ -1,5 +1,6 @@
 import type { ReadContext } from '../../documents/read-context.js'
 import { DEFAULT_EMBEDDING } from '../../models/settings.js'
+import type { Retrieval } from '../../search/retrieve.js'
 import type { Candidate } from '../../search/types.js'
 import { keyBy, unique } from '../../support/collections.js'
 import type { OpenGeneration } from '../../workspace/open-generation.js'
@@ -10,7 +11,7 @@ import { type Choice, readChoices } from './choices.js'
 import { formFeatures } from './form-features.js'
 import { type Features, type ReaderWeights, scoreWith } from './model.js'
 import { type Quote, quotesFor } from './quotes.js'
-import { searchFeatures } from './search-features.js'
+import { officialFeatures, searchFeatures } from './search-features.js'
 import { wordFeatures } from './word-features.js'
 
 /** How many hits of a search the reader wants. */
@@ -52,7 +53,7 @@ export async function readSpans(
   context: ReadContext,
   generation: OpenGeneration,
   question: Question,
-  candidates: readonly Candidate[],
+  { candidates, understood }: Pick<Retrieval, 'candidates' | 'understood'>,
 ): Promise<Spans> {
   const focus = focusOf(question, generation.analyser)
   const day = context.asOf ?? context.today
@@ -73,7 +74,7 @@ export async function readSpans(
     features: Object.assign(
       byWords[at] as Features,
       bySearch.get(choice.chunk),
-      formFeatures(choice, focus),
+      formFeatures(choice, focus), officialFeatures(choice, understood?.officialWords ?? []),
     ),
   }))
   return {

@@ -1,5 +1,5 @@
 import { asksForAmount } from '../../analysis/meaning/asked.js'
-import { unique } from '../../support/collections.js'
+import { groupBy, unique } from '../../support/collections.js'
 import type { Focus } from '../focus.js'
 import { type Piece, withoutMarker } from '../structure/lines.js'
 import type { Row, Span } from '../structure/types.js'
@@ -70,16 +70,23 @@ function renderProse(
 ): Omit<Rendered, 'body'> {
   const [first] = spans as [Span]
   const pieces = within(unique(spans.flatMap((span) => span.pieces)), first, lengthMax)
-  const { text, starts } = joined(pieces, true)
-  const question = first.kind === 'faq' ? `\n(Q. ${first.label})` : ''
+  // The likeliest paragraph comes first, unless the others are under the same lead-in.
+  const ownLines = new Set(first.pieces.map(({ line }) => line))
+  const isApart = spans.slice(1).every((span) => span.pieces.every(({ line }) => !ownLines.has(line)))
+  const others = isApart ? pieces.filter(({ line }) => !ownLines.has(line)) : []
+  const { text: opening, starts } = joined(pieces.filter((piece) => !others.includes(piece)), others.length === 0)
+  const question = first.kind === 'faq' ? `(Q. ${first.label})` : ''
+  const text = [opening, joined(others, false).text, question].filter(Boolean).join('\n')
+
   const start = starts.get(first.piece.offset)
-  const found = start === undefined || first.kind === 'list' ? [] : factsIn(first.text, focus)
-  const facts = found.flatMap((fact) => {
-    const value = first.text.slice(fact.start, fact.end)
-    const at = text.indexOf(value, (start ?? 0) + fact.start)
+  if (start === undefined || first.kind === 'list') return { text, facts: [] }
+  const stated = first.text + (first.provisos ?? '')
+  const facts = factsIn(stated, focus, first.text.length).flatMap((fact) => {
+    const value = stated.slice(fact.start, fact.end)
+    const at = text.indexOf(value, start + fact.start)
     return at < 0 ? [] : { start: at, end: at + value.length }
   })
-  return { text: text + question, facts }
+  return { text, facts }
 }
 
 /** What fits: the span itself, then the rest in order. */
@@ -93,7 +100,23 @@ function within(pieces: readonly Piece[], { piece: own }: Span, lengthMax: numbe
   })
   if (end < 0) return ordered
   const cut = ordered[end] as Piece
-  return [...ordered.slice(0, end), { ...cut, text: GAP, line: { ...cut.line, marker: '' } }]
+  return [...ordered.slice(0, end), { ...cut, text: GAP }]
+}
+
+/** One sentence may answer both parts of a question. It is then given once, with both facts marked. */
+export function withoutRepeats<T extends Rendered>(all: readonly T[]): T[] {
+  const holderOf = (one: T) =>
+    all.reduce((best, other) => (other.body.includes(one.body) && other.body.length > best.body.length ? other : best),
+      all.find(({ body }) => body === one.body) as T)
+  return Array.from(groupBy(all, holderOf), ([holder, held]) => {
+    if (held.length === 1) return holder
+    const values = unique(held.flatMap(({ text, facts }) => facts.map(({ start, end }) => text.slice(start, end))))
+    const facts = values
+      .map((value) => ({ start: holder.body.indexOf(value), end: holder.body.indexOf(value) + value.length }))
+      .sort((left, right) => left.start - right.start)
+      .filter(({ start }, at, sorted) => start >= (sorted[at - 1]?.end ?? 0))
+    return { ...holder, text: holder.body, facts }
+  })
 }
 
 /** In the document's order. `starts` says where each piece begins, by its offset. */

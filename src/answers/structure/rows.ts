@@ -130,7 +130,7 @@ function cellsToShow(
     const isWords = !/^\d/.test(text)
     const helps = (isRecord && (isWords || /^\d+$/.test(text))) || REMARKS.test(column)
     const isShown =
-      isAsked || (at >= nameColumns && (helps || (isWords && scoreOf(text, focus) > 0)))
+      isAsked || (at >= nameColumns && (helps || (isWords && scoreOf(text, focus, 0) > 0)))
     return isShown && /[\p{L}\p{N}]/u.test(text) ? { column, text, isAsked } : []
   })
   return cells.sort((left, right) => Number(right.isAsked) - Number(left.isAsked))

@@ -11,6 +11,8 @@ export interface Span {
   readonly piece: Piece
   /** What is shown for it, lead-in and provisos included. For a row, the notes that apply. */
   readonly pieces: readonly Piece[]
+  /** The provisos that follow it in its paragraph. */
+  readonly provisos?: string | undefined
   readonly row?: Row | undefined
 }
 
