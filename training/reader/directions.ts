@@ -10,12 +10,12 @@ function directed(helps: string, harms: string, either: string): Record<string, 
 export const SPAN_DIRECTIONS = directed(
   `textAlike labelAlike headingAlike titleAlike ownSame ownAlike ownRare same alike rareSame rareAlike
   findable latest lineAlike sectionSame sectionAlike matchedWeight lastNoun pairs textAsked labelAsked
-  headingAsked opensAskedSection titleAsked lastNounSame sharp foreignAlike isHit isBestChunk rank score scoreLead rerankLead
+  headingAsked opensAskedSection isEarliest titleAsked lastNounSame sharp foreignAlike isHit isBestChunk rank score scoreLead rerankLead
   official officialOwn officialHeading officialWeight keywordRank keywordShare keywordLead
   vectorRank vectorLead documentVotes provisoForWhether listForList rowForValue rowLead inRange`,
   `worstMissing worstUnnamed missingWeight foundElsewhere isRival isNarrowed sectionRank
   alikeBehindInSection rareAlikeBehindInSection ownAlikeBehindInSection amountMissing amountAbsent
-  nameMissing rowUnnamed columnUnnamed outOfRange isFragment isPreamble isPenalty elaborates otherModifier headMissing askedNounMissing otherGrade`,
+  nameMissing rowUnnamed columnUnnamed outOfRange isFragment isPreamble isPenalty elaborates isRivalHeading refersBack otherModifier headMissing askedNounMissing otherGrade`,
   'isForeign hasAmount isRow isFaq isList isItem isNote isProviso listForValue isFirst length pointsElsewhere',
 )
 
@@ -27,10 +27,10 @@ export const CONFIDENCE_DIRECTIONS = directed(
   documentVotes listForList rowLead inRange cosine titleAsked lastNounSame sharp followUpCovered`,
   `worstMissing worstUnnamed missingWeight foundElsewhere foundNowhere isRival isNarrowed alikeBehind
   rareAlikeBehind amountMissing amountAbsent nameMissing rowUnnamed columnUnnamed outOfRange isFragment
-  isPreamble pointsElsewhere unnamedAnywhere elaborates otherModifier headMissing askedNounMissing
+  isPreamble pointsElsewhere unnamedAnywhere elaborates isRivalHeading refersBack otherModifier headMissing askedNounMissing
   otherGrade`,
   'isForeign words wantsAmount wantsWhether wantsList isRow isFaq isList',
 )
 
-/** Too few training questions meet a margin note or a neighbour's rule to learn these from. */
-export const STATED_WEIGHTS = { isAside: -5, isRival: -2.5, isNarrowed: -2 }
+/** Too few training questions meet a margin note, a long article or a neighbour's rule to learn these. */
+export const STATED_WEIGHTS = { isAside: -5, isMainRule: 1.5, isRival: -2.5, isNarrowed: -2 }

@@ -35,6 +35,7 @@ export const CONCEPTS: Readonly<Record<string, readonly string[]>> = {
     '출산휴가, 출산전후휴가, 산전후휴가, maternity',
     '배우자 출산휴가, 배우자의 출산휴가, 남편 출산휴가, 아빠 출산휴가, 남자 출산휴가, paternity',
     '육아휴직, 육휴, parental leave, childcare leave',
+    '육아기 근로시간 단축, 육아기 단축, 임신기 근로시간 단축',
     '질병휴직, 상병휴직, 병가휴직, 병휴직, medical leave',
     '가족돌봄휴가, 가족돌봄휴직, 돌봄휴가, 돌봄휴직, family care leave',
     '생리휴가, 보건휴가, menstrual leave',

@@ -62,7 +62,9 @@ export async function readChoices(
       if (near.length === 0) continue
       const section = { chunks, hit: best, rank: candidates.indexOf(best) }
       // A table's unit stands above it and its notes below, however long it is.
-      const parsed = chunks.filter((chunk, at) => isNear(chunk, CHUNKS_PARSED) || at === 0 || at === chunks.length - 1)
+      const parsed = chunks.filter(
+        (chunk, at) => isNear(chunk, CHUNKS_PARSED) || at === 0 || at === chunks.length - 1,
+      )
       for (const { span, chunk, standing } of spansIn(parsed, focus)) {
         if (near.includes(chunk))
           choices.push({ span, chunk, section, hit: hitOf(chunk), standing })
@@ -92,7 +94,7 @@ export function spansIn(
   focus: Focus,
 ): Pick<Choice, 'span' | 'chunk' | 'standing'>[] {
   const heading = chunks[0]?.headingPath.at(-1) ?? ''
-  const lines = linesOf(joinedText(chunks))
+  const lines = linesOf(joinedText(chunks), labelOf(chunks[0]?.clause ?? '')?.kind === 'article')
   const standingOf = standingsIn(lines)
   let end = 0
   const ends = chunks.map((chunk, at) => {

@@ -11,6 +11,9 @@ const POINTS_ELSEWHERE =
 const PREAMBLE = /목적으로 한다|^(?:제\d+조 ?\()?(?:목적|적용 ?범위|시행일)|\b(?:purpose|scope)\b/i
 /** A decree that fills in a detail of an act, where most questions are about the rule itself. */
 const ELABORATES = /(?:^|\s)[법영] 제\d/
+/** A paragraph that builds on another, which states the rule itself. */
+const REFERS_BACK =
+  /^[\s①-⑳]*(?:\S+[은는] )?제\d+[항조]|\b(?:under|in) (?:paragraph|clause|Article) \(?\d/
 const PENALTY = /벌칙|과태료|양벌/
 const STATEMENT = /[.다요음함됨임것]$|\d/
 
@@ -58,6 +61,7 @@ export function formFeatures({ span, chunk }: Choice, { asked, amounts }: Focus)
     pointsElsewhere: Number(POINTS_ELSEWHERE.test(span.text)),
     isPreamble: Number(PREAMBLE.test(heading) || PREAMBLE.test(span.text) || isSupplement),
     elaborates: Number(ELABORATES.test(`${span.label} ${span.text}`.slice(0, 40))),
+    refersBack: Number(REFERS_BACK.test(`${span.label} ${span.text}`.slice(0, 40))),
     isPenalty: Number(PENALTY.test(heading)),
   }
 }

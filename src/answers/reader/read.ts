@@ -9,6 +9,7 @@ import type { Question } from '../question.js'
 import { applies } from './amendments.js'
 import { type Choice, readChoices } from './choices.js'
 import { formFeatures } from './form-features.js'
+import { markMainRules } from './main-rule.js'
 import { type Features, type ReaderWeights, scoreWith } from './model.js'
 import { type Quote, quotesFor } from './quotes.js'
 import { officialFeatures, searchFeatures } from './search-features.js'
@@ -74,9 +75,11 @@ export async function readSpans(
     features: Object.assign(
       byWords[at] as Features,
       bySearch.get(choice.chunk),
-      formFeatures(choice, focus), officialFeatures(choice, understood?.officialWords ?? []),
+      formFeatures(choice, focus),
+      officialFeatures(choice, understood?.officialWords ?? []),
     ),
   }))
+  markMainRules(choices)
   return {
     focus,
     candidates,

@@ -63,7 +63,9 @@ export function wordFeatures(choices: readonly Choice[], focus: Focus): Features
     const { text, label, heading, title, own, placed, line } = circles[at] as Circles
     const whole = sections.get(section) as Matches
     const wordings = [text.wording, label.wording, heading.wording]
-    const isRival = subject.rivalledIn({ ...text.wording, mentions: wordings.flatMap((one) => one.mentions) }).length > 0
+    const isRival =
+      subject.rivalledIn({ ...text.wording, mentions: wordings.flatMap((one) => one.mentions) })
+        .length > 0
     const isForeign =
       HANGUL.test(focus.question.query) !== wordings.some(({ folded }) => HANGUL.test(folded))
     return {
@@ -102,6 +104,7 @@ export function wordFeatures(choices: readonly Choice[], focus: Focus): Features
       // An article's first sentence is its main rule, which a question that only names it is after.
       opensAskedSection: choice.span.piece.offset === 0 ? cover(heading.alike) : 0,
       isRival: Number(isRival),
+      isRivalHeading: Number(subject.rivalledIn(heading.wording).length > 0),
       isNarrowed: Number(wordings.some((wording) => subject.isNarrowedIn(wording))),
       isForeign: Number(isForeign),
       foreignAlike: isForeign ? cover(placed.alike) : 0,

@@ -47,6 +47,7 @@ const ROLES = [
   ['aside', /^(?:☞ ?|\[(?:필수|선택|참고|해설|작성 ?요령|예시)[^\]]{0,8}\] ?(?=\S)|\* ?예\))/],
   ['note', /^(?:[※★] ?|(?:Notes?|주|비고|주의|참고) ?\d? ?[:)] ?)/],
 ] as const
+const NUMBERED = /[\d①-⑳가-하]/
 const TITLE = /^(?:\[[^\]]{1,40}\]|[Ⅰ-Ⅻ]\.|안건 ?\S{1,3}|<[^>]{1,40}>$)/
 const SENTENCE_END = /(?:[.?!。;]|[다요음함됨임것])["'”’)\]]?$/
 const LEAD_IN =
@@ -62,13 +63,19 @@ export function withoutMarker({ text, line }: Piece): string {
   return text.startsWith(line.marker) ? text.slice(line.marker.length) : text
 }
 
-/** The lines of a section, each under what introduces it. */
-export function linesOf(section: string): Line[] {
+/** The lines of a section, each under what introduces it. Only an article has margin notes. */
+export function linesOf(section: string, isArticle: boolean): Line[] {
   const lines: Line[] = []
   let title: Line | undefined
   let open: { line: Line; style: string }[] = []
   for (const { text, offset, indent } of unwrapped(section)) {
-    const { role, marker, style } = classify(text, indent, lines.at(-1))
+    const { role: written, marker, style } = classify(text, indent, lines.at(-1))
+    // A margin note runs on until the body resumes, which it does with a number.
+    const runsOn =
+      lines.at(-1)?.role === 'aside' &&
+      written !== 'row' &&
+      !(written === 'item' && NUMBERED.test(marker))
+    const role = runsOn ? 'aside' : written === 'aside' && !isArticle ? 'note' : written
     if (role === 'item') {
       const sibling = open.findLastIndex((one) => one.style === style)
       if (sibling >= 0) open.length = sibling
