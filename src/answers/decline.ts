@@ -12,7 +12,7 @@ const COVERAGE_MIN = 0.15
 interface Passage {
   readonly chunk: ServedChunk
   readonly text: string
-  readonly coverage: number
+  readonly isRelated: boolean
   chance: number
 }
 
@@ -23,7 +23,7 @@ export async function decline(
   reading?: Reading,
 ): Promise<string | null> {
   const nearest = reading ? likeliestPassages(reading) : []
-  const related = nearest.filter(({ coverage }) => coverage >= COVERAGE_MIN)
+  const related = nearest.filter(({ isRelated }) => isRelated)
   for (const { chunk, text } of related.slice(0, SUGGESTIONS_MAX)) draft.suggest(chunk, text)
   draft.dependOn(nearest.slice(0, 1).map(({ chunk }) => chunk))
   const stated = nearest[0] && fieldOf(nearest[0].chunk.metadata, 'owner')
@@ -41,7 +41,7 @@ function likeliestPassages({ choices }: Reading): Passage[] {
     const passage = passages.get(chunkId) ?? {
       chunk,
       text: joinedText(hit?.parts ?? [chunk]),
-      coverage: features.sectionAlike ?? 0,
+      isRelated: (features.sectionAlike ?? 0) >= COVERAGE_MIN || features.isRival === 1,
       chance: 0,
     }
     passage.chance += probability

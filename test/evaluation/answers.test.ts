@@ -42,7 +42,7 @@ test('scores a set by kind, with its history, and reports a bad line', async () 
     jsonl(
       { kind: 'rule', text: '연차휴가는 며칠인가요?', documents, must: [['15일']] },
       { kind: 'rule', text: '연차휴가는 며칠인가요?', documents, must: [['16일']] },
-      { kind: 'rule', text: '병가 복권 당첨 번호', documents, must: [['30일']] },
+      { kind: 'rule', text: '병가 중 급여는 몇 퍼센트인가요?', documents, must: [['30일']] },
       {
         kind: 'follow-up',
         text: '그건 며칠이에요?',

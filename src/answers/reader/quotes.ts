@@ -15,7 +15,7 @@ export const ANSWER_LENGTH_MAX = 680
 const ADDED_LENGTH_MAX = 620
 const PARAGRAPH_LENGTH_MAX = { amount: 110, other: 330 }
 /** Another span of the section is shown too if it is at least this likely, beside the first. */
-const NEAR_BEST = { amount: 0.25, other: 0.12, row: 0.45 }
+const NEAR_BEST = { mainRule: 0.7, amount: 0.25, other: 0.12, row: 0.45 }
 const TIED_ROWS_MAX = 6
 const ROW_TIE = 0.1
 
@@ -63,7 +63,8 @@ export function quotesFor(
   const named = annexChoices(first, choices)
   if (named.length > 0) {
     const rows = withFellows(named, focus, lengthMax / 2)
-    const isCellFirst = asksForAmount(focus.asked) && !factsOf(first, focus).some((fact) => /\d/.test(fact))
+    const isCellFirst =
+      asksForAmount(focus.asked) && !factsOf(first, focus).some((fact) => /\d/.test(fact))
     return {
       quotes: isCellFirst ? twoQuotes(rows, [first]) : twoQuotes([first], rows),
       shown: [first, ...rows],
@@ -87,7 +88,9 @@ function withParagraph(span: Span, { asked }: Focus): Span {
   if (span.row || span.kind === 'faq' || span.kind === 'list') return span
   const { line, offset } = span.piece
   const isAmount = asksForAmount(asked)
-  const pieces = isAmount ? line.pieces.filter((piece) => piece.offset >= offset) : paragraphOf(line)
+  const pieces = isAmount
+    ? line.pieces.filter((piece) => piece.offset >= offset)
+    : paragraphOf(line)
   const text = pieces.map((piece) => piece.text).join(' ')
   const most = PARAGRAPH_LENGTH_MAX[isAmount ? 'amount' : 'other']
   // English takes more characters to say the same.
@@ -96,7 +99,11 @@ function withParagraph(span: Span, { asked }: Focus): Span {
 }
 
 /** The first choice, and those of its section that the question cannot tell from it. */
-function withFellows(choices: readonly RankedChoice[], focus: Focus, lengthMax: number): RankedChoice[] {
+function withFellows(
+  choices: readonly RankedChoice[],
+  focus: Focus,
+  lengthMax: number,
+): RankedChoice[] {
   const [first, ...others] = choices as [RankedChoice, ...RankedChoice[]]
   const { row, kind } = first.span
   if (kind === 'faq') return [first]
@@ -108,12 +115,17 @@ function withFellows(choices: readonly RankedChoice[], focus: Focus, lengthMax: 
         (row.lead < 2 * ROW_TIE && probability >= first.probability * NEAR_BEST.row))
     return [first, ...inSection.filter(isTied)].slice(0, TIED_ROWS_MAX)
   }
+  const need = first.features.isMainRule
+    ? 'mainRule'
+    : asksForAmount(focus.asked)
+      ? 'amount'
+      : 'other'
   const taken = [first]
   const pieces = new Set(first.span.pieces)
   let length = first.span.pieces.reduce((sum, { text }) => sum + text.length, 0)
   for (const other of inSection) {
     const { span, probability } = other
-    if (probability < first.probability * NEAR_BEST[asksForAmount(focus.asked) ? 'amount' : 'other']) break
+    if (probability < first.probability * NEAR_BEST[need]) break
     if (span.row || span.kind === 'faq' || (span.kind === 'aside') !== (kind === 'aside')) continue
     const added = span.pieces.filter((piece) => !pieces.has(piece))
     const more = added.reduce((sum, { text }) => sum + text.length, 0)

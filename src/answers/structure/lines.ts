@@ -68,14 +68,14 @@ export function linesOf(section: string, isArticle: boolean): Line[] {
   const lines: Line[] = []
   let title: Line | undefined
   let open: { line: Line; style: string }[] = []
-  for (const { text, offset, indent } of unwrapped(section)) {
-    const { role: written, marker, style } = classify(text, indent, lines.at(-1))
-    // A margin note runs on until the body resumes, which it does with a number.
-    const runsOn =
-      lines.at(-1)?.role === 'aside' &&
-      written !== 'row' &&
-      !(written === 'item' && NUMBERED.test(marker))
-    const role = runsOn ? 'aside' : written === 'aside' && !isArticle ? 'note' : written
+  const written = unwrapped(section)
+  const hasMargin =
+    isArticle && written.some(({ text }) => classify(text, 0, undefined).role === 'aside')
+  for (const { text, offset, indent } of written) {
+    const found = classify(text, indent, lines.at(-1))
+    const { marker, style } = found
+    const isInMargin = hasMargin && continuesMargin(found, lines)
+    const role = isInMargin ? 'aside' : found.role === 'aside' && !isArticle ? 'note' : found.role
     if (role === 'item') {
       const sibling = open.findLastIndex((one) => one.style === style)
       if (sibling >= 0) open.length = sibling
@@ -106,6 +106,21 @@ function classify(text: string, indent: number, before: Line | undefined) {
   }
   const isTitle = text.length <= TITLE_LENGTH_MAX && TITLE.test(text)
   return { role: isTitle ? 'title' : 'text', marker: '', style: 'text' } as const
+}
+
+/**
+ * A margin note runs on until the body resumes with a number. One that runs over a page turns up
+ * in the next article, as an unnumbered paragraph among numbered ones.
+ */
+function continuesMargin(
+  { role, marker }: Pick<Line, 'role' | 'marker'>,
+  above: readonly Line[],
+): boolean {
+  if (role === 'row' || (role === 'item' && NUMBERED.test(marker))) return false
+  const last = above.at(-1)
+  const isStray =
+    role === 'text' && above[0]?.marker.startsWith('①') && SENTENCE_END.test(last?.text ?? '')
+  return last?.role === 'aside' || isStray === true
 }
 
 function mayBeAnswered({ role, text }: Line): boolean {
