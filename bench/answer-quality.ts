@@ -1,8 +1,10 @@
 // How often `ask` is right, wrong and silent on default settings, with no chat model.
-// Usage: npx tsx bench/answer-quality.ts CORPORA_FOLDER DATA_FOLDER [SET]…
-// DATA_FOLDER keeps the vectors, and gets each set's answers to read. With all sets, the plot is redrawn.
-import { writeFileSync } from 'node:fs'
+// Usage: npx tsx bench/answer-quality.ts CORPORA_FOLDER DATA_FOLDER [--plot] [SET]…
+// DATA_FOLDER keeps the vectors, and gets each set's answers to read. --plot redraws the docs' plot,
+// for which every question is asked again with no threshold.
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { parseArgs } from 'node:util'
 import { loadConfig } from '../src/config/load.js'
 import type { AnswerCounts, AnswerReport } from '../src/evaluation/answers.js'
 import type { Share } from '../src/evaluation/metrics.js'
@@ -13,8 +15,14 @@ import { printTable } from './support/measure.js'
 import { type Curve, plotCurves } from './support/plot-curves.js'
 import { rememberingEmbedder } from './support/remembering.js'
 
-const [corpora, data, ...chosen] = process.argv.slice(2)
+const { values, positionals } = parseArgs({
+  options: { plot: { type: 'boolean' } },
+  allowPositionals: true,
+})
+const [corpora, data, ...chosen] = positionals
 if (!corpora || !data) throw new Error('Give the folder of the corpora, and one for the data.')
+
+mkdirSync(data, { recursive: true })
 
 const office = (name: string) => ({
   folder: name,
@@ -105,7 +113,7 @@ for (const [name, set] of Object.entries(SETS)) {
     `p50 ${report.latencyMs.p50.toFixed(0)} ms, p95 ${report.latencyMs.p95.toFixed(0)} ms, search included; a query's vector is kept from earlier runs\n`,
   )
   rows.push(rowOf(`\`${name}\``, report))
-  if (chosen.length === 0) curves.push(curveOf(name, await evaluate(set, 0), report))
+  if (values.plot) curves.push(curveOf(name, await evaluate(set, 0), report))
 }
 printTable([['Set', ...HEADER], ...rows])
 if (curves.length > 0) writeFileSync(packageFile('docs/images/answers.svg'), plotCurves(curves))

@@ -145,7 +145,7 @@ function firstOf(texts: readonly string[], tokensMax: number): string {
 
 /** In a table that counts in 천원, 108 vouches for 108,000원 and not for 108원. */
 function withUnits(text: string, heading: string): string {
-  const lines = linesOf(text)
+  const lines = linesOf(text, false)
   const rows = tablesOf(lines, heading).flatMap((table) => table.rows)
   const rewritten = new Map(rows.map(({ piece, cells }) => [piece.line, cells.join(' | ')]))
   return lines.map((line) => rewritten.get(line) ?? line.text).join('\n')

@@ -34,6 +34,10 @@ const FILES = {
 
 회사는 직원에게 월 3만원의 통신비를 지급한다.
 
+## 제10조(포상휴가)
+
+공이 큰 직원에게는 10일(단체는 15일)의 포상휴가를 준다. 이 경우 포상 후에 5일 이상 이어 쓴다.
+
 ## 제9조(정년)
 
 정년은 만 60세로 한다. 다만, 경비 직종은 만 65세로 한다.
@@ -110,6 +114,7 @@ describe.each([
     )
     expect(await factsOf('임원 전주 출장 숙박비 얼마예요?')).toEqual(['140천원'])
     expect(await factsOf('300만원 구매는 전결권자가 누구예요?')).toEqual(['본부장'])
+    expect(await factsOf('포상휴가는 며칠인가요?')).toEqual(['10일'])
     expect(await factsOf('정년은 몇 살인가요?')).toEqual(['만 60세'])
     expect(await factsOf('경비 직종 정년은 몇 살인가요?')).toEqual(['만 65세'])
     expect(await factsOf('사무직 급여는 언제 지급하나요?')).toEqual(['매월 25일'])

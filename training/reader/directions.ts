@@ -24,7 +24,7 @@ export const CONFIDENCE_DIRECTIONS = directed(
   findable latest lineAlike sectionAlike matchedWeight lastNoun pairs textAsked labelAsked headingAsked
   foreignAlike rank score scoreLead rerankLead
   official officialOwn officialHeading officialWeight keywordRank keywordShare keywordLead vectorRank vectorLead
-  documentVotes listForList rowLead inRange cosine titleAsked lastNounSame sharp followUpCovered`,
+  documentVotes listForList rowLead inRange cosine titleAsked lastNounSame sharp followUpCovered isMainRule isEarliest opensAskedSection`,
   `worstMissing worstUnnamed missingWeight foundElsewhere foundNowhere isRival isNarrowed alikeBehind
   rareAlikeBehind amountMissing amountAbsent nameMissing rowUnnamed columnUnnamed outOfRange isFragment
   isPreamble pointsElsewhere unnamedAnywhere elaborates isRivalHeading refersBack otherModifier headMissing askedNounMissing

@@ -98,20 +98,32 @@ function joinRanges(text: string, values: readonly Fact[]): Fact[] {
 }
 
 /** In "생산직은 12일, 사무직은 27일", each figure has its own clause, which the question may name. */
-function namedByQuestion(text: string, facts: readonly Fact[], { subject, weights }: Focus): Fact[] | undefined {
+function namedByQuestion(
+  text: string,
+  facts: readonly Fact[],
+  { subject, weights }: Focus,
+): Fact[] | undefined {
   if (facts.length < 2) return undefined
   const cuts = facts.slice(1).map(({ start }, at) => {
     const from = (facts[at] as Fact).end
-    const pause = /[,.;] |[고며되] | and /.exec(text.slice(from, start))
+    const between = text.slice(from, start)
+    const pause = /\. /.exec(between) ?? /[,;] |[고며되] | and /.exec(between)
     return from + (pause ? pause.index + 1 : 0)
   })
   // Korean names the case before its figure, and English on either side.
   const isKorean = /[가-힣]/.test(text)
-  const clauses = facts.map(({ start }, at) => text.slice(cuts[at - 1] ?? 0, isKorean ? start : cuts[at]))
+  const clauses = facts.map(({ start }, at) =>
+    text.slice(cuts[at - 1] ?? 0, isKorean ? start : cuts[at]),
+  )
   const matches = clauses.map((clause) => subject.matchesIn(wordingOf(clause)).alike)
+  const wholes = facts.map(
+    (_, at) => subject.matchesIn(wordingOf(text.slice(cuts[at - 1] ?? 0, cuts[at]))).alike,
+  )
   const weightOnlyIn = (own: readonly number[], at: number) =>
     own.reduce((sum, match, word) => {
-      const isShared = matches.some((other, place) => place !== at && (other[word] ?? 0) > match - CLEAR_LEAD)
+      const isShared = wholes.some(
+        (other, place) => place !== at && (other[word] ?? 0) > match - CLEAR_LEAD,
+      )
       return sum + (match >= NAMED && !isShared ? (weights[word] ?? 0) : 0)
     }, 0)
   const named = facts.filter((_, at) => at > 0 && weightOnlyIn(matches[at] ?? [], at) >= TELLING)
