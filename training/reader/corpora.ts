@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { rememberingEmbedder } from '../../bench/support/remembering.js'
 import type { Question } from '../../src/answers/question.js'
 import { HITS_READ, readSpans, type Spans } from '../../src/answers/reader/read.js'
 import { loadConfig } from '../../src/config/load.js'
 import { openReadContext } from '../../src/documents/read-context.js'
 import { type LabelledQuestion as Labelled, loadQuestions } from '../../src/evaluation/questions.js'
 import { Jeongbon } from '../../src/library/jeongbon.js'
-import { rememberingEmbedder } from '../../bench/support/remembering.js'
 import { type Retrieval, retrieve } from '../../src/search/retrieve.js'
 import { Workspace } from '../../src/workspace/workspace.js'
 
@@ -33,7 +33,12 @@ export async function openCorpus(
   const isNew = !existsSync(folder)
   const config = loadConfig({}, process.env)
   const dependencies = { openEmbedder: rememberingEmbedder(join(work, 'queries.tsv')) }
-  const workspace = await Workspace.open({ folder, config, context: { env: process.env }, dependencies })
+  const workspace = await Workspace.open({
+    folder,
+    config,
+    context: { env: process.env },
+    dependencies,
+  })
   if (isNew) await new Jeongbon(workspace).sync({ path: documents })
   const context = await openReadContext(workspace, {
     reader: { tenant: 'default', operator: true },
@@ -49,7 +54,9 @@ export async function openCorpus(
   const read = new Map<string, Spans>()
   return {
     name,
-    questions: (await Promise.all(questionFiles.map(loadQuestions))).flatMap((set) => set.questions),
+    questions: (await Promise.all(questionFiles.map(loadQuestions))).flatMap(
+      (set) => set.questions,
+    ),
     async spansOf(question, mode) {
       const search = `${mode} ${question.query}`
       searches[search] ??= await retrieve(context, question.query, { limit: HITS_READ, mode })

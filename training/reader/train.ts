@@ -34,7 +34,14 @@ if (!work || !statutes) throw new Error('Give a work folder, and the corpus of t
 const corpora: Corpus[] = []
 for (const name of OFFICES) {
   const folder = packageFile(`data/offices/${name}`)
-  corpora.push(await openCorpus(name, join(folder, 'docs'), ['questions.jsonl', 'more-questions.jsonl'].map((file) => join(folder, file)), work))
+  corpora.push(
+    await openCorpus(
+      name,
+      join(folder, 'docs'),
+      ['questions.jsonl', 'more-questions.jsonl'].map((file) => join(folder, file)),
+      work,
+    ),
+  )
 }
 corpora.push(
   await openCorpus('statutes', statutes, [packageFile('data/statute-questions.jsonl')], work),
@@ -53,7 +60,10 @@ const contests = examples
 
 function fitSpans(without?: string): Weights {
   const own = contests.filter(({ corpus }) => corpus !== without)
-  return { ...fitSoftmax(own, { directions: SPAN_DIRECTIONS, penalty: PENALTIES.spans }), ...STATED_WEIGHTS }
+  return {
+    ...fitSoftmax(own, { directions: SPAN_DIRECTIONS, penalty: PENALTIES.spans }),
+    ...STATED_WEIGHTS,
+  }
 }
 
 // The confidence learns from answers of a reader that had not seen their corpus, as a user's are.

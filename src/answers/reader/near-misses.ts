@@ -16,11 +16,13 @@ const GRADE =
 export function nearMisses(
   texts: readonly Wording[],
   { alike }: Matches,
-  { subject, weights, ownWeights, question }: Focus, brevity: number,
+  { subject, weights, ownWeights, question }: Focus,
+  brevity: number,
 ): Features {
   const { words, wording } = subject
   const isFound = (at: number) => (alike[at] ?? 0) >= FOUND
-  const lackOf = (at: number) => (words[at]?.isNoun && !isFound(at) ? brevity * (weights[at] ?? 0) : 0)
+  const lackOf = (at: number) =>
+    words[at]?.isNoun && !isFound(at) ? brevity * (weights[at] ?? 0) : 0
   const isCompound = (first?: SubjectWord, second?: SubjectWord) =>
     first?.isNoun && second?.isNoun && second.start - first.end <= 1
   const most = (lack: (word: SubjectWord, at: number) => number) => Math.max(0, ...words.map(lack))

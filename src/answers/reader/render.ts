@@ -33,7 +33,9 @@ export function render(spans: readonly Span[], focus: Focus, lengthMax: number):
 }
 
 function hasOtherFacts(spans: readonly Span[], focus: Focus): boolean {
-  return spans.slice(1).some(({ text }) => factsIn(text, focus).some((fact) => !isCondition(text, fact)))
+  return spans
+    .slice(1)
+    .some(({ text }) => factsIn(text, focus).some((fact) => !isCondition(text, fact)))
 }
 
 function renderRows(spans: readonly Span[]): Omit<Rendered, 'body'> {
@@ -72,9 +74,14 @@ function renderProse(
   const pieces = within(unique(spans.flatMap((span) => span.pieces)), first, lengthMax)
   // The likeliest paragraph comes first, unless the others are under the same lead-in.
   const ownLines = new Set(first.pieces.map(({ line }) => line))
-  const isApart = spans.slice(1).every((span) => span.pieces.every(({ line }) => !ownLines.has(line)))
+  const isApart = spans
+    .slice(1)
+    .every((span) => span.pieces.every(({ line }) => !ownLines.has(line)))
   const others = isApart ? pieces.filter(({ line }) => !ownLines.has(line)) : []
-  const { text: opening, starts } = joined(pieces.filter((piece) => !others.includes(piece)), others.length === 0)
+  const { text: opening, starts } = joined(
+    pieces.filter((piece) => !others.includes(piece)),
+    others.length === 0,
+  )
   const question = first.kind === 'faq' ? `(Q. ${first.label})` : ''
   const text = [opening, joined(others, false).text, question].filter(Boolean).join('\n')
 
@@ -106,13 +113,21 @@ function within(pieces: readonly Piece[], { piece: own }: Span, lengthMax: numbe
 /** One sentence may answer both parts of a question. It is then given once, with both facts marked. */
 export function withoutRepeats<T extends Rendered>(all: readonly T[]): T[] {
   const holderOf = (one: T) =>
-    all.reduce((best, other) => (other.body.includes(one.body) && other.body.length > best.body.length ? other : best),
-      all.find(({ body }) => body === one.body) as T)
+    all.reduce(
+      (best, other) =>
+        other.body.includes(one.body) && other.body.length > best.body.length ? other : best,
+      all.find(({ body }) => body === one.body) as T,
+    )
   return Array.from(groupBy(all, holderOf), ([holder, held]) => {
     if (held.length === 1) return holder
-    const values = unique(held.flatMap(({ text, facts }) => facts.map(({ start, end }) => text.slice(start, end))))
+    const values = unique(
+      held.flatMap(({ text, facts }) => facts.map(({ start, end }) => text.slice(start, end))),
+    )
     const facts = values
-      .map((value) => ({ start: holder.body.indexOf(value), end: holder.body.indexOf(value) + value.length }))
+      .map((value) => ({
+        start: holder.body.indexOf(value),
+        end: holder.body.indexOf(value) + value.length,
+      }))
       .sort((left, right) => left.start - right.start)
       .filter(({ start }, at, sorted) => start >= (sorted[at - 1]?.end ?? 0))
     return { ...holder, text: holder.body, facts }

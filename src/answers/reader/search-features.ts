@@ -52,7 +52,10 @@ export function searchFeatures(
 }
 
 /** How well a choice has the words that the query model expects in the answering rule. */
-export function officialFeatures({ span, chunk }: Choice, words: QueryExplanation['officialWords']): Features {
+export function officialFeatures(
+  { span, chunk }: Choice,
+  words: QueryExplanation['officialWords'],
+): Features {
   const weightIn = (text: string) =>
     words.reduce((sum, { word, weight }) => sum + (text.includes(word) ? weight ** 2 : 0), 0)
   const total = words.reduce((sum, { weight }) => sum + weight ** 2, 0) || 1

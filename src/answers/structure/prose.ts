@@ -42,7 +42,9 @@ export function proseSpans(lines: readonly Line[], heading: string): Span[] {
           label: label.join(' / '),
           piece,
           pieces: needed,
-        provisos: withProvisos(piece).flatMap(({ offset, text }) => (offset > piece.offset ? ` ${text}` : [])).join(''),
+          provisos: withProvisos(piece)
+            .flatMap(({ offset, text }) => (offset > piece.offset ? ` ${text}` : []))
+            .join(''),
         }
       }),
     )
@@ -185,7 +187,9 @@ function faqsOf(lines: readonly Line[], heading: string): Span[] {
     add(question.text.slice(question.marker.length), following.slice(0, end < 0 ? undefined : end))
   }
   const asked = /^(?:Q|문|질문) ?\d{0,3} ?[.:)] ?(.+)/.exec(heading)?.[1]
-  const isAnswer = asked !== undefined || (heading.endsWith('?') && lines.flatMap(({ pieces }) => pieces).length <= 2)
+  const isAnswer =
+    asked !== undefined ||
+    (heading.endsWith('?') && lines.flatMap(({ pieces }) => pieces).length <= 2)
   if (starts.length === 0 && isAnswer) {
     add(
       asked ?? heading,
