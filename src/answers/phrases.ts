@@ -6,6 +6,7 @@ const KOREAN = {
   changed: '답하는 동안 근거 문서가 바뀌어 답변을 멈췄습니다. 다시 물어보세요.',
   quotedInstead: '답변을 작성하지 못해 문서의 내용을 그대로 옮깁니다.',
   calculated: '계산한 값',
+  notInForce: (from: string) => `${from}부터 시행 예정`,
   mayHelp: '도움이 될 만한 내용',
 }
 
@@ -17,6 +18,7 @@ const ENGLISH: typeof KOREAN = {
   changed: 'The documents changed while this was being answered, so it was stopped. Ask again.',
   quotedInstead: 'An answer could not be written, so this is quoted from the documents.',
   calculated: 'calculated',
+  notInForce: (from) => `not in force until ${from}`,
   mayHelp: 'These passages may help',
 }
 

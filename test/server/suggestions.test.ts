@@ -167,3 +167,11 @@ test('a batch line gets suggestions, and may carry its history', async () => {
   // The cache's key holds the history, so this shows that the lines above were asked with theirs.
   expect((await cli('kim', {}, '그럼 병가는요?', '--json')).json().path).toBe('gate_rag')
 })
+
+test('a chat reply says that its source is not in force yet', async () => {
+  const { clients } = await company({ 'parking.md': parking('3만 원', 'kim', '2099-01-01') })
+  for (const content of [QUESTION, '주차 요금은 얼마인가요?']) {
+    const { text } = await chat(clients.kim, { messages: [{ role: 'user', content }] })
+    expect(JSON.parse(text).choices[0].message.content).toContain('(2099-01-01부터 시행 예정)')
+  }
+})

@@ -103,10 +103,13 @@ export const CHAT_ROUTES = [
       const answer = disclosed(result, caller)
       if (!emit) say(answer.answer)
       if (answer.corrected) say(`\n\n한/영 → ${answer.corrected}`)
-      if (answer.citations.length > 0) say(`\n\n${answer.citations.map(sourceLine).join('  \n')}`)
+      const question = answer.corrected ?? last.question
+      const sources = answer.citations.map((one, at) => `[${at + 1}] ${nameOf(one, question)}`)
+      if (sources.length > 0) say(`\n\n${sources.join('  \n')}`)
       if (answer.suggestions.length > 0) {
-        const heading = `${phrasesFor(answer.corrected ?? last.question).mayHelp}:`
-        say(['', heading, ...answer.suggestions.map(suggestionBlock)].join('\n\n'))
+        const heading = `${phrasesFor(question).mayHelp}:`
+        const blocks = answer.suggestions.map((one) => suggestionBlock(one, question))
+        say(['', heading, ...blocks].join('\n\n'))
       }
       send({}, 'stop', { jeongbon: answer })
 
@@ -127,17 +130,16 @@ function questionsIn(messages: readonly z.output<typeof message>[]): string[] {
     )
 }
 
-function nameOf({ title, headingPath }: Citation | Suggestion): string {
-  return [...new Set([title, ...headingPath.slice(-1)])].join(' › ')
-}
-
-function sourceLine(citation: Citation, at: number): string {
-  return `[${at + 1}] ${nameOf(citation)}`
+/** A front end shows only this text, so it must tell an announced rule from today's. */
+function nameOf({ title, headingPath, inForce }: Citation | Suggestion, question: string): string {
+  const name = [...new Set([title, ...headingPath.slice(-1)])].join(' › ')
+  if (inForce.state !== 'future') return name
+  return `${name} (${phrasesFor(question).notInForce(inForce.from)})`
 }
 
 /** A front end cannot open a passage, so its text follows as a quotation. */
-function suggestionBlock(suggestion: Suggestion): string {
-  return `${nameOf(suggestion)}\n${suggestion.text.replace(/^/gm, '> ')}`
+function suggestionBlock(suggestion: Suggestion, question: string): string {
+  return `${nameOf(suggestion, question)}\n${suggestion.text.replace(/^/gm, '> ')}`
 }
 
 /** Front ends render Markdown. A space undoes an image, a link or a tag, and reads well as text. */
