@@ -1,18 +1,44 @@
 // How much wording two texts share. A text is cut into shingles: overlapping runs of letters and
 // digits, about three English words or five Korean syllables long. Case, spacing, punctuation and
 // markup are left out, so a Markdown file and its PDF give nearly the same shingles.
+import leven from 'leven'
 
 /** A shingle is the shortest run that weighs this much. */
 const SHINGLE_WEIGHT = 15
 /** A Hangul syllable or a Chinese character says about as much as three Latin letters. */
 const SYLLABLE_WEIGHT = 3
 const FIRST_SYLLABLE_CODE = 0x2e80
+/** In a text with no more letters than this, one changed word spoils most shingles. */
+const SHORT_LETTERS_MAX = 100
+/** Spares a long text the work of picking out its letters once more. */
+const SHORT_CHARACTERS_MAX = 4 * SHORT_LETTERS_MAX
 const NOT_LETTERS = /[^\p{L}\p{N}]+/gu
 
 /** The 32-bit hashes of a text's shingles: distinct, in ascending order and evenly spread. */
 export type Shingles = Uint32Array
 
-export function lettersOf(text: string): string {
+/** What a text is compared by. */
+export interface ComparableText {
+  readonly shingles: Shingles
+  /** Its letters and digits, if it is short. */
+  readonly letters?: string | undefined
+}
+
+export function wordingOf(text: string): ComparableText {
+  const letters = text.length <= SHORT_CHARACTERS_MAX ? lettersOf(text) : ''
+  const isShort = letters !== '' && letters.length <= SHORT_LETTERS_MAX
+  return { shingles: shinglesOf(text), letters: isShort ? letters : undefined }
+}
+
+/** The share of their letters in which two short texts differ. It is 1 unless both are short. */
+export function editedShare(
+  { letters: left }: ComparableText,
+  { letters: right }: ComparableText,
+): number {
+  return left && right ? leven(left, right) / Math.max(left.length, right.length) : 1
+}
+
+function lettersOf(text: string): string {
   return text.normalize('NFKC').toLowerCase().replace(NOT_LETTERS, '')
 }
 

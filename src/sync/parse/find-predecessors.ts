@@ -1,5 +1,11 @@
 import { sql } from 'kysely'
-import { containment, resemblance, type Shingles, shinglesOf } from '../../analysis/similarity.js'
+import {
+  type ComparableText,
+  containment,
+  editedShare,
+  resemblance,
+  wordingOf,
+} from '../../analysis/similarity.js'
 import type { DocumentRow, RevisionRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
 import { idsIn, meaningsOf } from '../../documents/editions/supersedes.js'
@@ -14,6 +20,10 @@ const KEPT_ON_RETURN_MIN = 0.7
 /** In a text this short, one changed word spoils most shingles. */
 const SHORT_TEXT_LENGTH = 120
 const KEPT_OF_SHORT_TEXT_MIN = 0.75
+/** The same for a short text that is edited in several places as it is renamed. */
+const KEPT_OF_LETTERS_MIN = 0.65
+/** Comparing letters is slow, so where more were deleted at once, it takes the same file name. */
+const COMPARED_BY_LETTERS_MAX = 20
 /** Where more were deleted at once, only those with an arrival's name or title are compared. */
 const COMPARED_BLINDLY_MAX = 500
 const SAMPLE_SHINGLES = 64
@@ -26,9 +36,8 @@ export interface Arrival {
   readonly goneAfter: number
 }
 
-interface ShingledText {
+interface ShingledText extends ComparableText {
   readonly text: string
-  readonly shingles: Shingles
 }
 
 export function wasDeletedOnArrival(gone: DocumentRow, { document, goneAfter }: Arrival): boolean {
@@ -114,7 +123,7 @@ function supersedes(document: DocumentRow, { source_key }: DocumentRow): boolean
 export async function isOwnReturn(db: Database, { document, revision }: Arrival): Promise<boolean> {
   if (document.published_revision === revision.id) return true
   const before = await readWording(db, document)
-  const after = wordingOf(revision.text)
+  const after = textOf(revision.text)
   const kept = Math.max(
     resemblance(before.shingles, after.shingles),
     keptOfShortText(before, after),
@@ -170,12 +179,15 @@ async function findSimilarPairs(
     .execute()
   const reserved = new Set(waiting.map((row) => row.byte_hash))
 
-  const wordings = new Map(arrivals.map((one) => [one, wordingOf(one.revision.text)]))
+  const wordings = new Map(arrivals.map((one) => [one, textOf(one.revision.text)]))
   const pairs = []
   for (const gone of likely.filter((row) => !reserved.has(row.byte_hash))) {
     const before = await readWording(db, gone)
     for (const [arrival, after] of wordings) {
-      const kept = wasDeletedOnArrival(gone, arrival) ? keptInEdit(before, after) : 0
+      if (!wasDeletedOnArrival(gone, arrival)) continue
+      const byLetters =
+        likely.length <= COMPARED_BY_LETTERS_MAX || gone.file_name === arrival.document.file_name
+      const kept = Math.max(keptInEdit(before, after), byLetters ? keptOfLetters(before, after) : 0)
       if (kept > 0) pairs.push({ arrival, gone, kept })
     }
   }
@@ -189,11 +201,11 @@ async function readWording(db: Database, document: DocumentRow): Promise<Shingle
     .where('tenant', '=', document.tenant)
     .where('id', '=', document.published_revision)
     .executeTakeFirst()
-  return wordingOf(row?.text ?? '')
+  return textOf(row?.text ?? '')
 }
 
-function wordingOf(text: string): ShingledText {
-  return { text, shingles: shinglesOf(text) }
+function textOf(text: string): ShingledText {
+  return { text, ...wordingOf(text) }
 }
 
 /** The share of the longer text that is kept, or 0 if one is not an edit of the other. */
@@ -207,6 +219,12 @@ function keptInEdit(before: ShingledText, after: ShingledText): number {
     containment(shorter.shingles, longer.shingles) >= KEPT_OF_SHORTER_MIN
   const kept = isEdit ? containment(longer.shingles, shorter.shingles) : 0
   return Math.max(kept >= KEPT_OF_LONGER_MIN ? kept : 0, keptOfShortText(before, after))
+}
+
+/** The share of a short text's letters that is kept, or 0 if that is too little. */
+function keptOfLetters(before: ComparableText, after: ComparableText): number {
+  const kept = 1 - editedShare(before, after)
+  return kept >= KEPT_OF_LETTERS_MIN ? kept : 0
 }
 
 /** The share that stands unchanged around one edit, or 0 if that is too little. */

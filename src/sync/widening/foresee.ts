@@ -1,3 +1,4 @@
+import { type ComparableText, wordingOf } from '../../analysis/similarity.js'
 import { storedReaders } from '../../catalog/documents.js'
 import type { DocumentRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
@@ -11,7 +12,6 @@ import { describeHeld } from './failures.js'
 import { type ArrivingText, judge } from './judge.js'
 import { Known } from './known.js'
 import { type AllowWidening, planReview } from './review.js'
-import { type ComparableText, wordingOf } from './short-texts.js'
 import { restated } from './statements.js'
 import { foreseeUpgrade } from './upgrade.js'
 

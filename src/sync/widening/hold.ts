@@ -1,3 +1,4 @@
+import { wordingOf } from '../../analysis/similarity.js'
 import { storedReaders } from '../../catalog/documents.js'
 import type { DocumentRow, RevisionRow } from '../../catalog/tables.js'
 import type { Database } from '../../catalog/types.js'
@@ -7,7 +8,6 @@ import { keyBy } from '../../support/collections.js'
 import { type Hold, writeAccess } from './access.js'
 import { judge } from './judge.js'
 import { Known, type KnownDocument } from './known.js'
-import { wordingOf } from './short-texts.js'
 import { upgradeSome } from './upgrade.js'
 
 /** The readers that a held document is served to, of those that its source names. */

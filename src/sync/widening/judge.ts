@@ -7,6 +7,8 @@
 // restricted texts that resemble it (origins.ts). A held document's content goes ahead, but its
 // `desired_readers` stay narrow, so no activation, rollback or rebuild can open it (hold.ts).
 // Confirming makes a sync read the document again, and accept what it says.
+
+import type { ComparableText } from '../../analysis/similarity.js'
 import { isLive, storedReaders } from '../../catalog/documents.js'
 import { allOf, NOBODY } from '../../policy/readers.js'
 import type { ReaderLists } from '../../policy/types.js'
@@ -15,7 +17,6 @@ import { isVersionOf } from './copies.js'
 import { RenamedFolders } from './folders.js'
 import type { Known, KnownDocument } from './known.js'
 import { findOrigins, type JudgedDocument, type Origin, rulesAt, SCORE_MIN } from './origins.js'
-import type { ComparableText } from './short-texts.js'
 import { type SketchedText, sketchIdOf } from './sketches.js'
 
 /** A parsed revision of a known document, whose row is still as it was before. */

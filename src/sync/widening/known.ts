@@ -1,4 +1,5 @@
 import { sql } from 'kysely'
+import { type ComparableText, wordingOf } from '../../analysis/similarity.js'
 import { readConnectors } from '../../catalog/connectors.js'
 import { readDocuments } from '../../catalog/documents.js'
 import type { DocumentRow } from '../../catalog/tables.js'
@@ -7,7 +8,6 @@ import type { ConnectorSettings } from '../../connectors/settings.js'
 import { parseConnectorSettings } from '../../connectors/settings.js'
 import { keyBy, unique } from '../../support/collections.js'
 import { type Access, readAccess } from './access.js'
-import { type ComparableText, wordingOf } from './short-texts.js'
 import { SketchIndex } from './sketches.js'
 
 const EVERYONE = '[]'

@@ -1,3 +1,4 @@
+import type { ComparableText } from '../../analysis/similarity.js'
 import { isLive, parseReaders, storedReaders } from '../../catalog/documents.js'
 import type { SketchRow } from '../../catalog/widening-tables.js'
 import { idsIn } from '../../documents/editions/supersedes.js'
@@ -8,7 +9,7 @@ import { unique } from '../../support/collections.js'
 import { type Access, isWithin, readersOf } from './access.js'
 import { givesAway, isVersionOf, overlaps } from './copies.js'
 import type { Known, KnownDocument } from './known.js'
-import { type ComparableText, isNamedAfter, isShortCopy, type Link } from './short-texts.js'
+import { isNamedAfter, isShortCopy, type Link } from './short-texts.js'
 import { type Neighbour, sketchIdOf } from './sketches.js'
 
 /** How many of a text's likeliest neighbours are read: restricted ones, and any for context. */
@@ -69,8 +70,9 @@ export async function findOrigins(known: Known, subject: JudgedDocument): Promis
 }
 
 function linkBetween({ row, access }: JudgedDocument, origin: Origin): Link {
-  if (!origin.row.listed && origin.row.seen_sequence > access.readBy) return 'moved'
-  return isNamedAfter(row.path, origin.row.path) ? 'namedAlike' : 'unlinked'
+  const { listed, connector, seen_sequence, path } = origin.row
+  if (!listed && connector === row.connector && seen_sequence > access.readBy) return 'moved'
+  return !listed || isNamedAfter(row.path, path) ? 'related' : 'unlinked'
 }
 
 /** A text is as restricted as its document is now, and an earlier text also as it was then. */

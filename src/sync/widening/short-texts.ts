@@ -1,37 +1,25 @@
 // In a text of a line or two, one changed word spoils nearly every shingle. Such texts are found by
 // shorter shingles, and compared by how many of their letters differ.
 import { posix } from 'node:path'
-import leven from 'leven'
-import { lettersOf, type Shingles, shinglesOf } from '../../analysis/similarity.js'
+import {
+  type ComparableText,
+  editedShare,
+  type Shingles,
+  shinglesOf,
+} from '../../analysis/similarity.js'
 
-const LETTERS_MAX = 100
-/** Spares a long text the work of picking out its letters once more. */
-const CHARACTERS_MAX = 4 * LETTERS_MAX
 /** Two Hangul syllables, or six Latin letters. */
 const SHORT_SHINGLE_WEIGHT = 6
 /**
  * The share of letters that a small edit may change. Two short rules of one kind differ little too,
  * so the more else links the documents, the more is allowed.
  */
-const EDITED_SHARE_MAX = { moved: 0.4, namedAlike: 0.25, unlinked: 0.15 }
+const EDITED_SHARE_MAX = { moved: 0.4, related: 0.25, unlinked: 0.15 }
 /** With this many other texts just as near, they are forms that differ in a name or a number. */
 const FORMS_MIN = 3
 
 /** What, beside their texts, suggests that one document came from another. */
 export type Link = keyof typeof EDITED_SHARE_MAX
-
-/** What a text is compared by. */
-export interface ComparableText {
-  readonly shingles: Shingles
-  /** Its letters and digits, if it is short. */
-  readonly letters?: string | undefined
-}
-
-export function wordingOf(text: string): ComparableText {
-  const letters = text.length <= CHARACTERS_MAX ? lettersOf(text) : ''
-  const isShort = letters !== '' && letters.length <= LETTERS_MAX
-  return { shingles: shinglesOf(text), letters: isShort ? letters : undefined }
-}
 
 /** None for a text that is not short. */
 export function shortShinglesOf({ letters = '' }: ComparableText): Shingles {
@@ -62,11 +50,4 @@ export function isShortCopy(
   const forms = others.filter((one) => editedShare(text, one) <= EDITED_SHARE_MAX[link])
   const different = new Set([text, restricted, ...forms].map(({ letters }) => letters))
   return link === 'moved' || different.size - 2 < FORMS_MIN
-}
-
-function editedShare(
-  { letters: left }: ComparableText,
-  { letters: right }: ComparableText,
-): number {
-  return left && right ? leven(left, right) / Math.max(left.length, right.length) : 1
 }

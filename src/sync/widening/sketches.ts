@@ -1,10 +1,10 @@
-import type { Shingles } from '../../analysis/similarity.js'
+import type { ComparableText, Shingles } from '../../analysis/similarity.js'
 import { insertMissing, upsert } from '../../catalog/rows.js'
 import type { Database } from '../../catalog/types.js'
 import type { SketchRow } from '../../catalog/widening-tables.js'
 import { batches, groupBy, listUnder, unique } from '../../support/collections.js'
 import { without } from './copies.js'
-import { type ComparableText, shortShinglesOf } from './short-texts.js'
+import { shortShinglesOf } from './short-texts.js'
 
 // A text's anchors are its shingles with the lowest hashes, so two texts that share much wording
 // share anchors. A text looks up four times as many as it stores, and thereby also finds a

@@ -1,3 +1,4 @@
+import { wordingOf } from '../../analysis/similarity.js'
 import { parseReaders, readDocuments, storedReaders } from '../../catalog/documents.js'
 import { insertMissing } from '../../catalog/rows.js'
 import type { DocumentRow } from '../../catalog/tables.js'
@@ -11,7 +12,6 @@ import { type Access, isWithin, type StatedReaders, unsettledRows, writeAccess }
 import { closeRestrictedPushes } from './close-pushes.js'
 import { Known, type KnownDocument } from './known.js'
 import { COLUMN_KEY, matchedKey } from './review.js'
-import { wordingOf } from './short-texts.js'
 import { sketchIdOf } from './sketches.js'
 
 const DOCUMENTS_PER_COMMIT = 200

@@ -210,3 +210,30 @@ test('like-worded rules of one line are no copies, and an open one can be rename
   })
   expect(await site.held()).toEqual([])
 })
+
+test('an edited line that moves to another connector is held', async () => {
+  const site = await ruled({ '인사/보수.md': '임원 연봉은 3억 원이다.' })
+  writeFiles(site.folder, { 'wiki/식단.md': '오늘은 비빔밥' })
+  await site.configure({ readers: HR_RULE }, { wiki: { path: join(site.folder, 'wiki') } })
+  await site.sync()
+  site.remove('인사/보수.md')
+  writeFiles(site.folder, { 'wiki/메모.md': '임원 연봉은 3억 5천만 원이다.' })
+  expect(await site.held()).toEqual(['메모.md'])
+})
+
+test.each([
+  ['# 연차\n\n연차휴가는 15일이다.', '# 연차 규정\n\n연차휴가는 20일이다.', ['new.md', 'old.md']],
+  ['# Leave\n\nLeave is 20 days.', '# Paid leave\n\nLeave is 25 days.', ['new.md', 'old.md']],
+  ['Parking is free.', 'Lunch is free.', ['new.md']],
+])(
+  'a purge follows the rename of a short text only if it was edited: %j',
+  async (text, next, erased) => {
+    const site = await guardedSite({ 'old.md': text, '주차.md': NOTICE })
+    await site.sync()
+    site.remove('old.md')
+    site.write({ 'new.md': next })
+    await site.sync()
+    const { documents } = await site.jeongbon.documents.purge(['new.md'])
+    expect([...documents].sort()).toEqual(erased)
+  },
+)
