@@ -20,6 +20,8 @@ const TEMPLATES = [
   { uses: 6, ownShingles: 3, ownShare: 0 },
 ] as const
 
+const sharedCounts = new WeakMap<Shingles, WeakMap<Shingles, number>>()
+
 export interface NearbyTexts {
   /** Texts that the would-be readers have already. */
   readonly open: readonly Shingles[]
@@ -66,7 +68,7 @@ function withoutBoilerplate(
 ): Shingles {
   return TEMPLATES.reduce((left, { uses, ownShingles, ownShare }) => {
     const differ = (one: Shingles, other: Shingles): boolean => {
-      const shared = countShared(one, other)
+      const shared = countSharedOnce(one, other)
       return [one, other].every(
         ({ length }) => length - shared >= Math.max(ownShingles, ownShare * length),
       )
@@ -77,6 +79,14 @@ function withoutBoilerplate(
     }
     return rarerThan(uses, left, different)
   }, shingles)
+}
+
+/** The documents of one template have the same neighbours, so the same pairs come up again and again. */
+function countSharedOnce(one: Shingles, other: Shingles): number {
+  const counts = sharedCounts.get(one) ?? new WeakMap<Shingles, number>()
+  const count = counts.get(other) ?? countShared(one, other)
+  sharedCounts.set(one, counts.set(other, count))
+  return count
 }
 
 export function without(shingles: Shingles, removed: Shingles): Shingles {
@@ -94,5 +104,10 @@ function rarerThan(limit: number, shingles: Shingles, texts: readonly Shingles[]
       if (text[place] === hash) counts[at] = (counts[at] as number) + 1
     }
   }
-  return shingles.filter((_, at) => (counts[at] as number) < limit)
+  const rare = new Uint32Array(shingles.length)
+  let length = 0
+  for (let at = 0; at < shingles.length; at++) {
+    if ((counts[at] as number) < limit) rare[length++] = shingles[at] as number
+  }
+  return rare.subarray(0, length)
 }
