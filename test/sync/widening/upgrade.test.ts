@@ -1,5 +1,6 @@
 import { sql } from 'kysely'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
+import { createSite } from '../../support/site.js'
 import { EDITED_PAY, guardedSite, HR_RULE, heldIn, NOTICE, PAY, withReaders } from './site.js'
 
 const MINUTES = '이사회는 내년에 부산 공장을 닫기로 했다.'
@@ -42,4 +43,14 @@ test('it holds the slips that were made just before it', async () => {
 test('an upload before any sync is compared with the old documents', async () => {
   const site = await migratedSite()
   expect(heldIn(await site.jeongbon.documents.put({ id: 'a', content: PAY }))).toEqual(['a'])
+})
+
+test('a dry run, like a sync, does not parse again what an earlier release accepted', async () => {
+  const site = await createSite({ 'a.md': NOTICE }, { embedding: 'none' })
+  await site.sync()
+  site.write({ 'a.md': NOTICE })
+  vi.spyOn(site.workspace.parsers, 'parse').mockRejectedValue(new Error('Refused since then.'))
+  expect((await site.sync({ dryRun: true })).failures).toEqual([])
+  site.write({ 'a.md': PAY })
+  expect((await site.sync({ dryRun: true })).failures).toHaveLength(1)
 })
