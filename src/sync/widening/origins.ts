@@ -36,7 +36,11 @@ export async function findOrigins(known: Known, subject: JudgedDocument): Promis
     .filter(({ score }) => score >= SCORE_MIN)
     .flatMap(({ sketch }): Origin | [] => {
       const document = known.documents.get(sketch.source_key)
-      const origin = document && { ...document, sketch, required: requiredBy(document, sketch) }
+      const origin = document && {
+        ...document,
+        sketch,
+        required: requiredBy(known, document, sketch),
+      }
       return origin && wouldWiden(known, subject, origin) ? origin : []
     })
 
@@ -76,12 +80,24 @@ function linkBetween({ row, access }: JudgedDocument, origin: Origin): Link {
 }
 
 /** A text is as restricted as its document is now, and an earlier text also as it was then. */
-function requiredBy({ row, access }: KnownDocument, sketch: SketchRow): ReaderLists {
+function requiredBy(known: Known, { row, access }: KnownDocument, sketch: SketchRow): ReaderLists {
   // A document that a fault or a hold has closed says nothing about who should read its text.
   const isClosed = row.desired_readers === storedReaders(NOBODY)
   const now = isClosed ? readersOf(access.stated) : parseReaders(row.desired_readers)
   const isPast = isClosed || sketch.revision_id !== row.desired_revision
-  return allOf(now, access.hold?.required ?? [], isPast ? parseReaders(sketch.readers) : [])
+  const held = access.hold?.required ?? []
+  return allOf(now, held, aboutToKeep(known, access), isPast ? parseReaders(sketch.readers) : [])
+}
+
+/** The readers that a document will be held at, where a slip of its own is not judged yet. */
+function aboutToKeep(known: Known, access: Access): ReaderLists {
+  const { state, isConfirmed, accepted, stated, doubt, connector } = access
+  if (state === 'accepted' || isConfirmed || !accepted) return []
+  return allOf(
+    stated.own.length < accepted.own.length ? accepted.own : [],
+    stated.path === accepted.path ? [] : rulesAt(known.settings.get(connector), accepted.path),
+    doubt?.kind === 'idle rule' ? accepted.rules : [],
+  )
 }
 
 function cameTogether({ readBy }: Access, { row, access, sketch }: Origin): boolean {

@@ -237,3 +237,11 @@ test.each([
     expect([...documents].sort()).toEqual(erased)
   },
 )
+
+test('a copy is held when its original loses its readers in the same sync', async () => {
+  const site = await guardedSite({ 'a.md': withReaders('[hr]', PAY), '주차.md': NOTICE })
+  await site.sync()
+  site.write({ 'a.md': PAY, 'b.md': PAY, '주차.md': EDITED_PAY })
+  expect(await site.held()).toEqual(['a.md', 'b.md', '주차.md'])
+  expect(await site.readBy('dev')).toEqual([])
+})
