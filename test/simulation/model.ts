@@ -56,9 +56,10 @@ export class File {
 
   write(version: Version) {
     const { rule } = this
-    const own = version.own ?? null
+    // An empty file names nobody, whatever was meant to be in it.
+    const own = version.damage === 'emptied' ? null : (version.own ?? null)
     const readers = own && rule ? own.filter((name) => rule.includes(name)) : (own ?? rule)
-    this.versions.push(version.words ? { ...version, readers } : ABSENT)
+    this.versions.push(version.words ? { ...version, own, readers } : ABSENT)
   }
 
   /** Whether a sync has taken its latest version in, whole. */

@@ -27,6 +27,7 @@ export class Schedule {
   readonly #confirming: Actor[] = []
   #observer!: Observer
   #steps = 0
+  #isAnyHeld = false
 
   constructor(backEnd: BackEnd, seed: number, counts: Record<string, number>) {
     const random = new Random(seed)
@@ -186,7 +187,8 @@ export class Schedule {
         async (use) => use(await actor.step('list', list)),
       )
       world.note('report', `${actor.pid} ${failures.map(({ document, code }) => [document, code])}`)
-      if (failures.some(({ code }) => code === 'WIDENING_HELD')) world.note('hold')
+      this.#isAnyHeld = failures.some(({ code }) => code === 'WIDENING_HELD')
+      if (this.#isAnyHeld) world.note('hold')
       for (const [at, { path, versions, acknowledgements }] of files.entries()) {
         const failure = failures.find(({ document }) => document === path)
         if (!isComplete || failure?.code === 'FILE_UNREADABLE') continue
@@ -244,6 +246,12 @@ export class Schedule {
       if (allowWidening) this.#source.mend()
       world.faultRate = allowWidening ? 0 : 2 * faultRate
       await this.#startSync(allowWidening)
+      await this.#finish()
+    }
+    // A confirmation covers what its sync reads. A copy that an earlier sync left unpublished is
+    // held when its original turns up, and takes another.
+    if (this.#isAnyHeld) {
+      await this.#startSync(true)
       await this.#finish()
     }
     await world.advance(3 * DAY_MS)
