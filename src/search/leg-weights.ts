@@ -1,6 +1,6 @@
-import type { ReadContext } from '../documents/read-context.js'
 // How far to trust each leg for one query. An everyday or cross-language question wants the vector
 // leg and a lawyer's query the keywords, and a leg whose best hits are chance matches wants little.
+import type { ReadContext } from '../documents/read-context.js'
 import type { IndexHit } from '../indexes/types.js'
 import { normaliser } from './fusion.js'
 import type { Proposals } from './legs.js'
@@ -8,6 +8,8 @@ import { readRankingWeights } from './ranker/weights.js'
 import type { Understanding } from './understand.js'
 
 const TOP = 3
+/** The signals look at this many of each leg's best hits. */
+export const SIGNAL_DEPTH = 5
 
 /** What the legs' results say about the query. */
 export function legSignals(
@@ -48,13 +50,14 @@ export function vectorWeightOf(
     (sum, [name, weight]) => sum + weight * (signals[name] as number),
     bias,
   )
+  // The shift is in log-odds, so the share stays between 0 and 1, and a configured 0 or 1 holds.
   const raised = configured * Math.exp(shift)
   return raised / (raised + 1 - configured)
 }
 
 /** How far the best hit stands above the fifth, from 0 to 1. */
 function lead(hits: readonly IndexHit[]): number {
-  const fifth = hits[4]
+  const fifth = hits[SIGNAL_DEPTH - 1]
   return fifth ? 1 - normaliser(hits)(fifth) : 1
 }
 

@@ -1,12 +1,13 @@
 import type { ReadContext } from '../documents/read-context.js'
 import { type Checked, checkPassages } from '../documents/visibility.js'
+import { unique } from '../support/collections.js'
 import { UsageError } from '../support/errors.js'
 import { isLost } from '../sync/index/prepare-generations.js'
 import { capPerDocument, mergeNeighbours, preferMainText, preferRecent } from './arrange.js'
 import { mergeDuplicates } from './duplicates.js'
 import { fuse } from './fusion.js'
-import { vectorWeightOf } from './leg-weights.js'
-import { Legs } from './legs.js'
+import { SIGNAL_DEPTH, vectorWeightOf } from './leg-weights.js'
+import { Legs, type Proposals } from './legs.js'
 import { preferNamed } from './named.js'
 import { checkCount } from './query.js'
 import { rerank } from './rerank.js'
@@ -62,7 +63,7 @@ export async function retrieve(
 ): Promise<Retrieval> {
   const { workspace, generation } = context
   const started = performance.now()
-  const { limit, mode, perDocument } = checked(options)
+  const { limit, mode, perDocument } = checkOptions(options)
   if (!generation) return { candidates: [], degraded: [] }
   const legs = new Legs(context, generation, query, mode, vector)
   const index = await searchedIndex(context, generation)
@@ -121,7 +122,7 @@ function explainQuery(
   }
 }
 
-function checked({ limit = 10, mode = 'hybrid', perDocument }: RankingOptions) {
+function checkOptions({ limit = 10, mode = 'hybrid', perDocument }: RankingOptions) {
   if (!['hybrid', 'keyword', 'vector'].includes(mode)) {
     throw new UsageError('OPTION_INVALID', 'That is not a search mode.', {
       hint: 'Use hybrid, keyword or vector.',
@@ -140,6 +141,10 @@ function checked({ limit = 10, mode = 'hybrid', perDocument }: RankingOptions) {
 /**
  * The index proposes and the catalog decides. Each round checks all that it keeps in one snapshot,
  * so a result never holds two revisions of a document.
+ *
+ * A hit that the catalog refuses must not count in fusion either. Otherwise a word that only a
+ * closed document has would lower the other hits' scores, and so tell the reader that it is there.
+ * Refusals are rare, so all proposals are checked only once one of the best has been refused.
  */
 async function gather(
   legs: Legs,
@@ -150,24 +155,32 @@ async function gather(
 ): Promise<{ candidates: Candidate[]; blocked: Checked['blocked']; vectorWeight: number }> {
   const { context } = legs
   const { catalog, config } = context.workspace
+  const check = (ids: readonly string[]): Promise<Checked> =>
+    catalog.read((db) => checkPassages(db, context, unique(ids)))
   let fetched = config.search.candidates
   let checkedCount = Math.max(poolSize, 2 * limit)
   if (limit > fetched) fetched = 2 * limit
 
   for (let refetches = 0; ; refetches++, fetched = Math.min(FETCH_MAX, fetched * FETCH_GROWTH)) {
     const proposals = await legs.propose(index, fetched)
-    const vectorWeight = vectorWeightOf(context, proposals, await legs.understanding())
-    const fused = applyBoost(fuse(proposals, { ...config.search, vectorWeight }), boosted)
+    const understanding = await legs.understanding()
+    const fusionOf = (some: Proposals) => {
+      const vectorWeight = vectorWeightOf(context, some, understanding)
+      const fused = applyBoost(fuse(some, { ...config.search, vectorWeight }), boosted)
+      return { vectorWeight, fused }
+    }
+    const proposed = fusionOf(proposals)
     const isAll = Object.values(proposals).every((hits) => hits.length < fetched)
+    const leading = Object.values(proposals).flatMap((hits) => idsOf(hits.slice(0, SIGNAL_DEPTH)))
     for (; ; checkedCount *= FETCH_GROWTH) {
+      let checked = await check([...idsOf(proposed.fused.slice(0, checkedCount)), ...leading])
+      const isAnyRefused = Object.values(checked.blocked).some(Boolean)
+      if (isAnyRefused) checked = await check(idsOf(proposed.fused))
+      const { chunks, blocked } = checked
+      const { fused, vectorWeight } = isAnyRefused
+        ? fusionOf(onlyServed(proposals, chunks))
+        : proposed
       const best = fused.slice(0, checkedCount)
-      const { chunks, blocked } = await catalog.read((db) =>
-        checkPassages(
-          db,
-          context,
-          best.map(({ id }) => id),
-        ),
-      )
       const candidates = mergeDuplicates(
         best.flatMap(({ id, explanation }) => {
           const chunk = chunks.get(id)
@@ -182,4 +195,14 @@ async function gather(
       if (isExhausted) break
     }
   }
+}
+
+function idsOf(hits: readonly { readonly id: string }[]): string[] {
+  return hits.map(({ id }) => id)
+}
+
+function onlyServed(proposals: Proposals, served: Checked['chunks']): Proposals {
+  return Object.fromEntries(
+    Object.entries(proposals).map(([leg, hits]) => [leg, hits.filter(({ id }) => served.has(id))]),
+  )
 }

@@ -52,6 +52,40 @@ describe('readers and filters', () => {
     expect(await site.search('연차', { filters: { team: 'a' }, reader: as() })).toEqual([])
   })
 
+  test('let no score tell of a closed document that the index still proposes', async () => {
+    const open = {
+      'a.md': '연차는 15일이다.',
+      'b.md': '합숙 병가는 30일이다.',
+      'c.md': '주차 안내',
+    }
+    const site = await syncedSite({ ...open, 'secret.md': '# Zebra\n\nZebra 인수 계획' })
+    const { openIndex } = site.workspace.dependencies
+    const late = await site.open(
+      {},
+      {
+        async openIndex(...parameters) {
+          const refuse = () => Promise.reject(new Error('The test refused this write.'))
+          return new Proxy(await openIndex(...parameters), {
+            get: (index, name) =>
+              ['upsert', 'retag', 'remove'].includes(String(name))
+                ? refuse
+                : (index[name]?.bind?.(index) ?? index[name]),
+          })
+        },
+      },
+    )
+    site.write({ 'secret.md': '---\nreaders: [hr]\n---\n# Zebra\n\nZebra 인수 계획' })
+    expect((await late.sync()).failures).toHaveLength(1)
+
+    const seenIn = async ({ jeongbon }) => {
+      const { hits, understood } = await jeongbon.search('zebra', { reader: as(), explain: true })
+      return { understood, scores: hits.map(({ score }) => score) }
+    }
+    const seen = await seenIn(site)
+    expect(seen.scores).toHaveLength(3)
+    expect(seen).toEqual(await seenIn(await syncedSite(open)))
+  })
+
   test('make another tenant empty', async () => {
     const site = await syncedSite({ 'a.md': '연차는 15일이다.' })
     expect(await site.search('연차', { reader: { tenant: 'other', operator: true } })).toEqual([])
