@@ -29,6 +29,9 @@ cp -r "$examples/company" rules
 echo '<h1>주차 안내</h1><p>지하 2층은 방문객 전용이다.</p>' >rules/주차.html
 npx jeongbon sync rules
 [[ $(npx jeongbon ask "$question") == *15일* ]] || fail 'the first answer lacks 15일'
+# A search goes on without a part that the package lacks, so these two ask for each part by name.
+npx jeongbon doctor || fail 'doctor found a fault'
+[[ $(npx jeongbon search dusck --json) == *'"corrected":"연차"'* ]] || fail 'dusck was not corrected'
 
 cp "$examples"/amendment/* rules/
 [[ $(npx jeongbon sync rules --json) == *'"embedded":1,'* ]] || fail 'the amendment did not embed one text'

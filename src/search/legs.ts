@@ -51,7 +51,8 @@ export class Legs {
     }
     const legs: Leg[] = generation.hasVectors ? ['vector', 'keyword'] : ['keyword']
     this.#working = new Set(legs.filter((leg) => mode === 'hybrid' || mode === leg))
-    // The embedder knows little of what rules call 월급 or 잘리다, so it is told.
+    // The embedder hardly links 월급 to 임금, so the dictionary's official terms are embedded with
+    // the query. The gate's `vector` is of the query alone, and serves only if there are none.
     const official = this.#working.has('vector') ? generation.analyser.officialTerms(query) : []
     this.#embedded = [query, ...official].join(' ')
     this.#vector = official.length === 0 ? vector : undefined
@@ -61,7 +62,7 @@ export class Legs {
   understanding(): Promise<Understanding> {
     this.#understanding ??= this.#embed()
       .catch((error: unknown) => this.#giveUp('vector', error))
-      .then((vector) => understand(this.context, this.generation, this.query, vector))
+      .then((vector) => this.#understand(vector))
     return this.#understanding
   }
 
@@ -92,6 +93,17 @@ export class Legs {
       trial?.vectors.get(this.#embedded) ?? embedQuery(this.generation, this.#embedded, signal)
     trial?.vectors.set(this.#embedded, this.#vector)
     return this.#vector
+  }
+
+  /** If the query model fails, the query is searched for in its own words. */
+  async #understand(vector: Float32Array | undefined): Promise<Understanding> {
+    const { context, generation, query } = this
+    try {
+      return await understand(await context.workspace.queryModel(), generation, query, vector)
+    } catch (error) {
+      this.degraded.push({ part: 'query model', ...faultOf(error) })
+      return understand(undefined, generation, query, vector)
+    }
   }
 
   #giveUp(leg: Leg, error: unknown): undefined {

@@ -11,10 +11,12 @@ import type { Candidate, Degradation } from './types.js'
 import type { Understanding } from './understand.js'
 
 /**
- * A cross-encoder alone loses to the blend on experts' queries, and the fused score on everyday
- * ones. The default reranker was trained as a correction within this same blend.
+ * The reranker's share of the final score; the fused score has the rest. The blend measured better
+ * than a cross-encoder alone on experts' queries, and than the fused score alone on everyday ones.
+ * training/ranker/train.py fits the default reranker to this share and this span.
  */
 const RERANK_WEIGHT = 0.6
+/** Logits from -10 to 10 become scores from 0 to 1. */
 const LOGIT_SPAN = 20
 
 function rerankerInput({ title, context, text }: ServedChunk): string {
@@ -32,16 +34,16 @@ export async function rerank(
   if (settings === 'none' || !generation || candidates.length === 0)
     return { candidates, degraded: [] }
   const best = candidates.slice(0, settings.depth)
-  if (!namesCrossEncoder(settings)) {
-    const logits = featuresOf(best, query, understanding, generation.analyser).map(scoreFeatures)
-    return { candidates: blend(candidates, logits), degraded: [] }
-  }
-  const passages = best.map(({ chunk }) => rerankerInput(chunk))
-  const known = trial?.logits ?? new Map<string, number>()
-  const unread = passages.filter((passage) => !known.has(passage))
-
   let budget: AbortSignal | undefined
   try {
+    if (!namesCrossEncoder(settings)) {
+      const logits = featuresOf(best, query, understanding, generation.analyser).map(scoreFeatures)
+      return { candidates: blend(candidates, logits), degraded: [] }
+    }
+    const passages = best.map(({ chunk }) => rerankerInput(chunk))
+    // `eval --tune` searches for each question many times, and keeps its logits in `trial`.
+    const known = trial?.logits ?? new Map<string, number>()
+    const unread = passages.filter((passage) => !known.has(passage))
     const reranker = await workspace.reranker()
     budget = AbortSignal.timeout(settings.budgetMs)
     const call = { model: settings.model ?? 'server', generation: generation.id }

@@ -7,7 +7,14 @@ export type SearchMode = 'hybrid' | 'keyword' | 'vector'
 
 /** A part that did not contribute to a result, and why. */
 export interface Degradation {
-  readonly part: 'keyword' | 'vector' | 'reranker' | 'index' | 'generator' | 'rewriter'
+  readonly part:
+    | 'keyword'
+    | 'vector'
+    | 'query model'
+    | 'reranker'
+    | 'index'
+    | 'generator'
+    | 'rewriter'
   readonly code: ErrorCode
   readonly message: string
 }

@@ -1,6 +1,5 @@
 import type { WeightedTerm } from '../analysis/types.js'
-import type { ReadContext } from '../documents/read-context.js'
-import { readsVectorsOf } from '../models/query/query-model.js'
+import { type QueryModel, readsVectorsOf } from '../models/query/query-model.js'
 import type { OpenGeneration } from '../workspace/open-generation.js'
 
 /** What a query becomes for the two legs. */
@@ -20,18 +19,17 @@ const TERMS_MAX = 512
 
 /** `vector` is the embedder's own for the query, where there is one. */
 export async function understand(
-  { workspace }: ReadContext,
+  model: QueryModel | undefined,
   generation: OpenGeneration,
   query: string,
   vector: Float32Array | undefined,
 ): Promise<Understanding> {
   const { analyser } = generation
   const ownTerms = analyser.queryTerms(query)
-  const model = await workspace.queryModel()
   const embedder = vector && (await generation.embedder())
   const readable = embedder && readsVectorsOf(embedder.identity) ? vector : undefined
   const prediction = model?.predict(query, readable)
-  // The root lets the many unlikely words count for something, which measured better.
+  // The square root gives the many unlikely words more weight, which measured better.
   const officialWords = (prediction?.words ?? []).map(({ word, chance }) => ({
     term: word,
     weight: Math.sqrt(chance),

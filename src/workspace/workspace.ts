@@ -11,7 +11,7 @@ import type { EmbedderIdentity } from '../identity/types.js'
 import { openIndex } from '../indexes/open.js'
 import type { IndexAddress, SearchIndex } from '../indexes/types.js'
 import { openEmbedder } from '../models/embedder.js'
-import { QueryModel } from '../models/query/query-model.js'
+import { openQueryModel, type QueryModel } from '../models/query/query-model.js'
 import { openReranker } from '../models/reranker.js'
 import type { EmbeddingSettings } from '../models/settings.js'
 import { namesCrossEncoder } from '../models/settings.js'
@@ -152,7 +152,7 @@ export class Workspace {
 
   async queryModel(): Promise<QueryModel | undefined> {
     if (!this.config.search.queryModel) return undefined
-    return this.shared('query model', async () => new QueryModel())
+    return this.shared('query model', async () => openQueryModel())
   }
 
   /** An index of one tenant. `purpose` is a generation's id, or a name made from it. */

@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs'
 import { expect, onTestFinished, test } from 'vitest'
 import { openEmbedder } from '../../src/models/embedder.js'
 import { findSnapshot } from '../../src/models/hub/snapshot.js'
-import { QueryModel, readsVectorsOf } from '../../src/models/query/query-model.js'
+import { openQueryModel, readsVectorsOf } from '../../src/models/query/query-model.js'
 import { DEFAULT_EMBEDDING } from '../../src/models/settings.js'
 import { packageFile } from '../../src/support/package-file.js'
 import { dot } from '../../src/support/vectors.js'
@@ -10,7 +10,7 @@ import { dot } from '../../src/support/vectors.js'
 const context = { env: process.env }
 
 function openModel() {
-  const model = new QueryModel()
+  const model = openQueryModel()
   onTestFinished(() => model.close())
   return model
 }

@@ -1,7 +1,9 @@
 import { openGenerator } from '../../models/chat/generator.js'
 import { openEmbedder } from '../../models/embedder.js'
+import { openQueryModel } from '../../models/query/query-model.js'
 import { openReranker } from '../../models/reranker.js'
 import { namesCrossEncoder } from '../../models/settings.js'
+import { readRankingWeights } from '../../search/ranker/weights.js'
 import {
   changedSections,
   configuredSettings,
@@ -23,6 +25,7 @@ export async function probeEmbedder(subject: ProbeSubject): Promise<string> {
     const [vector] = await embedder.embed([SAMPLE], 'query', signal).finally(() => embedder.close())
     line = `${embedding.model}, ${vector?.length} dimensions`
   }
+  if (config.search.queryModel) await openQueryModel().close()
   const changed = stored ? changedSections(stored, config) : []
   if (changed.length === 0) return line
   throw new Warning(
@@ -34,7 +37,10 @@ export async function probeEmbedder(subject: ProbeSubject): Promise<string> {
 
 export async function probeReranker({ config, context, signal }: ProbeSubject): Promise<string> {
   if (config.reranker === 'none') return 'none'
-  if (!namesCrossEncoder(config.reranker)) return 'built in'
+  if (!namesCrossEncoder(config.reranker)) {
+    readRankingWeights()
+    return 'built in'
+  }
   const reranker = await openReranker(config.reranker, context)
   await reranker.score(SAMPLE, [SAMPLE], signal).finally(() => reranker.close())
   return config.reranker.model ?? String(config.reranker.url)

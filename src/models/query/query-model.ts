@@ -2,7 +2,7 @@
 // fragments and, if there is one, the default embedder's vector. See docs/query-model.md.
 import { readFileSync } from 'node:fs'
 import type { EmbedderIdentity } from '../../identity/types.js'
-import { packageFile } from '../../support/package-file.js'
+import { packageFile, unreadablePackageFile } from '../../support/package-file.js'
 import { toUnitLength } from '../../support/vectors.js'
 import { KNOWN_MODELS } from '../hub/known-models.js'
 import { Safetensors } from '../local/safetensors.js'
@@ -12,8 +12,13 @@ import { fragmentsOf } from './fragments.js'
 const FOLDER = 'weights/query-model'
 const WORDS_MAX = 30
 const CHANCE_MIN = 0.02
-/** It knows about 0.75 of the fragments of an employee's question, and 0.3 of a scientific claim's. */
+/**
+ * A question is left alone unless the model knows more than this share of its fragments. The share
+ * is about 0.75 for an employee's question, and 0.3 for a scientific claim.
+ */
 const KNOWN_SHARE_MIN = 0.4
+
+type Layer = (input: Float32Array) => Float32Array
 
 export interface Prediction {
   /** The words that the answering rule is likely to use, the likeliest first. */
@@ -29,16 +34,37 @@ export function readsVectorsOf({ weights, pooling, queryPrefix }: EmbedderIdenti
   return isSame && pooling === 'cls' && queryPrefix === ''
 }
 
-export class QueryModel {
-  readonly #weights = new Safetensors(packageFile(`${FOLDER}/weights.safetensors`))
+export function openQueryModel(): QueryModel {
+  let weights: Safetensors | undefined
+  try {
+    weights = new Safetensors(packageFile(`${FOLDER}/weights.safetensors`))
+    return new QueryModel(weights)
+  } catch (error) {
+    weights?.close()
+    throw unreadablePackageFile(FOLDER, error)
+  }
+}
+
+export type { QueryModel }
+
+class QueryModel {
+  readonly #weights: Safetensors
   readonly #words = readFileSync(packageFile(`${FOLDER}/words.txt`), 'utf8')
     .trim()
     .split(/\r?\n/)
   /** Sorted. A fragment's place here is its row of weights. */
-  readonly #hashes = this.#weights.values('fragments.hashes')
-  readonly #toState = this.#layer('vector')
-  readonly #toWords = this.#layer('words')
-  readonly #toShift = this.#layer('shift')
+  readonly #hashes: Float32Array
+  readonly #toState: Layer
+  readonly #toWords: Layer
+  readonly #toShift: Layer
+
+  constructor(weights: Safetensors) {
+    this.#weights = weights
+    this.#hashes = weights.values('fragments.hashes')
+    this.#toState = this.#layer('vector')
+    this.#toWords = this.#layer('words')
+    this.#toShift = this.#layer('shift')
+  }
 
   /** `vector` must come from an embedder for which `readsVectorsOf` holds. */
   predict(question: string, vector?: Float32Array): Prediction {
@@ -47,6 +73,8 @@ export class QueryModel {
     // A code, or a question far from office life, would get only what is common in all rules.
     if (rows.length <= KNOWN_SHARE_MIN * fragments.length) return { words: [], vector: undefined }
 
+    // The state is the vector's projection plus the scaled sum of the fragments' rows. Both the
+    // words and the vector's shift are read from it.
     const values = this.#weights.rows('fragments.weight', rows)
     const width = values.length / rows.length
     const state = vector ? this.#toState(vector) : new Float32Array(width)
@@ -74,7 +102,7 @@ export class QueryModel {
     this.#weights.close()
   }
 
-  #layer(name: string): (input: Float32Array) => Float32Array {
+  #layer(name: string): Layer {
     const weights = this.#weights
     const [outputs = 0, inputs = 0] = weights.shape(`${name}.weight`)
     const matrix = weights.values(`${name}.weight`)

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs'
-import { packageFile } from '../../support/package-file.js'
+import { packageFile, unreadablePackageFile } from '../../support/package-file.js'
+
+const FILE = 'weights/ranker.json'
 
 /** Written by training/ranker/train.py. */
 interface RankingWeights {
@@ -19,6 +21,10 @@ interface RankingWeights {
 let weights: RankingWeights | undefined
 
 export function readRankingWeights(): RankingWeights {
-  weights ??= JSON.parse(readFileSync(packageFile('weights/ranker.json'), 'utf8')) as RankingWeights
-  return weights
+  try {
+    weights ??= JSON.parse(readFileSync(packageFile(FILE), 'utf8')) as RankingWeights
+    return weights
+  } catch (error) {
+    throw unreadablePackageFile(FILE, error)
+  }
 }
