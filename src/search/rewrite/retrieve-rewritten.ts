@@ -1,6 +1,7 @@
 import type { ReadContext } from '../../documents/read-context.js'
 import { checkPassages, type ServedChunk } from '../../documents/visibility.js'
 import { keyBy } from '../../support/collections.js'
+import { faultOf, JeongbonError } from '../../support/errors.js'
 import { capPerDocument } from '../arrange.js'
 import { checkCount } from '../query.js'
 import {
@@ -34,7 +35,9 @@ export async function retrieveRewritten(
   const typed = await retrieve(context, query, deeper, guidance)
   const rewritten: Retrieval[] = []
   // In turn: side by side they would share the processor, and run out of the reranker's time.
-  for (const rewrite of rewriting.rewrites) rewritten.push(await retrieve(context, rewrite, deeper))
+  for (const rewrite of rewriting.rewrites) {
+    rewritten.push(await retrieveOrNothing(context, rewrite, deeper))
+  }
 
   const rankings = rewritten.map(({ candidates }) => candidates)
   const merged = await stillServed(context, mergeRankings(typed.candidates, rankings))
@@ -45,6 +48,21 @@ export async function retrieveRewritten(
     ...typed,
     candidates: capped.slice(0, limit),
     degraded: [...keyBy(degraded, ({ part }) => part).values()],
+  }
+}
+
+/** The question as typed has its hits already, so a rewrite's failed search must not lose them. */
+async function retrieveOrNothing(
+  context: ReadContext,
+  rewrite: string,
+  options: RankingOptions,
+): Promise<Retrieval> {
+  try {
+    return await retrieve(context, rewrite, options)
+  } catch (error) {
+    context.signal?.throwIfAborted()
+    if (!(error instanceof JeongbonError)) throw error
+    return { candidates: [], degraded: [{ part: 'rewriter', ...faultOf(error) }] }
   }
 }
 

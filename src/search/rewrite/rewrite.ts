@@ -42,9 +42,7 @@ export async function rewriteQuestion(
     rewriting = { rewrites: queriesIn(reply, question), degraded: [] }
   } catch (error) {
     signal?.throwIfAborted()
-    if (budget?.aborted) rewriting = without(outOfTime(settings.budgetMs))
-    else if (error instanceof JeongbonError) rewriting = without(error)
-    else throw error
+    rewriting = without(budget?.aborted ? outOfTime(settings.budgetMs) : error)
   }
   const code = rewriting.degraded[0]?.code
   workspace.dependencies.record({
@@ -70,7 +68,7 @@ async function replyOf(
   return reply
 }
 
-function without(error: JeongbonError): Rewriting {
+function without(error: unknown): Rewriting {
   return { rewrites: [], degraded: [{ part: 'rewriter', ...faultOf(error) }] }
 }
 

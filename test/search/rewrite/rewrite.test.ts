@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { answeringSite, jsonl, LEAVE } from '../../answers/fixtures.js'
 import { startChatServer } from '../../support/chat-server.js'
+import { startEmbeddingServer } from '../../support/embedding-server.js'
 import { as, OPERATOR } from '../../support/site.js'
 
 const FILES = {
@@ -72,6 +73,17 @@ test.each([
   const { hits, degraded } = await site.search('주차권')
   expect(hits).toEqual((await site.search('주차권', { rewrite: false })).hits)
   expect(degraded).toMatchObject([{ part: 'rewriter', code }])
+})
+
+test("a rewrite whose search fails leaves the question's own hits", async () => {
+  const embedder = await startEmbeddingServer()
+  onTestFinished(() => embedder.close())
+  const embedding = { model: 'bigrams', url: embedder.url }
+  const site = await rewritingSite('체불 금품', { embedding })
+  embedder.failWhen = (texts) => (String(texts).includes('체불') ? 400 : undefined)
+  const result = await site.search('주차권 발급', { mode: 'vector' })
+  expect(result.hits[0].document).toBe('parking.md')
+  expect(result.degraded).toMatchObject([{ part: 'rewriter' }])
 })
 
 test('a silent model is given up on, but a cancelled search rejects', async () => {
