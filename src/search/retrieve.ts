@@ -54,7 +54,17 @@ const INDEX_LOST: Degradation = {
     'The index is empty although documents are active. Run `jeongbon check --repair` to rebuild it.',
 }
 
-/** The read pipeline. `query` has been checked. */
+/**
+ * Finds the best passages for a query that `checkQuery` has passed.
+ *
+ * The query model adds official words and moves the query's vector (understand.ts). The keyword and
+ * the vector leg each propose passages (legs.ts), which are fused with weights that follow the query
+ * (leg-weights.ts, fusion.ts). The catalog then drops whatever is not current or not this reader's
+ * (`gather`, below), so no later step sees such text. Articles that the query names rise (named.ts),
+ * the reranker corrects the best (rerank.ts), and neighbours are joined (arrange.ts).
+ *
+ * A part that fails is named in `degraded`. One working leg is enough.
+ */
 export async function retrieve(
   context: ReadContext,
   query: string,
@@ -82,7 +92,8 @@ export async function retrieve(
     ? await workspace.catalog.read((db) => readBoostedPassages(db, context, match))
     : []
   const { reranker } = workspace.config
-  // It does not depend on the limit, so that asking for more hits raises no others.
+  // Only this many can rise for being named. If that grew with the limit, asking for more hits
+  // could change the first ones.
   const poolSize = Math.max(POOL_MIN, isReranked && reranker !== 'none' ? 2 * reranker.depth : 0)
   const isEnough = (found: readonly Candidate[]): boolean => arrange(found).length === limit
   const pool = await gather(legs, index, boosted, { limit, poolSize }, isEnough)

@@ -30,7 +30,10 @@ Row = dict[str, Any]
 
 
 def column(rows: list[Row], name: str, depth: int) -> Tensor:
-    """One value for each candidate; a short list is filled with zeros."""
+    """One value for each candidate; a short list is filled with zeros.
+
+    No candidate has a field "present", so that column is 1 for a candidate and 0 for the filling.
+    """
     values = [[float(one.get(name, 1)) for one in row["candidates"][:depth]] for row in rows]
     return torch.tensor([some + [0.0] * (depth - len(some)) for some in values])
 
