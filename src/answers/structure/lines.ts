@@ -152,7 +152,10 @@ function piecesOf(line: Line, offset: number): Piece[] {
   let from = 0
   return sentences.map((sentence, at) => {
     from = text.indexOf(sentence, from)
-    const piece = { text: at === 0 ? marker + sentence : sentence, offset: offset + from, line }
+    const piece =
+      at === 0
+        ? { text: marker + sentence, offset, line }
+        : { text: sentence, offset: offset + from, line }
     from += sentence.length
     return piece
   })
