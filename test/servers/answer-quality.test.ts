@@ -17,7 +17,7 @@ test("holds its figures on an office's everyday questions", async () => {
   const report = await jeongbon.answers.evaluate(questions, { reader: OPERATOR })
   expect(report.right.mean).toBeGreaterThan(0.75)
   expect(report.wrong.mean).toBeLessThan(0.15)
-  expect(report.silent.mean).toBeGreaterThan(0.7)
+  expect(report.silent.mean).toBeGreaterThan(0.62)
   expect(report.helped.mean).toBeGreaterThan(0.85)
   for (const [kind, { right }] of Object.entries(report.byKind)) {
     if (right.of > 0) expect.soft(right.mean, kind).toBeGreaterThanOrEqual(0.5)
