@@ -1,7 +1,7 @@
 import type { ServedChunk } from '../documents/visibility.js'
 import { joinedText } from '../search/arrange.js'
 import { fieldOf } from './context.js'
-import type { PendingAnswer } from './draft.js'
+import type { PendingAnswer } from './pending-answer.js'
 import { phrasesFor } from './phrases.js'
 import type { Reading } from './reader/read.js'
 

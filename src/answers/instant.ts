@@ -1,6 +1,6 @@
 import { asServed, chunkQuery, type ServedChunk } from '../documents/visibility.js'
 import type { Match } from '../verified/gate/consult.js'
-import { EvidenceChanged, type PendingAnswer } from './draft.js'
+import { EvidenceChanged, type PendingAnswer } from './pending-answer.js'
 
 /** From here on, the answer stops if the match is retired or its evidence is no longer served. */
 export function dependOnMatch(draft: PendingAnswer, { id, verified_at, places }: Match): void {

@@ -5,8 +5,8 @@ import { objection } from '../verified/gate/guard.js'
 import { isRewording } from '../verified/gate/rewording.js'
 import { findArrivals } from '../verified/no-clause/arrivals.js'
 import { questionKeyOf } from '../verified/question-key.js'
-import type { PendingAnswer } from './draft.js'
 import { answerFromMatch, dependOnMatch } from './instant.js'
+import type { PendingAnswer } from './pending-answer.js'
 import type { Question } from './question.js'
 
 export interface Gated extends Consultation {

@@ -11,9 +11,9 @@ import { type Passage, readPassages, readReferences, textOf } from '../passages.
 import { linesOf } from '../structure/lines.js'
 import { proseSpans } from '../structure/prose.js'
 import { rowSpans } from '../structure/rows.js'
-import { type Standing, standingsIn } from '../structure/standing.js'
 import { tablesOf } from '../structure/table.js'
 import type { Span } from '../structure/types.js'
+import { type Standing, standingsIn } from '../structure/validity.js'
 
 /** Reading takes time in proportion to the text, and answers are seldom further down than this. */
 const CHARACTERS_MAX = 9_000
