@@ -2,7 +2,7 @@ import type { AnswersSettings } from '../config/answers.js'
 import type { Reading } from './reader/read.js'
 import type { EvidenceScore } from './types.js'
 
-/** A chat model judges the passages for itself, so it is spared only those that surely fail. */
+/** A chat model judges the passages itself, so it needs only this share of the usual threshold. */
 const SHARE_FOR_A_MODEL = 0.1
 
 /** The reader's confidence, unless the settings ask for a plainer measure. Null without passages. */

@@ -4,7 +4,7 @@ import { openReadContext, type ReadContext } from '../documents/read-context.js'
 import { UsageError } from '../support/errors.js'
 import type { Workspace } from '../workspace/workspace.js'
 import { correctQuestion } from './corrected-question.js'
-import { cacheKeyOf, type Outcome, readCached, writeCached } from './exact-cache.js'
+import { type AnswerRecord, cacheKeyOf, readCached, writeCached } from './exact-cache.js'
 import { answerFromDocuments } from './grounded.js'
 import { logWriterOf } from './log/writer.js'
 import { EvidenceChanged, PendingAnswer } from './pending-answer.js'
@@ -21,6 +21,24 @@ type Verdict = Omit<
   'id' | 'answer' | 'answered' | 'citations' | 'facts' | 'suggestions' | 'verified'
 >
 
+/**
+ * Answers a question for one reader, or says that the documents do not.
+ *
+ * 1. The read context fixes the reader, the day and the tenant's epoch. A question typed in the
+ *    wrong keyboard mode is corrected.
+ * 2. The exact cache answers if the same request was answered under this epoch. Every commit that
+ *    changes what someone could be told replaces the epoch, so no entry is ever stale.
+ * 3. A verified answer to the same question is given word for word, if its evidence is still served
+ *    to this reader (verified.ts).
+ * 4. Otherwise we search, and choose the sentences or table rows that answer (reader/). If that
+ *    choice is sure enough it is quoted, or a chat model writes the answer and each sentence is
+ *    checked against what it cites. If not, we decline and suggest passages (grounded.ts).
+ * 5. A document can be amended or restricted while we work, so before any text leaves, the catalog
+ *    is asked again about all that went into it (pending-answer.ts). If something changed we start
+ *    over, or, once text was streamed or a model was asked, stop with the reason `changed`.
+ * 6. The answer is cached unless a part failed, the epoch moved or it may not last. It is logged
+ *    off the request's path.
+ */
 export async function ask(
   workspace: Workspace,
   asked: string,
@@ -74,7 +92,7 @@ export async function askUncached(
   workspace: Workspace,
   asked: string,
   options: AskOptions,
-): Promise<Outcome['answer']> {
+): Promise<AnswerRecord['answer']> {
   const typed = readQuestion(asked, options.history)
   const context = await openReadContext(workspace, options)
   const { question } = await correctQuestion(context, typed, options.history)
@@ -86,7 +104,7 @@ async function respond(
   question: Question,
   options: AskOptions,
   { isCached, attempt = 1 }: { isCached: boolean; attempt?: number },
-): Promise<Outcome> {
+): Promise<AnswerRecord> {
   const { workspace, generation } = context
   const isKept =
     isCached && generation && isAboutToday(context) && workspace.config.answers.cacheDays > 0
@@ -101,7 +119,8 @@ async function respond(
   let verdict: Verdict
   try {
     verdict = await compose(draft, question)
-    // A streamed answer was checked before each piece; only a model's goes on after the last.
+    // A streamed answer was checked before each piece. A model's is checked once more, since the
+    // model may have run on for a while after the last piece.
     if (!options.onSentence || draft.isGenerated) await draft.check()
   } catch (error) {
     if (!(error instanceof EvidenceChanged)) throw error
@@ -113,7 +132,8 @@ async function respond(
   }
 
   const outcome = outcomeOf(draft, verdict)
-  // A model that cannot write a usable rewrite will do no better when it is asked again.
+  // An answer made while some part was failing is not cached. An unusable rewrite is the exception,
+  // since the model would do no better next time.
   const isWhole = verdict.degraded.every(({ code }) => code === 'REWRITE_UNUSABLE')
   const isSound = isWhole && draft.checkedEpoch === context.epoch
   if (key && isSound && !draft.isProvisional) await writeCached(context, key, outcome)
@@ -147,14 +167,14 @@ async function stopped(
   context: ReadContext,
   question: Question,
   options: AskOptions,
-): Promise<Outcome> {
+): Promise<AnswerRecord> {
   const draft = new PendingAnswer(context, options)
   await draft.say(phrasesFor(question.text).changed)
   const nothing = { similarity: null, verifiedId: null, evidence: null, owner: null, degraded: [] }
   return outcomeOf(draft, { kind: 'none', reason: 'changed', path: 'gate_rag', ...nothing })
 }
 
-function outcomeOf(draft: PendingAnswer, verdict: Verdict): Outcome {
+function outcomeOf(draft: PendingAnswer, verdict: Verdict): AnswerRecord {
   const { text, citations, facts, suggestions, verified, cited, seen } = draft
   const answered = verdict.kind !== 'none'
   return {

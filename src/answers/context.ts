@@ -7,7 +7,7 @@ import { namesADay, standardField } from '../policy/fields.js'
 import type { Candidate } from '../search/types.js'
 import { keyBy, unique } from '../support/collections.js'
 import { isoTime } from '../support/time.js'
-import { type Passage, readPassages, readReferences, textOf } from './passages.js'
+import { type ArticlePassage, readPassages, readReferences, textOf } from './passages.js'
 import type { PromptPassage } from './prompt.js'
 import type { RankedChoice, Reading } from './reader/read.js'
 import { render } from './reader/render.js'
@@ -37,10 +37,10 @@ export async function readEvidence(
   const hits = likeliestHits(readings, context.workspace.config.answers.passages)
   const found = await readPassages(db, context, hits)
   const shareTokens = tokensMax / (found.length + 1)
-  const shown = new Map<string | undefined, Passage & ReturnType<typeof excerptOf>>()
+  const shown = new Map<string | undefined, ArticlePassage & ReturnType<typeof excerptOf>>()
   const referrers = new Map<string | undefined, string>()
-  const placeOf = ({ article }: Passage) => article[0]?.chunkId
-  const show = (passage: Passage): string => {
+  const placeOf = ({ article }: ArticlePassage) => article[0]?.chunkId
+  const show = (passage: ArticlePassage): string => {
     const one = shown.get(placeOf(passage)) ?? {
       ...passage,
       ...excerptOf(passage, readings, shareTokens),
@@ -48,7 +48,7 @@ export async function readEvidence(
     shown.set(placeOf(passage), one)
     return one.text
   }
-  const later: Passage[] = []
+  const later: ArticlePassage[] = []
   for (const [rank, passage] of found.entries()) {
     const referred = await readReferences(db, context, passage, show(passage))
     const words = `${passage.chunk.headingPath.at(-1)} / ${textOf(passage.found)}`
@@ -108,7 +108,7 @@ function likeliestHits(readings: readonly Reading[], countMax: number): Candidat
 
 /** The whole article, with the reader's choices in it pointed out. Of one that is too long, only those. */
 function excerptOf(
-  { article, found }: Passage,
+  { article, found }: ArticlePassage,
   readings: readonly Reading[],
   tokensMax: number,
 ): Pick<PromptPassage, 'text' | 'extract'> {

@@ -14,14 +14,14 @@ const ANSWER_POLICY = 'answers/4'
 const DAY_SECONDS = 86_400
 
 /** All of an answer that is the same for whoever asks it next. */
-export interface Outcome {
+export interface AnswerRecord {
   readonly answer: Omit<Answer, 'id'>
   readonly provenance: Provenance
 }
 
 const settingsKeys = new WeakMap<Workspace, string>()
 
-/** A field that is added to the context is in the key unless it is taken out here. */
+/** The key takes in the whole context, so a field that is added there cannot be forgotten here. */
 export function cacheKeyOf(
   context: ReadContext,
   question: Question,
@@ -52,10 +52,13 @@ function settingsKeyOf(workspace: Workspace): string {
   return key
 }
 
-export async function readCached(context: ReadContext, key: string): Promise<Outcome | undefined> {
+export async function readCached(
+  context: ReadContext,
+  key: string,
+): Promise<AnswerRecord | undefined> {
   const stored = await (await cacheOf(context.workspace)).get(context.tenant, key)
   try {
-    const outcome: Outcome | undefined = stored ? JSON.parse(stored) : undefined
+    const outcome: AnswerRecord | undefined = stored ? JSON.parse(stored) : undefined
     return outcome?.answer && outcome.provenance ? outcome : undefined
   } catch {
     return undefined
@@ -65,13 +68,14 @@ export async function readCached(context: ReadContext, key: string): Promise<Out
 export async function writeCached(
   context: ReadContext,
   key: string,
-  outcome: Outcome,
+  outcome: AnswerRecord,
 ): Promise<void> {
   const { workspace, tenant, epoch } = context
   const cache = await cacheOf(workspace)
   const ttlSeconds = workspace.config.answers.cacheDays * DAY_SECONDS
   await cache.set(tenant, key, JSON.stringify(outcome), ttlSeconds)
-  // Under an old epoch nobody can read it, but a purge may have cleared the cache just before.
+  // If a purge cleared the cache just before our write, we have put its text back. No request would
+  // read it under the old epoch, but it must not stay stored, so overwrite it.
   const now = await workspace.catalog.read((db) => readTenant(db, tenant))
   if (now?.epoch !== epoch) await cache.set(tenant, key, '', 1)
 }

@@ -1,5 +1,6 @@
 import type { Guidance } from '../search/retrieve.js'
 import { faultOf, JeongbonError } from '../support/errors.js'
+import { DAY_MS } from '../support/time.js'
 import type { Consultation } from '../verified/gate/consult.js'
 import { generatorOf } from '../workspace/open-generator.js'
 import { isEnough, weighEvidence } from './abstain.js'
@@ -15,8 +16,6 @@ import type { Finding } from './reader/find.js'
 import type { Reading } from './reader/read.js'
 import { withoutRepeats } from './reader/render.js'
 import type { Answer } from './types.js'
-
-const DAY_MS = 86_400_000
 
 export type Grounding = Pick<Answer, 'kind' | 'reason' | 'evidence' | 'owner' | 'degraded'>
 

@@ -1,9 +1,12 @@
 import { asServed, chunkQuery, type ServedChunk } from '../documents/visibility.js'
-import type { Match } from '../verified/gate/consult.js'
+import type { VerifiedMatch } from '../verified/gate/consult.js'
 import { EvidenceChanged, type PendingAnswer } from './pending-answer.js'
 
 /** From here on, the answer stops if the match is retired or its evidence is no longer served. */
-export function dependOnMatch(draft: PendingAnswer, { id, verified_at, places }: Match): void {
+export function dependOnMatch(
+  draft: PendingAnswer,
+  { id, verified_at, places }: VerifiedMatch,
+): void {
   const documents = places.map(({ document }) => document)
   draft.dependOn(documents, { id, verifiedAt: verified_at })
 }
@@ -11,7 +14,7 @@ export function dependOnMatch(draft: PendingAnswer, { id, verified_at, places }:
 /** Gives a verified answer word for word, with any notes below it, and cites its evidence where that stands now. */
 export async function answerFromMatch(
   draft: PendingAnswer,
-  match: Match,
+  match: VerifiedMatch,
   notes: readonly string[],
 ): Promise<void> {
   const { context } = draft

@@ -21,7 +21,7 @@ const REFERENCE =
 const ELSEWHERE = /(?:[」』]|[법령]|법률|(?<!이 |본 )(?:규칙|규정|지침|세칙)) ?$/
 
 /** A place in a document, with as much of its article as bears on it. */
-export interface Passage {
+export interface ArticlePassage {
   /** What a citation names. */
   readonly chunk: ServedChunk
   /** What search found; for a clause that is only referred to, all of it. */
@@ -36,11 +36,11 @@ export async function readPassages(
   db: Database,
   context: ReadContext,
   candidates: readonly Candidate[],
-): Promise<Passage[]> {
+): Promise<ArticlePassage[]> {
   if (!context.generation) return []
   const revisionIds = candidates.map(({ chunk }) => chunk.revisionId)
   const outlines = await readOutlines(db, context.generation, revisionIds)
-  const passages: Passage[] = []
+  const passages: ArticlePassage[] = []
   for (const { chunk, parts } of candidates) {
     const at = passages.findIndex(({ article }) => article.some((c) => c.chunkId === chunk.chunkId))
     const earlier = passages[at]
@@ -60,16 +60,16 @@ export async function readPassages(
 export async function readReferences(
   db: Database,
   context: ReadContext,
-  { chunk: from, outline }: Passage,
+  { chunk: from, outline }: ArticlePassage,
   text: string,
-): Promise<Passage[]> {
+): Promise<ArticlePassage[]> {
   const names = [...text.matchAll(REFERENCE)]
     .filter(({ index }) => !ELSEWHERE.test(text.slice(Math.max(0, index - 6), index)))
     .flatMap(([written]) => labelOf(written)?.name ?? [])
   const referred = unique(names)
     .filter((name) => name !== from.clause)
     .flatMap((name) => outline?.articles.find(({ clause }) => clause === name) ?? [])
-  const passages: Passage[] = []
+  const passages: ArticlePassage[] = []
   for (const target of referred.slice(0, REFERENCES_MAX)) {
     const article = await readArticle(db, context, from, target, target.firstOrdinal)
     if (article[0]) passages.push({ chunk: article[0], found: article, article, outline })

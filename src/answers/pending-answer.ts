@@ -6,7 +6,7 @@ import type { Answer, AskOptions, Citation, Fact, Suggestion } from './types.js'
 /** Something that an answer rests on was amended, deleted or withdrawn from its reader. */
 export class EvidenceChanged extends Error {}
 
-/** An answer as it is written. No piece of it leaves without the last check. */
+/** An answer while it is being written. `check` must pass before any piece reaches the caller. */
 export class PendingAnswer {
   text = ''
   readonly citations: Citation[] = []
@@ -16,9 +16,11 @@ export class PendingAnswer {
   verified: Answer['verified'] = null
   /** Every document that went into the answer, cited or not, by source key. */
   readonly seen = new Map<string, ServedDocument>()
-  /** Whether a generator was asked, which takes too long to do again unbidden. */
+  /**
+   * Whether a chat model was asked. That is too slow to repeat by itself if the evidence changes.
+   */
   isGenerated = false
-  /** Whether it may not last: the index was busy, the gate had no vector, or a day is due. */
+  /** It must not be cached: the index was behind, the gate had no vector, or a date is near. */
   isProvisional = false
   /** The tenant's epoch at the last check. */
   checkedEpoch: string
@@ -31,7 +33,7 @@ export class PendingAnswer {
     this.checkedEpoch = context.epoch
   }
 
-  /** Whether a part has left, and so cannot be taken back. */
+  /** Whether a piece has reached the caller, and so cannot be taken back. */
   get hasStreamed(): boolean {
     return this.options.onSentence !== undefined && this.text !== ''
   }
@@ -40,7 +42,9 @@ export class PendingAnswer {
     for (const document of documents) {
       const known = this.seen.get(document.sourceKey)
       if (known && known.revisionId !== document.revisionId) throw new EvidenceChanged()
-      // It was read when the request began, and no check since then has covered it.
+      // This document may have been read before the last check, which did not cover it. Going back
+      // to the request's own epoch makes the next check read the catalog if anything has changed
+      // since.
       if (!known) this.checkedEpoch = this.context.epoch
       this.seen.set(document.sourceKey, document)
     }
@@ -76,7 +80,7 @@ export class PendingAnswer {
     await onSentence?.(piece, [...this.citations])
   }
 
-  /** Starts again, which is possible only while nothing has left. */
+  /** Starts again, which is possible only while nothing has been streamed. */
   discard(): void {
     this.text = ''
     this.citations.length = 0

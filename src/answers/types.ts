@@ -4,7 +4,7 @@ import type { Degradation, Source } from '../search/types.js'
 
 export type AnswerPath = 'cache_exact' | 'gate_instant' | 'gate_hint' | 'gate_rag'
 
-export type AnswerKind = 'verified' | 'generated' | 'quoted' | 'none'
+type AnswerKind = 'verified' | 'generated' | 'quoted' | 'none'
 
 export interface Citation extends Source {
   readonly metadata: Metadata

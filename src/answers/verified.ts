@@ -1,6 +1,11 @@
 import { checkAnswer } from '../analysis/meaning/check.js'
 import type { ReadContext } from '../documents/read-context.js'
-import { type Consultation, consultGate, type Match, NO_MATCH } from '../verified/gate/consult.js'
+import {
+  type Consultation,
+  consultGate,
+  NO_MATCH,
+  type VerifiedMatch,
+} from '../verified/gate/consult.js'
 import { objection } from '../verified/gate/guard.js'
 import { isRewording } from '../verified/gate/rewording.js'
 import { findArrivals } from '../verified/no-clause/arrivals.js'
@@ -62,7 +67,7 @@ function amongNearby(gate: Consultation, { own }: Question, { generation }: Read
   return { ...gate, ...(match && { path: 'gate_hint', match }), isAnswered: reworded !== undefined }
 }
 
-function notesOn(match: Match, { path }: Consultation, { text }: Question): string[] {
+function notesOn(match: VerifiedMatch, { path }: Consultation, { text }: Question): string[] {
   const isKorean = /\p{Script=Hangul}/u.test(text)
   const { question, author, review_on } = match
   const writtenFor = isKorean

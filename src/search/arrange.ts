@@ -3,9 +3,9 @@ import type { ServedChunk } from '../documents/visibility.js'
 import { labelOf } from '../formats/labels.js'
 import { parseDay } from '../policy/dates.js'
 import { foldKey } from '../policy/fields.js'
+import { DAY_MS } from '../support/time.js'
 import type { Candidate, Explanation } from './types.js'
 
-const DAY_MS = 86_400_000
 /** One rulebook often holds all the answers, so further hits from it only lose a little. */
 const FREE_HITS_PER_DOCUMENT = 3
 const SOFT_CAP_FACTOR = 0.9

@@ -2,8 +2,8 @@ import type { Database } from '../catalog/types.js'
 import type { ReadContext } from '../documents/read-context.js'
 import type { Fused } from './fusion.js'
 
-/** Beside the 1 that both legs share: enough to reach the reranker, and to settle a close race. */
-const LEAD_WEIGHT = 0.4
+/** Added to a fused score of at most 1: enough to reach the reranker, and to decide a near tie. */
+const BOOST_WEIGHT = 0.4
 
 /** The articles that a verified question like the query rests on. */
 export interface VerifiedBoost {
@@ -39,19 +39,19 @@ export async function readBoostedPassages(
 /** Raises each article's best passage, or brings in its first if no leg found any. */
 export function applyBoost(fused: Fused[], articles: readonly string[][]): Fused[] {
   if (articles.length === 0) return fused
-  const led = new Set(
+  const raised = new Set(
     articles.flatMap((ids) => fused.find(({ id }) => ids.includes(id))?.id ?? ids[0] ?? []),
   )
   const found = new Map(fused.map(({ id, explanation }) => [id, explanation]))
   const scoreOf = (id: string): number =>
-    ((found.get(id)?.fused.score ?? 0) + (led.has(id) ? LEAD_WEIGHT : 0)) / (1 + LEAD_WEIGHT)
-  return [...new Set([...found.keys(), ...led])]
+    ((found.get(id)?.fused.score ?? 0) + (raised.has(id) ? BOOST_WEIGHT : 0)) / (1 + BOOST_WEIGHT)
+  return [...new Set([...found.keys(), ...raised])]
     .sort((left, right) => scoreOf(right) - scoreOf(left))
     .map((id, at) => ({
       id,
       explanation: {
         ...found.get(id),
-        ...(led.has(id) && { verified: true }),
+        ...(raised.has(id) && { verified: true }),
         fused: { rank: at + 1, score: scoreOf(id) },
       },
     }))

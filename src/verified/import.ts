@@ -35,17 +35,23 @@ export async function importVerified(
   async function verify(record: Record<string, unknown>): Promise<Verified | undefined> {
     const stated = statedIn(record)
     if (stated.noClause !== undefined) {
-      const claim = await readNoClauseAnswer(context, stated)
-      return (await isNoClauseKnown(context, claim)) ? undefined : { ...claim, origin: 'import' }
+      const proposed = await readNoClauseAnswer(context, stated)
+      return (await isNoClauseKnown(context, proposed))
+        ? undefined
+        : { ...proposed, origin: 'import' }
     }
-    const claim = await workspace.catalog.read(async (db) => {
+    const proposed = await workspace.catalog.read(async (db) => {
       const read = await readCitedAnswer(db, locator, stated)
       if (await isKnown(db, tenant, read)) return undefined
       await refuseStruck(db, locator.texts, read, await readSwitchedOff(db, context, read.question))
       return read
     })
-    if (!claim) return undefined
-    return { ...claim, groundedness: requireSupport(await judge.judge(claim)), origin: 'import' }
+    if (!proposed) return undefined
+    return {
+      ...proposed,
+      groundedness: requireSupport(await judge.judge(proposed)),
+      origin: 'import',
+    }
   }
 
   for (const batch of batches(lines, ROWS_PER_COMMIT)) {
@@ -118,13 +124,13 @@ function termsIn(record: object) {
 }
 
 /** As `isKnown`. The review date is left out, since a row without one gets a new one every day. */
-async function isNoClauseKnown(context: ReadContext, claim: NoClauseAnswer): Promise<boolean> {
+async function isNoClauseKnown(context: ReadContext, proposed: NoClauseAnswer): Promise<boolean> {
   const { answers, present } = await context.workspace.catalog.read((db) =>
-    readAnswers(db, context, ['question_key', [questionKeyOf(claim.question)]]),
+    readAnswers(db, context, ['question_key', [questionKeyOf(proposed.question)]]),
   )
-  const { author, readers } = columnsOf(claim.noClause)
+  const { author, readers } = columnsOf(proposed.noClause)
   const twins = answers.filter(
-    (one) => one.answer === claim.answer && one.author === author && one.readers === readers,
+    (one) => one.answer === proposed.answer && one.author === author && one.readers === readers,
   )
   const twin = twins.find(({ standing }) => standing !== 'retired') ?? twins[0]
   if (!twin) return false
@@ -141,16 +147,16 @@ function notRevived({ id, standing }: Stored, whyOff: string): JeongbonError {
 }
 
 /** Whether it is live already. A row that was switched off or retired is refused, not revived. */
-async function isKnown(db: Database, tenant: string, claim: CitedAnswer): Promise<boolean> {
-  const earlier = await readStored(db, tenant, ['question_key', [questionKeyOf(claim.question)]])
-  const id = verifiedIdOf(claim)
+async function isKnown(db: Database, tenant: string, proposed: CitedAnswer): Promise<boolean> {
+  const earlier = await readStored(db, tenant, ['question_key', [questionKeyOf(proposed.question)]])
+  const id = verifiedIdOf(proposed)
   const twin =
     earlier.find((one) => one.id === id) ??
     earlier.find(
       ({ answer, evidence }) =>
-        answer === claim.answer &&
+        answer === proposed.answer &&
         evidence.some((row) =>
-          claim.evidence.some(
+          proposed.evidence.some(
             ({ lineage, quote, article }) =>
               lineage === row.lineage && quote === row.quote && article.hash !== row.article_hash,
           ),

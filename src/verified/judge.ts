@@ -20,14 +20,14 @@ export class Judge {
     readonly signal: AbortSignal | undefined,
   ) {}
 
-  async judge(claim: CitedAnswer): Promise<Support> {
+  async judge(proposed: CitedAnswer): Promise<Support> {
     const { generator, signal } = this
-    const support = supportOf(claim)
+    const support = supportOf(proposed)
     if (!generator || this.fault || support.conflicts) return support
     const content = [
-      section('evidence', inert(evidenceTexts(claim).join('\n\n'))),
-      section('question', inert(claim.question)),
-      section('answer', inert(claim.answer)),
+      section('evidence', inert(evidenceTexts(proposed).join('\n\n'))),
+      section('question', inert(proposed.question)),
+      section('answer', inert(proposed.answer)),
     ].join('\n\n')
     if (promptTokensOf(INSTRUCTIONS + content) > generator.promptTokensMax) return support
     try {

@@ -5,7 +5,7 @@ import type { ReadContext } from '../documents/read-context.js'
 import { keyBy, unique } from '../support/collections.js'
 import { JeongbonError } from '../support/errors.js'
 import { type Current, readPresent, type ServedArticle } from './evidence.js'
-import { QuoteFinder, type Span } from './quotes.js'
+import { QuoteFinder, type QuoteRange } from './quotes.js'
 import { Texts } from './texts.js'
 import type { QaSource } from './types.js'
 
@@ -118,7 +118,7 @@ export class Locator {
     )
   }
 
-  async #located(db: Database, place: ServedArticle, { start, end }: Span): Promise<Located> {
+  async #located(db: Database, place: ServedArticle, { start, end }: QuoteRange): Promise<Located> {
     const text = await this.texts.ofPlace(db, place)
     const citedOffset = Math.max(0, start - place.article.start)
     return {

@@ -9,7 +9,7 @@ const ALIKE: Readonly<Record<string, string>> = {
   '–': '-',
 }
 
-export interface Span {
+export interface QuoteRange {
   readonly start: number
   readonly end: number
 }
@@ -37,16 +37,16 @@ export class QuoteFinder {
   }
 
   /** The first `limit` occurrences. A quote may leave words out with an ellipsis. */
-  find(quote: string, limit: number): Span[] {
+  find(quote: string, limit: number): QuoteRange[] {
     const whole = this.#occurrences([squeeze(quote).squeezed], limit)
     if (whole.length > 0) return whole
     const parts = quote.split(ELLIPSIS).map((part) => squeeze(part).squeezed)
     return this.#occurrences(parts.filter(Boolean), limit)
   }
 
-  #occurrences([first, ...rest]: readonly string[], limit: number): Span[] {
+  #occurrences([first, ...rest]: readonly string[], limit: number): QuoteRange[] {
     const text = this.#squeezed
-    const spans: Span[] = []
+    const spans: QuoteRange[] = []
     for (let from = 0; first && spans.length < limit; ) {
       let start = text.indexOf(first, from)
       if (start < 0) break

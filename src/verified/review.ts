@@ -27,14 +27,19 @@ export type Changes = { readonly [Field in keyof QaDraft]?: QaDraft[Field] | und
 
 export async function addVerified(context: ReadContext, draft: QaDraft): Promise<VerifiedAnswer> {
   if (draft?.noClause !== undefined) {
-    const claim = await readNoClauseAnswer(context, draft)
-    return review(context, (db) => save(db, context, claim))
+    const proposed = await readNoClauseAnswer(context, draft)
+    return review(context, (db) => save(db, context, proposed))
   }
   return review(context, async (db) => {
     const locator = new Locator(context)
-    const claim = await readCitedAnswer(db, locator, { evidence: [], ...draft })
-    await refuseStruck(db, locator.texts, claim, await readSwitchedOff(db, context, claim.question))
-    return approve(db, context, claim)
+    const proposed = await readCitedAnswer(db, locator, { evidence: [], ...draft })
+    await refuseStruck(
+      db,
+      locator.texts,
+      proposed,
+      await readSwitchedOff(db, context, proposed.question),
+    )
+    return approve(db, context, proposed)
   })
 }
 
@@ -67,11 +72,11 @@ export async function reviseVerified(
       })
     }
     const approveCited = async () => {
-      const claim = changes.evidence
+      const proposed = changes.evidence
         ? await readCitedAnswer(db, locator, { question, answer, evidence: changes.evidence })
         : { question, answer, evidence: await carriedOver(db, locator.texts, stored, places) }
-      await refuseStruck(db, locator.texts, claim, [stored])
-      return approve(db, context, claim)
+      await refuseStruck(db, locator.texts, proposed, [stored])
+      return approve(db, context, proposed)
     }
     const newId = await (uncited ? save(db, context, uncited) : approveCited())
     const state = stateOf(present, stored)
@@ -124,12 +129,12 @@ async function review(
   return verified
 }
 
-function approve(db: Database, context: ReadContext, claim: CitedAnswer): Promise<string> {
-  return save(db, context, { ...claim, groundedness: requireSupport(supportOf(claim)) })
+function approve(db: Database, context: ReadContext, proposed: CitedAnswer): Promise<string> {
+  return save(db, context, { ...proposed, groundedness: requireSupport(supportOf(proposed)) })
 }
 
-async function save(db: Database, context: ReadContext, claim: Omit<Verified, 'origin'>) {
-  const [id = ''] = await saveAnswers(db, context, [{ ...claim, origin: 'review' }])
+async function save(db: Database, context: ReadContext, proposed: Omit<Verified, 'origin'>) {
+  const [id = ''] = await saveAnswers(db, context, [{ ...proposed, origin: 'review' }])
   return id
 }
 

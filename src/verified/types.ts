@@ -42,7 +42,9 @@ export interface QaArrival {
 }
 
 export interface VerifiedAnswer {
-  /** Of the question, the answer and the evidence, so a change to any of them gives a new id. */
+  /**
+   * A hash of the question, the answer and the evidence, so changing any of them gives a new id.
+   */
   readonly id: string
   readonly question: string
   readonly answer: string

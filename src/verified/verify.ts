@@ -52,8 +52,8 @@ export function evidenceTexts({ evidence }: CitedAnswer): string[] {
   )
 }
 
-export function supportOf(claim: CitedAnswer): Support {
-  return judgeSupport(claim.answer, evidenceTexts(claim), claim.question)
+export function supportOf(proposed: CitedAnswer): Support {
+  return judgeSupport(proposed.answer, evidenceTexts(proposed), proposed.question)
 }
 
 /** The answer's groundedness, or an error with the reason why it has none. */

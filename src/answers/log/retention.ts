@@ -1,7 +1,7 @@
 import type { Database } from '../../catalog/types.js'
+import { DAY_MS } from '../../support/time.js'
 import type { Workspace } from '../../workspace/workspace.js'
 
-const DAY_MS = 86_400_000
 export const REMOVED_PER_COMMIT = 5_000
 
 /** Answers that were logged before this time are past their retention. */

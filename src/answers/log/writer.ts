@@ -26,7 +26,7 @@ interface Entry {
   readonly provenance: Provenance
 }
 
-/** Writes in batches, off the request's path. A process that is killed loses the last moment. */
+/** Writes in batches, off the request's path. A killed process loses the batch that was waiting. */
 class LogWriter {
   readonly #workspace: Workspace
   #waiting: Entry[] = []
@@ -87,7 +87,7 @@ async function writeEntries(db: Database, tenant: string, all: readonly Entry[])
     .execute()
   const byRevision = new Map(owners.map(({ id, ...owner }) => [id, owner]))
   const ownerOf = (id: string) => byRevision.get(id) as Omit<(typeof owners)[number], 'id'>
-  // An answer from a document that was purged while it waited must not bring the text back.
+  // A document may have been purged while the entry waited. Logging it would bring the text back.
   const entries = all.filter(({ provenance }) =>
     provenance.revisionIds.every((id) => byRevision.has(id)),
   )

@@ -44,14 +44,14 @@ export function mayReplace(passage: string, rule: string): boolean {
 
 /** What is announced, has lapsed or was voted down answers only a question about just that. */
 export function applies(
-  { standing }: Pick<Choice, 'standing'>,
+  { validity }: Pick<Choice, 'validity'>,
   focus: Focus,
   day: string,
 ): boolean {
   const text = focus.question.query
-  if (standing.from && standing.from > day) return ABOUT_CHANGES.test(text)
-  if (standing.until && standing.until < day) return ABOUT_THE_PAST.test(text)
-  return !standing.isRejected || ABOUT_PROPOSALS.test(text)
+  if (validity.from && validity.from > day) return ABOUT_CHANGES.test(text)
+  if (validity.until && validity.until < day) return ABOUT_THE_PAST.test(text)
+  return !validity.isRejected || ABOUT_PROPOSALS.test(text)
 }
 
 /** The notice in force that replaces a figure of this span: "식대를 16만원에서 21만원으로 인상". */
@@ -64,9 +64,9 @@ export function amendmentOf<T extends Choice>(
   if (stated.length === 0) return undefined
   const about = [chosen.chunk.headingPath.at(-1), chosen.span.label, chosen.span.text].join(' / ')
   const { words } = wordingOf(about)
-  return choices.find(({ span, chunk, standing }) => {
+  return choices.find(({ span, chunk, validity }) => {
     if (chunk.sourceKey === chosen.chunk.sourceKey || span.kind === 'list') return false
-    if (standing.isRejected || (standing.from ?? day) > day || (standing.until ?? day) < day)
+    if (validity.isRejected || (validity.from ?? day) > day || (validity.until ?? day) < day)
       return false
     const old = quantitiesIn(replacedIn(span.text)?.figure ?? '').at(-1)
     if (!old || !stated.some(({ value, unit }) => value === old.value && unit === old.unit))

@@ -7,13 +7,13 @@ import { joinedText } from '../../search/arrange.js'
 import type { Candidate } from '../../search/types.js'
 import { groupBy } from '../../support/collections.js'
 import type { Focus } from '../focus.js'
-import { type Passage, readPassages, readReferences, textOf } from '../passages.js'
+import { type ArticlePassage, readPassages, readReferences, textOf } from '../passages.js'
 import { linesOf } from '../structure/lines.js'
 import { proseSpans } from '../structure/prose.js'
 import { rowSpans } from '../structure/rows.js'
 import { tablesOf } from '../structure/table.js'
 import type { Span } from '../structure/types.js'
-import { type Standing, standingsIn } from '../structure/validity.js'
+import { type Validity, validityIn } from '../structure/validity.js'
 
 /** Reading takes time in proportion to the text, and answers are seldom further down than this. */
 const CHARACTERS_MAX = 9_000
@@ -39,7 +39,7 @@ export interface Choice {
   readonly section: Section
   /** The hit that holds the span itself, if any does. */
   readonly hit: Candidate | undefined
-  readonly standing: Standing
+  readonly validity: Validity
 }
 
 /** The spans of the best passages, and of the annexes that the first of them name. */
@@ -54,7 +54,7 @@ export async function readChoices(
   const choices: Choice[] = []
   const read = new Set<string>()
   let characters = 0
-  const add = ({ article, found }: Passage, best: Candidate): void => {
+  const add = ({ article, found }: ArticlePassage, best: Candidate): void => {
     const isNear = (chunk: ServedChunk, reach = CHUNKS_AROUND) =>
       found.some(({ ordinal }) => Math.abs(ordinal - chunk.ordinal) <= reach)
     for (const chunks of groupBy(article, ({ sectionStart }) => sectionStart).values()) {
@@ -65,9 +65,9 @@ export async function readChoices(
       const parsed = chunks.filter(
         (chunk, at) => isNear(chunk, CHUNKS_PARSED) || at === 0 || at === chunks.length - 1,
       )
-      for (const { span, chunk, standing } of spansIn(parsed, focus)) {
+      for (const { span, chunk, validity } of spansIn(parsed, focus)) {
         if (near.includes(chunk))
-          choices.push({ span, chunk, section, hit: hitOf(chunk), standing })
+          choices.push({ span, chunk, section, hit: hitOf(chunk), validity })
       }
       for (const { chunkId, text } of near) {
         read.add(chunkId)
@@ -92,10 +92,10 @@ export async function readChoices(
 export function spansIn(
   chunks: readonly ServedChunk[],
   focus: Focus,
-): Pick<Choice, 'span' | 'chunk' | 'standing'>[] {
+): Pick<Choice, 'span' | 'chunk' | 'validity'>[] {
   const heading = chunks[0]?.headingPath.at(-1) ?? ''
   const lines = linesOf(joinedText(chunks), labelOf(chunks[0]?.clause ?? '')?.kind === 'article')
-  const standingOf = standingsIn(lines)
+  const validityOf = validityIn(lines)
   let end = 0
   const ends = chunks.map((chunk, at) => {
     const before = chunks[at - 1]
@@ -110,6 +110,6 @@ export function spansIn(
   return [...prose, ...rows].map((span) => ({
     span,
     chunk: chunks.at(ends.findIndex((one) => span.piece.offset < one)) as ServedChunk,
-    standing: standingOf(span),
+    validity: validityOf(span),
   }))
 }

@@ -92,7 +92,7 @@ export async function readSpans(
 
 export function turningDaysOf(choices: readonly Choice[]): string[] {
   return unique(
-    choices.flatMap(({ standing: { from, until } }) => [from ?? [], until ?? []].flat()),
+    choices.flatMap(({ validity: { from, until } }) => [from ?? [], until ?? []].flat()),
   )
 }
 

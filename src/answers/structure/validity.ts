@@ -14,7 +14,7 @@ const TEMPORARY = /한시|적용 ?기간|까지만|temporar/i
 const REJECTED = /부결|채택(?:하지|되지) 않|\b(?:not adopted|was rejected)\b/i
 
 /** When what a span says applies, as far as its section tells. Days are written 2026-03-01. */
-export interface Standing {
+export interface Validity {
   readonly from: string | undefined
   readonly until: string | undefined
   /** It was proposed in a meeting, and not adopted. */
@@ -22,7 +22,7 @@ export interface Standing {
 }
 
 /** Returns a function for the spans of these lines. */
-export function standingsIn(lines: readonly Line[]): (span: Span) => Standing {
+export function validityIn(lines: readonly Line[]): (span: Span) => Validity {
   const general = lines.flatMap(({ text }) => (ABOUT_ALL.test(text) ? text : [])).join('\n')
   const [from, until] = [
     dayIn(general, FROM),

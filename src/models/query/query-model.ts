@@ -20,7 +20,7 @@ const KNOWN_SHARE_MIN = 0.4
 
 type Layer = (input: Float32Array) => Float32Array
 
-export interface Prediction {
+interface Prediction {
   /** The words that the answering rule is likely to use, the likeliest first. */
   readonly words: readonly { readonly word: string; readonly chance: number }[]
   /** The question's vector, moved towards the answering passage. Undefined if it was not moved. */

@@ -49,19 +49,19 @@ export async function bakeClause(
     const [question = '', answer = ''] = [q, a].map((one) =>
       canonicalText(withoutCitations(one)).trim(),
     )
-    const claim = {
+    const proposed = {
       question,
       answer,
       evidence: [citing(task, text, nearestSentence(text, answer))],
     }
-    const { supported, groundedness, reason } = supportOf(claim)
+    const { supported, groundedness, reason } = supportOf(proposed)
     if (!supported || normaliseQuestion(question) === '') {
       rejected++
       task.objection = reason ?? 'A question was empty.'
     } else if (await isDuplicate(context, question, accepted)) {
       duplicates++
       task.objection = `"${question}" is asked already. Ask something more specific.`
-    } else accepted.push({ ...claim, groundedness, origin: 'bake' })
+    } else accepted.push({ ...proposed, groundedness, origin: 'bake' })
   }
 
   task.attempts++

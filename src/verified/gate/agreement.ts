@@ -1,4 +1,4 @@
-import { type Reading, VERB_MARK } from './terms.js'
+import { VERB_MARK, type WordReading } from './terms.js'
 
 /** Roles that a rewording may exchange. Any other change moves a direction or a bound. */
 const EXCHANGEABLE = new Set(
@@ -16,7 +16,11 @@ export interface Setting {
 }
 
 /** How two readings of one stem differ in meaning, if they do. */
-export function disagreement(left: Reading, right: Reading, setting: Setting): string | undefined {
+export function disagreement(
+  left: WordReading,
+  right: WordReading,
+  setting: Setting,
+): string | undefined {
   const both = (key: 'role' | 'voice' | 'link' | 'preposition') =>
     [left[key] ?? '', right[key] ?? ''].sort().join('/')
   const clash = (key: 'voice' | 'link' | 'aspect') =>
@@ -36,7 +40,7 @@ export function disagreement(left: Reading, right: Reading, setting: Setting): s
   return undefined
 }
 
-function rolesAgree(roles: string, left: Reading, right: Reading): boolean {
+function rolesAgree(roles: string, left: WordReading, right: WordReading): boolean {
   if (roles === 'at/topic') return TIME.test(left.stem)
   // 정산이 가능한가요, 정산을 할 수 있나요.
   if (roles === 'object/subject') return left.modal === 'can' && right.modal === 'can'
@@ -44,7 +48,7 @@ function rolesAgree(roles: string, left: Reading, right: Reading): boolean {
 }
 
 /** "When do I apply?" and "When must I apply?" have one answer; "Do I?" and "Must I?" do not. */
-function modalsAgree(left: Reading, right: Reading, { asksValue }: Setting): boolean {
+function modalsAgree(left: WordReading, right: WordReading, { asksValue }: Setting): boolean {
   if (left.modal === right.modal) return true
   if (left.negated) return false
   const modals = [left.modal ?? '', right.modal ?? ''].sort().join('/')

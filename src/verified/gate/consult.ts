@@ -18,21 +18,23 @@ const DEPTHS = [CANDIDATES, 32, 512]
 const KEYWORD_CANDIDATES = 16
 
 /** A verified answer that is live, and that the reader may see. */
-export interface Match extends Stored {
+export interface VerifiedMatch extends Stored {
   /** Where each piece of its evidence stands now. */
   readonly places: readonly ServedArticle[]
 }
 
-export interface Consultation extends Decision<Match> {
+export interface Consultation extends Decision<VerifiedMatch> {
   /** Without an instant answer: the nearest questions, of which the asked one may be a rewording. */
-  readonly nearby?: readonly Match[]
+  readonly nearby?: readonly VerifiedMatch[]
   /** The question's embedding, if it was asked for. It may have failed. */
   readonly vector?: Promise<Float32Array | undefined> | undefined
 }
 
 interface Gate {
   readonly stamp: string
-  /** The latest under which the stamp was seen. A new stamp always comes with a new epoch. */
+  /**
+   * The latest epoch under which the stamp was read. While it holds, the stamp cannot have changed.
+   */
   epoch: string
   readonly index: QuestionIndex
   readonly thresholds: Thresholds | undefined
@@ -109,7 +111,7 @@ async function readVisible(
   db: Database,
   context: ReadContext,
   keys: readonly string[],
-): Promise<Match[]> {
+): Promise<VerifiedMatch[]> {
   const { answers, present } = await readAnswers(db, context, ['question_key', keys])
   return answers
     .filter((answer) => stateOf(present, answer) === 'live')
@@ -124,7 +126,7 @@ async function openGate(
   context: ReadContext,
   generation: OpenGeneration,
   key: string,
-): Promise<{ equal?: Match; gate?: Gate }> {
+): Promise<{ equal?: VerifiedMatch; gate?: Gate }> {
   const { workspace, epoch } = context
   const known = gates.get(generation)
   if (known?.epoch === epoch && !known.index.questions.has(key)) return { gate: known }

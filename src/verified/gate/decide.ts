@@ -20,7 +20,7 @@ export function decide<T extends { question: string; similarity: number }>(
   if (!nearest) return { path: 'gate_rag', similarity: null }
 
   const normalised = normaliseQuestion(asked)
-  // The nearest may be a near miss of the one that was meant, so each gets its turn.
+  // The nearest may be a near miss of the one that was meant, so try each in order.
   const match =
     candidates.find(({ question }) => normaliseQuestion(question) === normalised) ??
     candidates.find(

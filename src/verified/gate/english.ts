@@ -1,4 +1,4 @@
-import { type Grammar, plainTerm, type Question, type Term } from './terms.js'
+import { type Grammar, type ParsedQuestion, plainTerm, type Term } from './terms.js'
 import { tokensOf } from './tokens.js'
 
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(
@@ -61,7 +61,7 @@ const SPELLINGS = new Map([
 const WHOLE_WORDS = /^(?:news|goods|damages|premises|means|securities|customs|arms|\w*[siu]s)$/
 
 /** Any language but Korean is read so. Words that it does not know must match, in order. */
-export function readEnglish(text: string): Question {
+export function readEnglish(text: string): ParsedQuestion {
   const terms: Term[] = []
   const verb: Verb = {}
   const plain = rewritten(text)

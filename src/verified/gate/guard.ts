@@ -6,7 +6,7 @@ import { isRestatement } from './korean/restatement.js'
 import { asksAnotherPart } from './korean/roles.js'
 import { doubt } from './links.js'
 import { rearrangement } from './order.js'
-import type { Match, Question, Reading, Term } from './terms.js'
+import type { ParsedQuestion, Term, TermPair, WordReading } from './terms.js'
 
 /** Raise it whenever `objection` changes its verdicts. */
 export const GUARD_VERSION = 'guard/4'
@@ -38,13 +38,13 @@ function unspaced(text: string): string {
   return normaliseQuestion(text).replace(/(?<=[가-힣]) | (?=[가-힣])/g, '')
 }
 
-function compare(left: Question, right: Question): string | undefined {
+function compare(left: ParsedQuestion, right: ParsedQuestion): string | undefined {
   const isChoice = left.isChoice && right.isChoice
   const asksValue = [left, right].some(({ terms }) =>
     terms.some(({ asks, text }) => asks || text === '몇'),
   )
   const setting = { asksValue, isChoice }
-  const stated = (question: Question) => question.terms.filter(({ asks }) => !asks)
+  const stated = (question: ParsedQuestion) => question.terms.filter(({ asks }) => !asks)
   if (stated(left).every(({ readings }) => !readings[0]?.stem)) return 'A question has no subject.'
 
   if (!nameAlike(left.parties, right.parties)) return 'The questions are about different people.'
@@ -63,8 +63,12 @@ export function nameAlike(left: readonly string[], right: readonly string[]): bo
 }
 
 /** Pairs every term with one of the other question. Only alternatives may repeat a word. */
-function align(left: readonly Term[], right: readonly Term[], setting: Setting): Match[] | string {
-  const matches: Match[] = []
+function align(
+  left: readonly Term[],
+  right: readonly Term[],
+  setting: Setting,
+): TermPair[] | string {
+  const matches: TermPair[] = []
   const taken = new Set<number>()
   for (const [at, term] of left.entries()) {
     const found = counterpart(term, right, setting, (place) => !taken.has(place))
@@ -96,11 +100,11 @@ function counterpart(
   others: readonly Term[],
   setting: Setting,
   isFree: (at: number) => boolean = () => true,
-): { at: number; readings: [Reading, Reading] } | string {
+): { at: number; readings: [WordReading, WordReading] } | string {
   let reason = `"${term.text}" is in only one of the questions.`
   for (const [at, other] of others.entries()) {
     if (!isFree(at)) continue
-    let best: [Reading, Reading] | undefined
+    let best: [WordReading, WordReading] | undefined
     for (const own of term.readings) {
       for (const reading of other.readings) {
         if (own.stem !== reading.stem || (own.weak && reading.weak)) continue
@@ -114,7 +118,7 @@ function counterpart(
   return reason
 }
 
-function askAlike(left: Question, right: Question, setting: Setting): boolean {
+function askAlike(left: ParsedQuestion, right: ParsedQuestion, setting: Setting): boolean {
   const [own = [], other = []] = [left, right].map(({ terms }) =>
     terms.filter(({ asks }) => asks && !(setting.isChoice && asks === 'what')),
   )

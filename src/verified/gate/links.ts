@@ -4,7 +4,7 @@
 import { disagreement, type Setting } from './agreement.js'
 import { changesPart, isPerson } from './korean/roles.js'
 import { crossed, endsEarly, listAlike, mayBeLongerNoun, swapsActor } from './order.js'
-import { type Match, type Placed, type Reading, type Term, VERB_MARK } from './terms.js'
+import { type Placed, type Term, type TermPair, VERB_MARK, type WordReading } from './terms.js'
 
 const DATED =
   /^(?:오늘|내일|모레|어제|그제|올해|작년|내년|지난|이번|다음|지금|요즘|최근)(?:[주달해]|학기|주말)?$/
@@ -17,7 +17,7 @@ const RELATING =
 const PLAIN_ROLES = /^(?:|topic|subject|object|of|at|and)$/
 const OPEN_LINKS = /^(?:main|modifier|noun|manner|purpose)$/
 
-export interface Link extends Match {
+export interface Link extends TermPair {
   /** Whether it names a time relative to today. */
   readonly isDated: boolean
 }
@@ -32,7 +32,8 @@ export interface Linked {
 
 export function linkTerms(left: readonly Term[], right: readonly Term[], setting: Setting): Linked {
   const hasPeople = [...left, ...right].some(({ readings }) => readings.some(isPerson))
-  const differ = (own: Reading, other: Reading) => contrastOf(own, other, setting, hasPeople)
+  const differ = (own: WordReading, other: WordReading) =>
+    contrastOf(own, other, setting, hasPeople)
   const links: Link[] = []
   const unlinked: [Term[], Term[]] = [[], []]
   const taken = new Set<number>()
@@ -63,7 +64,7 @@ export function linkTerms(left: readonly Term[], right: readonly Term[], setting
 }
 
 /** 폐기 and 폐지 are two nouns, but 묻나 and 묻지 end a sentence, and so are one verb. */
-function endSentences(own: Reading, other: Reading): boolean {
+function endSentences(own: WordReading, other: WordReading): boolean {
   return /^main\/(?:main|modifier)$/.test([own.link, other.link].sort().join('/'))
 }
 
@@ -75,7 +76,7 @@ function isNumber({ text }: Term): boolean {
 function counterpartsOf(
   term: Term,
   others: readonly Term[],
-  differ: (own: Reading, other: Reading) => string | undefined,
+  differ: (own: WordReading, other: WordReading) => string | undefined,
 ) {
   return others.flatMap(({ readings }, at) => {
     const shared = term.readings.flatMap((own) =>
@@ -92,16 +93,16 @@ function counterpartsOf(
 }
 
 /** The shortest stem explains most. Of two as short, a verb's is likelier than a noun's. */
-export function doubt({ stem, role }: Reading, other: Reading): number {
+export function doubt({ stem, role }: WordReading, other: WordReading): number {
   return stem.length - (stem.endsWith(VERB_MARK) ? 1.5 : 0) + (role === other.role ? 0 : 0.25)
 }
 
 /** As `disagreement`, once the grammar that an open question may vary is left out of both. */
-function contrastOf(own: Reading, other: Reading, setting: Setting, hasPeople: boolean) {
+function contrastOf(own: WordReading, other: WordReading, setting: Setting, hasPeople: boolean) {
   const both = [own, other]
-  const without = new Set<keyof Reading>()
+  const without = new Set<keyof WordReading>()
   const isInside = /[안내속중]$/.test(own.stem)
-  const isPlain = ({ role = '' }: Reading) =>
+  const isPlain = ({ role = '' }: WordReading) =>
     PLAIN_ROLES.test(role) ||
     (role === 'in or from' && isInside) ||
     (role === 'or' && setting.isChoice)
@@ -119,9 +120,9 @@ function contrastOf(own: Reading, other: Reading, setting: Setting, hasPeople: b
   }
   const [left, right] = both.map((reading) =>
     Object.fromEntries(
-      Object.entries(reading).filter(([key]) => !without.has(key as keyof Reading)),
+      Object.entries(reading).filter(([key]) => !without.has(key as keyof WordReading)),
     ),
-  ) as unknown as [Reading, Reading]
+  ) as unknown as [WordReading, WordReading]
   return disagreement(left, right, setting)
 }
 

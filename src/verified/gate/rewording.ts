@@ -15,7 +15,7 @@ import { askInSameRole, asksWhatHappens } from './korean/restatement.js'
 import { linkTerms, reordering } from './links.js'
 import { rearrangement } from './order.js'
 import { standIn } from './stand-ins.js'
-import type { Question, Reading, Term } from './terms.js'
+import type { ParsedQuestion, Term, WordReading } from './terms.js'
 
 const HANGUL = /[가-힣]/
 /** The ways to say that the asker gets something, and that the asker may use it. */
@@ -74,7 +74,7 @@ export function isRewording(asked: string, verified: Verified, analyser: Analyse
     return false
 
   const [added = [], dropped = []] = linked.unlinked.map((terms, side) =>
-    terms.filter((term) => !saysNothing(term, questions[side] as Question, wanted)),
+    terms.filter((term) => !saysNothing(term, questions[side] as ParsedQuestion, wanted)),
   )
   if (linked.links.length + added.length === 0) return false
   return standIn([added, dropped], {
@@ -85,7 +85,7 @@ export function isRewording(asked: string, verified: Verified, analyser: Analyse
   })
 }
 
-function read([left, right]: Both<string>): Both<Question> {
+function read([left, right]: Both<string>): Both<ParsedQuestion> {
   if (HANGUL.test(left) && HANGUL.test(right)) return readKorean(left, right)
   const alone = (text: string) =>
     HANGUL.test(text) ? readKorean(text, text)[0] : readEnglish(text)
@@ -95,14 +95,13 @@ function read([left, right]: Both<string>): Both<Question> {
 /** The type of answer that both want, or that the verified answer gives to both. */
 function sharedType(
   texts: Both<string>,
-  questions: Both<Question>,
+  questions: Both<ParsedQuestion>,
   answer: string,
   analyser: Analyser,
 ): string | undefined {
-  const [own, other] = texts.map((text, side) => typeOf(text, questions[side] as Question)) as [
-    Asked,
-    Asked,
-  ]
+  const [own, other] = texts.map((text, side) =>
+    typeOf(text, questions[side] as ParsedQuestion),
+  ) as [Asked, Asked]
   const types = [own.type, other.type].sort().join('/')
   const deadlines = texts.filter((text) => DEADLINE.test(text)).length
   if (/when|duration/.test(types) && deadlines === 1) return undefined
@@ -120,7 +119,7 @@ function sharedType(
 }
 
 /** "급여일은?" asks when. "위약금이 있나요?" asks whether, though it names a sum. */
-function typeOf(text: string, { terms, implies }: Question): Asked {
+function typeOf(text: string, { terms, implies }: ParsedQuestion): Asked {
   const asked = askedBy(text)
   if (asked.type === 'other' && implies.includes('when')) return { type: 'when' }
   const isOpen = terms.some((term) => term.asks || term.text === '몇') || implies.length > 0
@@ -128,9 +127,13 @@ function typeOf(text: string, { terms, implies }: Question): Asked {
 }
 
 /** What holds for a whole question, and so must agree even where the two share no verb. */
-function agreeInFrame(texts: Both<string>, questions: Both<Question>, wanted: string): boolean {
-  const frameOf = ({ terms, isChoice }: Question, side: number) => {
-    const count = (has: (reading: Reading) => unknown) =>
+function agreeInFrame(
+  texts: Both<string>,
+  questions: Both<ParsedQuestion>,
+  wanted: string,
+): boolean {
+  const frameOf = ({ terms, isChoice }: ParsedQuestion, side: number) => {
+    const count = (has: (reading: WordReading) => unknown) =>
       terms.filter(({ readings }) => readings.some(has)).length
     const numbers = quantitiesIn(texts[side] ?? '').map(({ value, unit, bound }) =>
       [value, unit, bound].join(),
@@ -160,7 +163,7 @@ function agreeInFrame(texts: Both<string>, questions: Both<Question>, wanted: st
 }
 
 /** All but the words that ask, and the English auxiliaries. */
-function statedIn({ terms }: Question): Term[] {
+function statedIn({ terms }: ParsedQuestion): Term[] {
   const counts = (term?: Term) => term?.text === '몇'
   return terms.filter(
     (term, at) =>
@@ -168,7 +171,7 @@ function statedIn({ terms }: Question): Term[] {
   )
 }
 
-function saysNothing(term: Term, question: Question, wanted: string): boolean {
+function saysNothing(term: Term, question: ParsedQuestion, wanted: string): boolean {
   if (wanted === 'whether') return BACKGROUND.test(term.text)
   const asks = { when: 'when', deadline: 'when', place: 'where', person: 'who', steps: 'how' }[
     wanted

@@ -12,7 +12,7 @@ const SAME_MIN = 0.8
 const LITERAL =
   /\d|^[^가-힣]ʼ?$|^[a-z][가-힣]|^(?:above|below|over|under|before|after|more|less|inside|outside|min\w*|me|you|your)$/
 
-interface Surroundings {
+interface PairContext {
   /** The asked and the verified question. */
   readonly texts: readonly [string, string]
   /** Left out for a yes-or-no question, which can turn on a fine difference. */
@@ -23,7 +23,7 @@ interface Surroundings {
 /** Whether each word that only one of two questions has is matched by one of like meaning. */
 export function standIn(
   [added, dropped]: readonly [readonly Term[], readonly Term[]],
-  { texts: [asked, verified], answer, analyser }: Surroundings,
+  { texts: [asked, verified], answer, analyser }: PairContext,
 ): boolean {
   if ([...added, ...dropped].some(({ text }) => LITERAL.test(text))) return false
   if (

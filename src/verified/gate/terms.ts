@@ -19,7 +19,7 @@ export interface Grammar {
 }
 
 /** One way to take a word. With no dictionary there are several, and the other question picks. */
-export interface Reading extends Grammar {
+export interface WordReading extends Grammar {
   readonly stem: string
   /** A noun could end so by chance (폐기, 폐지): two such readings do not make a match. */
   readonly weak?: boolean
@@ -27,12 +27,12 @@ export interface Reading extends Grammar {
 
 export interface Term {
   readonly text: string
-  readonly readings: readonly Reading[]
+  readonly readings: readonly WordReading[]
   /** What a question word asks for: `what`, `when`, `amount` and so on. */
   readonly asks?: string
 }
 
-export interface Question {
+export interface ParsedQuestion {
   /** All but politeness, in order. */
   readonly terms: readonly Term[]
   /** Whether it offers alternatives, whose order means nothing. */
@@ -44,12 +44,12 @@ export interface Question {
 }
 
 /** A term of one question and its counterpart in the other, each as read and where it stands. */
-export interface Match {
+export interface TermPair {
   readonly text: string
   readonly sides: readonly [Placed, Placed]
 }
 
-export interface Placed extends Reading {
+export interface Placed extends WordReading {
   readonly at: number
 }
 

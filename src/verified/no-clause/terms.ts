@@ -1,13 +1,14 @@
+import { parseReaders } from '../../catalog/documents.js'
 import { checkDay } from '../../documents/in-force/as-of.js'
 import type { ReadContext } from '../../documents/read-context.js'
 import { principalOf } from '../../policy/readers.js'
 import { unique } from '../../support/collections.js'
 import { UsageError } from '../../support/errors.js'
+import { DAY_MS } from '../../support/time.js'
 import type { Stored } from '../evidence.js'
 import type { NoClauseTerms } from '../types.js'
 
 const REVIEW_DAYS = 180
-const DAY_MS = 86_400_000
 const READERS_MAX = 1_000
 const FIELDS = ['author', 'readers', 'reviewOn']
 
@@ -24,7 +25,7 @@ export function termsOf({
   review_on,
 }: Pick<Stored, 'author' | 'readers' | 'review_on'>): NoClauseTerms | undefined {
   if (author === null || readers === null || review_on === null) return undefined
-  const [names]: string[][] = JSON.parse(readers)
+  const [names] = parseReaders(readers)
   return { author, readers: names ?? 'everyone', reviewOn: review_on }
 }
 

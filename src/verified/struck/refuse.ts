@@ -18,17 +18,19 @@ export async function readSwitchedOff(
   return answers.filter((answer) => stateOf(present, answer) === 'switched_off')
 }
 
-/** Refuses a claim that states what was struck from the clauses of `earlier` answers since then. */
+/** Refuses an answer that still states what was struck from the clauses of `earlier` answers. */
 export async function refuseStruck(
   db: Database,
   texts: Texts,
-  claim: CitedAnswer,
+  proposed: CitedAnswer,
   earlier: readonly Stored[],
 ): Promise<void> {
-  const after = claim.evidence.map(({ text }) => text).join('\n\n')
+  const after = proposed.evidence.map(({ text }) => text).join('\n\n')
   for (const { evidence } of earlier) {
-    const rows = evidence.filter((row) => claim.evidence.some((one) => one.lineage === row.lineage))
-    const hashes = claim.evidence.map(({ article }) => article.hash)
+    const rows = evidence.filter((row) =>
+      proposed.evidence.some((one) => one.lineage === row.lineage),
+    )
+    const hashes = proposed.evidence.map(({ article }) => article.hash)
     if (rows.every((row) => hashes.includes(row.article_hash))) continue
 
     const wordings: string[] = []
@@ -38,7 +40,7 @@ export async function refuseStruck(
       wordings.push(text?.slice(start_offset, end_offset) ?? quote)
     }
     const quote = rows.map((row) => row.quote).join('\n')
-    const struck = struckIn(claim, { before: wordings.join('\n\n'), after, quote })
+    const struck = struckIn(proposed, { before: wordings.join('\n\n'), after, quote })
     if (struck.length === 0) continue
     const list = struck.map((text) => `"${text}"`).join(', ')
     throw new JeongbonError(

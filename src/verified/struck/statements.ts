@@ -28,7 +28,7 @@ const INTERCHANGEABLE = new Set(
 )
 
 /** A word or a number at one place of a text. */
-export interface Statement {
+export interface StatedWord {
   /** Equal for two forms of one word, and two spellings of one number. */
   readonly key: string
   readonly text: string
@@ -38,10 +38,10 @@ export interface Statement {
   readonly around: ReadonlyMap<string, number>
 }
 
-type Item = Pick<Statement, 'key' | 'text' | 'quantity' | 'phrase'>
+type Item = Pick<StatedWord, 'key' | 'text' | 'quantity' | 'phrase'>
 
 /** In reading order. A table's cell is surrounded by its row's first cells and its column's heading. */
-export function statementsIn(text: string): Statement[] {
+export function statementsIn(text: string): StatedWord[] {
   let headings: Item[][] | undefined
   return text.split('\n').flatMap((line) => {
     if (!TABLE_ROW.test(line.trim())) {
@@ -57,13 +57,13 @@ export function statementsIn(text: string): Statement[] {
 }
 
 /** In "경조휴가는 결혼 5일, 사망 3일", the topic belongs to both phrases. */
-function statementsInSentence(sentence: string): Statement[] {
+function statementsInSentence(sentence: string): StatedWord[] {
   const phrases = withDigits(sentence).split(PHRASE_END)
   const topic = itemsIn(TOPIC.exec(phrases[0] ?? '')?.[0] ?? '')
   return surrounded(phrases.map(itemsIn), (at) => (TOPIC.test(phrases[at] ?? '') ? [] : topic))
 }
 
-function surrounded(phrases: readonly Item[][], labelsOf: (at: number) => Item[]): Statement[] {
+function surrounded(phrases: readonly Item[][], labelsOf: (at: number) => Item[]): StatedWord[] {
   const sentence = phrases.flat().map(({ key }) => [key, NEARNESS.sentence] as const)
   return phrases.flatMap((items, at) => {
     const near = [...items, ...labelsOf(at)].map(({ key }) => [key, NEARNESS.phrase] as const)

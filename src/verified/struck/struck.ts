@@ -5,7 +5,7 @@
 import { diffArrays } from 'diff'
 import { withDigits } from '../../analysis/quantities.js'
 import { groupBy, unique } from '../../support/collections.js'
-import { type Statement, statementsIn } from './statements.js'
+import { type StatedWord, statementsIn } from './statements.js'
 
 /** A comparison costs the square of this. Past it, the whole text counts as rewritten. */
 const EDITS_MAX = 2_000
@@ -33,47 +33,47 @@ export function struckIn(
   const [asked = [], said = [], quoted = []] = [question, answer, amendment.quote].map(statementsIn)
   const [old, now] = [groupBy(before, ({ key }) => key), groupBy(after, ({ key }) => key)]
 
-  function isStruck(claim: Statement): boolean {
+  function isStruck(word: StatedWord): boolean {
     const weights = new Map([
       ...quoted.map(({ key }) => [key, QUOTE_WEIGHT] as const),
       ...asked.map(({ key }) => [key, 1] as const),
-      ...claim.around,
+      ...word.around,
     ])
-    weights.delete(claim.key)
-    const placesIn = (text: typeof old) => (text.get(claim.key) ?? []).filter(isSameAs(claim))
-    const bestFit = (places: readonly Statement[]) =>
+    weights.delete(word.key)
+    const placesIn = (text: typeof old) => (text.get(word.key) ?? []).filter(isSameAs(word))
+    const bestFit = (places: readonly StatedWord[]) =>
       places.reduce((best, place) => Math.max(best, fitOf(place, weights)), -1)
     const gone = bestFit(placesIn(old).filter((place) => removed.has(place)))
     // Where the answer could mean either of two rows, a number is not given the benefit of the doubt.
     const isUnclear =
-      claim.quantity && gone === bestFit(placesIn(now).filter((one) => !added.has(one)))
+      word.quantity && gone === bestFit(placesIn(now).filter((one) => !added.has(one)))
     return gone >= 0 && (gone > bestFit(placesIn(now)) || Boolean(isUnclear))
   }
 
-  const statesNews = said.some((claim) => now.has(claim.key) && !old.has(claim.key))
+  const statesNews = said.some((word) => now.has(word.key) && !old.has(word.key))
   const claims = [...said, ...(affirms(question, answer, statesNews) ? asked : [])]
   const known = unique([...old.keys(), ...now.keys()])
   const struck = claims
-    .flatMap((claim) => readingsOf(claim, known))
-    .filter((claim) => !isDenied(claim) && isStruck(claim))
+    .flatMap((word) => readingsOf(word, known))
+    .filter((word) => !isDenied(word) && isStruck(word))
   return unique(struck.map(({ text }) => text))
 }
 
 /** What the amendment took out and put in. Moving a row or spacing a word anew is neither. */
-function changesOf(before: readonly Statement[], after: readonly Statement[]) {
-  const spell = ({ key, quantity }: Statement) =>
+function changesOf(before: readonly StatedWord[], after: readonly StatedWord[]) {
+  const spell = ({ key, quantity }: StatedWord) =>
     key + (quantity?.unit ?? '') + (quantity?.bound ?? '')
   const edits = diffArrays(before.map(spell), after.map(spell), { maxEditLength: EDITS_MAX })
-  const changed = (text: readonly Statement[], own: 'added' | 'removed') => {
+  const changed = (text: readonly StatedWord[], own: 'added' | 'removed') => {
     const marks = edits
       ?.filter((edit) => edit[own] || !(edit.added || edit.removed))
       .flatMap((edit) => edit.value.map(() => edit[own]))
     return text.filter((_, at) => marks?.[at] ?? true)
   }
   const added = changed(after, 'added')
-  const place = (one: Statement) => spell(one) + [...one.around].sort().join()
+  const place = (one: StatedWord) => spell(one) + [...one.around].sort().join()
   const moved = new Set(after.map(place))
-  const unspaced = ({ phrase }: Statement) => phrase.replaceAll(' ', '')
+  const unspaced = ({ phrase }: StatedWord) => phrase.replaceAll(' ', '')
   const respaced = new Set(added.map(unspaced))
   const removed = changed(before, 'removed').filter(
     (one) => !moved.has(place(one)) && (one.quantity || !respaced.has(unspaced(one))),
@@ -82,13 +82,13 @@ function changesOf(before: readonly Statement[], after: readonly Statement[]) {
 }
 
 /** A table's cell has its unit in the heading, and an answer may leave a bound out. */
-function isSameAs({ quantity: claimed }: Statement): (stated: Statement) => boolean {
+function isSameAs({ quantity: claimed }: StatedWord): (stated: StatedWord) => boolean {
   const agree = (left?: string, right?: string) => !left || !right || left === right
   return ({ quantity }) =>
     agree(quantity?.unit, claimed?.unit) && agree(quantity?.bound, claimed?.bound)
 }
 
-function fitOf({ around }: Statement, weights: ReadonlyMap<string, number>): number {
+function fitOf({ around }: StatedWord, weights: ReadonlyMap<string, number>): number {
   let fit = 0
   for (const [key, nearness] of around) {
     let weight = weights.get(key) ?? 0
@@ -102,16 +102,16 @@ function fitOf({ around }: Statement, weights: ReadonlyMap<string, number>): num
 }
 
 /** A Korean word that neither text has may be a compound of words that they do: 대표이사승인. */
-function readingsOf(claim: Statement, known: readonly string[]): Statement[] {
-  if (!/^[가-힣]/.test(claim.key) || known.includes(claim.key)) return [claim]
-  const parts = known.filter((key) => claim.key.includes(key))
+function readingsOf(word: StatedWord, known: readonly string[]): StatedWord[] {
+  if (!/^[가-힣]/.test(word.key) || known.includes(word.key)) return [word]
+  const parts = known.filter((key) => word.key.includes(key))
   return parts
     .filter((key) => !parts.some((longer) => longer !== key && longer.includes(key)))
-    .map((key) => ({ ...claim, key, text: key }))
+    .map((key) => ({ ...word, key, text: key }))
 }
 
 /** 대표이사가 아니라 본부장, no longer on Wednesdays. */
-function isDenied({ phrase, text }: Statement): boolean {
+function isDenied({ phrase, text }: StatedWord): boolean {
   const at = phrase.indexOf(text)
   return (
     at >= 0 &&

@@ -1,6 +1,6 @@
 // The words that one wording of an open question may have and another lack. They are closed classes
 // of the grammar. No noun or verb that a rule could turn on belongs here.
-import { type Question, type Reading, type Term, VERB_MARK } from '../terms.js'
+import { type ParsedQuestion, type Term, VERB_MARK, type WordReading } from '../terms.js'
 
 const setOf = (words: string) =>
   new Set(words.split(/\s+/).map((word) => word.replace(/(?<=.)다$/, VERB_MARK)))
@@ -34,17 +34,17 @@ const VALUE_NOUNS = Object.entries({
   why: ['원인 까닭 계기'],
 }).flatMap(([asks, kinds]) => kinds.map((nouns) => ({ asks, nouns: setOf(nouns) })))
 
-const has = ({ readings }: Term, words: ReadonlySet<string>, fits = (_: Reading) => true) =>
+const has = ({ readings }: Term, words: ReadonlySet<string>, fits = (_: WordReading) => true) =>
   readings.some((reading) => words.has(reading.stem) && !reading.weak && fits(reading))
 
-export function isLight(term: Term, { terms, isChoice }: Question): boolean {
+export function isLight(term: Term, { terms, isChoice }: ParsedQuestion): boolean {
   const next = terms[terms.indexOf(term) + 1]
   // 서류 중 무엇이, 일정 중 가장 이른: here 중 is "among", and not "during".
   const isAmong =
     /^중(?:에서?|에는)?$/.test(term.text) &&
     (next?.asks === 'what' || /^(?:가장|제일)$/.test(next?.text ?? ''))
   if (isAmong || (term === terms[0] && /^[내제]$/.test(term.text))) return true
-  const isPlain = ({ negated, limit, role = '' }: Reading) =>
+  const isPlain = ({ negated, limit, role = '' }: WordReading) =>
     !negated && !limit && !/^(?:from|until|than|to)$/.test(role)
   // 어느 달, 더 긴 휴가는: the noun only says what kind of thing the alternatives are.
   const before = terms[terms.indexOf(term) - 1]
@@ -67,7 +67,7 @@ export function isLight(term: Term, { terms, isChoice }: Question): boolean {
 
 /** The kind of value that the term names, if the question asks for that. */
 export function valueNamedBy(term: Term, asks: readonly string[]): object | undefined {
-  const isBare = ({ negated, limit, role }: Reading) =>
+  const isBare = ({ negated, limit, role }: WordReading) =>
     !negated && !limit && role !== 'from' && role !== 'until'
   return VALUE_NOUNS.find((kind) => asks.includes(kind.asks) && has(term, kind.nouns, isBare))
 }

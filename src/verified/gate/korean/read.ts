@@ -1,4 +1,10 @@
-import { type Grammar, plainTerm, type Question, type Reading, type Term } from '../terms.js'
+import {
+  type Grammar,
+  type ParsedQuestion,
+  plainTerm,
+  type Term,
+  type WordReading,
+} from '../terms.js'
 import { tokensOf } from '../tokens.js'
 import { joinWords, splitAlike } from './spacing.js'
 import { inPlainWording, partiesIn } from './wording.js'
@@ -36,7 +42,7 @@ const REPEATS_ENDING =
 const CHOICE_WORDS = /^(?:중(?:에서?|에는|에서는|에선)?|아니면|둘|더|(?:쪽|곳|것)[은이을]?)$/
 
 /** Both at once, since each shows where the other's words begin and end. */
-export function readKorean(left: string, right: string): [Question, Question] {
+export function readKorean(left: string, right: string): [ParsedQuestion, ParsedQuestion] {
   const [first = '', second = ''] = [left, right].map((text) => inPlainWording(text.toLowerCase()))
   const words = splitAlike(joinWords(tokensOf(first)), joinWords(tokensOf(second)))
   return [
@@ -45,7 +51,11 @@ export function readKorean(left: string, right: string): [Question, Question] {
   ]
 }
 
-function questionOf(text: string, words: readonly Term[], parties: readonly string[]): Question {
+function questionOf(
+  text: string,
+  words: readonly Term[],
+  parties: readonly string[],
+): ParsedQuestion {
   const terms: Term[] = []
   let negation: Grammar | undefined
   for (const [at, word] of words.entries()) {
@@ -73,7 +83,7 @@ function questionOf(text: string, words: readonly Term[], parties: readonly stri
   return { terms: kept, isChoice, implies: impliedBy(kept), parties }
 }
 
-function isUnqualified({ negated, modal }: Reading): boolean {
+function isUnqualified({ negated, modal }: WordReading): boolean {
   return !negated && !modal
 }
 
@@ -104,13 +114,14 @@ function add(terms: Term[], word: Term, isLast: boolean): void {
 function lend(terms: Term[], grammar: Grammar): boolean {
   const at = terms.findLastIndex((term) => !term.asks)
   const host = terms[at]
-  const isVerb = ({ link, weak, negated }: Reading) => negated || link === 'if' || (link && !weak)
+  const isVerb = ({ link, weak, negated }: WordReading) =>
+    negated || link === 'if' || (link && !weak)
   if (!host || host.readings.some(isVerb)) return false
   terms[at] = withGrammar(host, grammar)
   return true
 }
 
-function isMainVerb({ link, weak }: Reading): boolean {
+function isMainVerb({ link, weak }: WordReading): boolean {
   return link === 'main' && !weak
 }
 

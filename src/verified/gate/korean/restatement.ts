@@ -4,7 +4,7 @@
 // have the same content words, each with the same negation, direction and tense. A yes-or-no
 // question can turn on any of its grammar, and is never accepted this way.
 import { type Link, linkTerms, reordering } from '../links.js'
-import type { Question, Reading, Term } from '../terms.js'
+import type { ParsedQuestion, Term, WordReading } from '../terms.js'
 import { isLight, valueNamedBy } from './light-words.js'
 
 /** With so many words, a bare topic leaves little doubt about what is wanted of it. */
@@ -29,10 +29,10 @@ interface Asking {
   /** Of 몇. */
   readonly unit: Term | undefined
   readonly stated: readonly Term[]
-  readonly question: Question
+  readonly question: ParsedQuestion
 }
 
-export function isRestatement(left: Question, right: Question): boolean {
+export function isRestatement(left: ParsedQuestion, right: ParsedQuestion): boolean {
   const [own, other] = [askingOf(withoutRecall(left)), askingOf(withoutRecall(right))]
   if (left.isChoice !== right.isChoice || !isOpen(own) || !isOpen(other)) return false
   const { isChoice } = left
@@ -64,7 +64,7 @@ export function asksWhatHappens(terms: readonly Term[]): boolean {
 }
 
 /** Whether the question words have the same part and the same bound in both. */
-export function askInSameRole(left: Question, right: Question): boolean {
+export function askInSameRole(left: ParsedQuestion, right: ParsedQuestion): boolean {
   const [mine = [], theirs = []] = [left, right].map((question) => askingTerms(askingOf(question)))
   const starts = (terms: readonly Term[]) => boundOf(terms).replace('until', '')
   return haveSamePart(mine, theirs) && starts(mine) === starts(theirs)
@@ -86,15 +86,15 @@ function choosesAlike(own: Asking, other: Asking): boolean {
 }
 
 /** Of a day to come, the past tense only recalls a plan: 다음주 회식이 언제였지? */
-function withoutRecall(question: Question): Question {
+function withoutRecall(question: ParsedQuestion): ParsedQuestion {
   if (!question.terms.some(({ text }) => DAY_TO_COME.test(text))) return question
-  const inPresent = ({ past, ...reading }: Reading) =>
+  const inPresent = ({ past, ...reading }: WordReading) =>
     past && reading.link !== 'main' ? { ...reading, past } : reading
   const terms = question.terms.map((term) => ({ ...term, readings: term.readings.map(inPresent) }))
   return { ...question, terms }
 }
 
-function askingOf(question: Question): Asking {
+function askingOf(question: ParsedQuestion): Asking {
   const { terms } = question
   const at = terms.findIndex(({ text }) => text === '몇')
   const unit = at < 0 ? undefined : terms[at + 1]

@@ -2,7 +2,7 @@
 // On a person or a body, the particle is all that says who acts on whom: 파트장을 징계하다 is not
 // 파트장은 징계하다. There is no dictionary, so a word counts as a person by its last syllable, or
 // because the verb takes people. A thing that is mistaken for one only costs an instant answer.
-import { type Match, type Placed, type Reading, VERB_MARK } from '../terms.js'
+import { type Placed, type TermPair, VERB_MARK, type WordReading } from '../terms.js'
 
 /** The syllables that make nouns for people, ranks and bodies: 팀장, 직원, 담당자, 인사팀, 거래처. */
 const PERSON_SUFFIX = /.[장원자인사관팀부실직생객주님족처체회단국청조급임석]$/
@@ -20,7 +20,7 @@ const NOT_PERSON =
 const TAKES_PEOPLE =
   /^(?:징계|해고|해임|임명|선임|지명|평가|고소|고발|신고|제보|추천|채용|고용|선발|면접|면담|감독|감시|지도|교육|파견|조사|배치|초대|호출|소개|대리|대신|처벌|문책|포상|보호|차별|폭행|괴롭히|자르|뽑|부르|만나|돕|가르치)-?$/
 
-export function isPerson({ stem }: Reading): boolean {
+export function isPerson({ stem }: WordReading): boolean {
   return (PERSON_SUFFIX.test(stem) || PERSON_WORD.test(stem)) && !NOT_PERSON.test(stem)
 }
 
@@ -30,16 +30,16 @@ function isAction({ stem, voice, modal }: Placed): boolean {
 }
 
 /** Whether a word may act in one question and be acted on in the other. */
-export function changesPart(match: Match, matches: readonly Match[]): boolean {
+export function changesPart(match: TermPair, matches: readonly TermPair[]): boolean {
   const [left, right] = match.sides
   if (left.role === right.role) return false
   const others = matches.filter((other) => other !== match)
   const actions = matches.filter(({ sides }) => sides.some(isAction))
   if (actions.length === 0) return false
 
-  const isBefore = (one: Match, next: Match) =>
+  const isBefore = (one: TermPair, next: TermPair) =>
     one.sides.every(({ at }, side) => next.sides[side]?.at === at + 1)
-  const isObject = (other: Match) =>
+  const isObject = (other: TermPair) =>
     other.sides.some(({ role }) => role === 'object') ||
     (!isPerson(other.sides[0]) &&
       other.sides.every(({ role, link }) => !role && !link) &&
@@ -63,7 +63,7 @@ export function changesPart(match: Match, matches: readonly Match[]): boolean {
 }
 
 /** Whether a word for "who" has another part: 누가 평가하나요, 누구 평가하나요. */
-export function asksAnotherPart({ sides: [left, right] }: Match): boolean {
+export function asksAnotherPart({ sides: [left, right] }: TermPair): boolean {
   const acts = ({ role }: Placed) => role === 'subject'
   const isPredicate = left.link !== undefined || right.link !== undefined
   return left.stem === 'who' && !isPredicate && acts(left) !== acts(right)

@@ -1,4 +1,4 @@
-import { type Reading, VERB_MARK } from '../terms.js'
+import { VERB_MARK, type WordReading } from '../terms.js'
 
 /** `‹` and `›` in a pattern stand for the start and the end of a word. */
 function pattern(...parts: string[]): RegExp {
@@ -140,19 +140,19 @@ const SYNONYMS = `사용 쓰다 이용; 제출 내다; 납부 내다; 지급 주
   일정 스케줄 스케쥴; 작년 지난해; 올해 금년; 가장 제일; 함께 같이; 지금 현재; 종류 유형; 날짜 일자 날; 생일 생신;
   어머니 어머님 엄마; 아버지 아버님 아빠; 휴대폰 핸드폰 휴대전화; 신입사원 신입직원`
 
-const STANDS_FOR = new Map<string, Reading[]>([
+const STANDS_FOR = new Map<string, WordReading[]>([
   [`나오${VERB_MARK}`, [{ stem: '지급', voice: 'become' }]],
 ])
 for (const line of SYNONYMS.split(';')) {
   const [stem = '', ...words] = line.trim().split(' ')
   for (const word of words) {
-    const reading: Reading = word.endsWith('다') ? { stem, voice: 'do' } : { stem }
+    const reading: WordReading = word.endsWith('다') ? { stem, voice: 'do' } : { stem }
     const key = word.replace(/다$/, VERB_MARK)
     STANDS_FOR.set(key, [...(STANDS_FOR.get(key) ?? []), reading])
   }
 }
 
-export function withSynonyms(readings: readonly Reading[]): readonly Reading[] {
+export function withSynonyms(readings: readonly WordReading[]): readonly WordReading[] {
   if (!readings.some(({ stem }) => STANDS_FOR.has(stem))) return readings
   return readings.flatMap((reading) => [
     reading,

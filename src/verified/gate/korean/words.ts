@@ -1,4 +1,4 @@
-import { type Grammar, type Reading, VERB_MARK } from '../terms.js'
+import { type Grammar, VERB_MARK, type WordReading } from '../terms.js'
 import type { Suffix } from './suffixes.js'
 import { auxiliariesOf, endingsOf, lightVerbsOf, particlesOf } from './suffixes.js'
 
@@ -29,20 +29,20 @@ const AFTER_VOWEL = new RegExp(nfd('^(?:가|는|를|와|랑|나|란|야|예요|�
 const TENSE_OR_PARTICLE = new RegExp(nfd('^(?:은|을)$'))
 const VERB_END = /[받넣읽찾않있없얻잃갚맡늦잡먹닫쌓깎넘많좋높맺뽑]$|^[남적입접묻신벗작]$/
 
-const cache = new Map<string, readonly Reading[]>()
+const cache = new Map<string, readonly WordReading[]>()
 
 /**
  * Every way to take a word as a stem and grammar. The stem of a
  * light verb alone (하나요, 가능한가요) is empty. After a number, 일 or 조 is a sure stem.
  */
-export function readingsOf(word: string, afterNumber = false): readonly Reading[] {
+export function readingsOf(word: string, afterNumber = false): readonly WordReading[] {
   if (word.length > WORD_LENGTH_MAX) return [{ stem: word }]
   const key = afterNumber ? ` ${word}` : word
   const cached = cache.get(key)
   if (cached) return cached
 
   const letters = nfd(word)
-  const found: Reading[] = [{ stem: word }]
+  const found: WordReading[] = [{ stem: word }]
   addNouns(letters, afterNumber, found)
   for (const ending of endingsOf(letters)) {
     for (const base of basesOf(letters, ending)) {
@@ -54,7 +54,7 @@ export function readingsOf(word: string, afterNumber = false): readonly Reading[
   return found
 }
 
-function addNouns(letters: string, afterNumber: boolean, found: Reading[]): void {
+function addNouns(letters: string, afterNumber: boolean, found: WordReading[]): void {
   const add = (stem: string, grammar: Grammar) => {
     found.push({ stem, ...grammar })
     if (stem.length > 2 && /[들님씨]$/.test(stem))
@@ -81,7 +81,7 @@ function addVerbs(
   grammar: Grammar,
   weak: boolean,
   afterNumber: boolean,
-  found: Reading[],
+  found: WordReading[],
 ): void {
   const verb = nfc(base)
   found.push({ stem: verb + VERB_MARK, ...grammar, weak: weak && !COMMON_VERBS.has(verb) })
