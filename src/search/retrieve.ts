@@ -153,6 +153,10 @@ function checkOptions({ limit = 10, mode = 'hybrid', perDocument }: RankingOptio
  * Fetches candidates from the index and keeps those that the catalog says may be served, fetching
  * more until there are enough. Each round checks all that it keeps in one snapshot, so a result
  * never holds two revisions of a document.
+ *
+ * A hit that the catalog refuses must not count in fusion either. Otherwise a word that only a
+ * closed document has would lower the other hits' scores, and so tell the reader that it is there.
+ * Refusals are rare, so all proposals are checked only once one of the best has been refused.
  */
 async function gather(
   legs: Legs,
