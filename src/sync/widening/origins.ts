@@ -94,10 +94,15 @@ function aboutToKeep(known: Known, access: Access): ReaderLists {
   const { state, isConfirmed, accepted, stated, doubt, connector } = access
   if (state === 'accepted' || isConfirmed || !accepted) return []
   return allOf(
-    stated.own.length < accepted.own.length ? accepted.own : [],
+    lostLists(access),
     stated.path === accepted.path ? [] : rulesAt(known.settings.get(connector), accepted.path),
     doubt?.kind === 'idle rule' ? accepted.rules : [],
   )
+}
+
+/** The document's own readers, if it has stopped naming them and nobody has confirmed that. */
+function lostLists({ isConfirmed, accepted, stated }: Access): ReaderLists {
+  return !isConfirmed && accepted && stated.own.length < accepted.own.length ? accepted.own : []
 }
 
 function cameTogether({ readBy }: Access, { row, access, sketch }: Origin): boolean {
@@ -122,7 +127,11 @@ function wouldWiden(known: Known, { row, access }: JudgedDocument, origin: Origi
       return false
   }
 
-  const originOwn = storedReaders(origin.sketch.own_readers, origin.access.stated.own)
+  const originOwn = storedReaders(
+    origin.sketch.own_readers,
+    origin.access.stated.own,
+    lostLists(origin.access),
+  )
   if (own.length > 0 && storedReaders(own) !== originOwn) return false
   // The rules were edited, and the subject is under all that would cover the origin today.
   const settings = known.settings.get(access.connector)

@@ -245,3 +245,10 @@ test('a copy is held when its original loses its readers in the same sync', asyn
   expect(await site.held()).toEqual(['a.md', 'b.md', '주차.md'])
   expect(await site.readBy('dev')).toEqual([])
 })
+
+test('so is a copy under a path rule that the lost readers did not satisfy', async () => {
+  const site = await ruled({ 'a.md': withReaders('[ceo]', PAY), '인사/채용.md': '봄에 뽑는다' })
+  await site.sync()
+  site.write({ 'a.md': PAY, '인사/b.md': PAY })
+  expect(await site.held()).toEqual(['a.md', '인사/b.md'])
+})
