@@ -87,7 +87,8 @@ export function alone({ text, own }: Question): Question {
 
 /** For a question that asks two things, the first as a question and the words of the second. */
 export function partsOf({ text, earlier }: Question): [Question, string] | [] {
-  if (text.length > TWO_PART_LENGTH_MAX) return []
+  // Questions that follow a told situation are about that one matter.
+  if (text.length > TWO_PART_LENGTH_MAX || /[다요]\. /.test(text)) return []
   for (const { 0: joint, index } of text.matchAll(JOINT)) {
     const [first, second] = [text.slice(0, index), text.slice(index + joint.length)]
     const asksAgain = askedBy(second).type !== 'other' || ASKS.test(second) || ELLIPSIS.test(second)

@@ -1,3 +1,4 @@
+import { asksForValue } from '../../analysis/meaning/values.js'
 import { alone, followUp, partsOf, type Question } from '../question.js'
 import { ANSWER_LENGTH_MAX, quotesFor } from './quotes.js'
 import type { Reading } from './read.js'
@@ -31,7 +32,14 @@ export async function find(read: Read, question: Question, threshold: number): P
   const isSure = ({ reading }: Finding) =>
     reading.quotes.length > 0 && reading.confidence >= threshold
   if (!parts.some(isSure)) return whole()
-  if (!parts.every(isSure)) return parts
+  if (!parts.every(isSure)) {
+    // "믿을 수 있나요? 어떻게 확인하나요?" may be one need, put twice.
+    const [one, other] = parts.map(({ reading }) => reading.choices[0])
+    const isOneNeed =
+      one?.chunk.chunkId === other?.chunk.chunkId &&
+      !parts.some(({ reading }) => asksForValue(reading.focus.asked))
+    return isOneNeed ? whole() : parts
+  }
   return parts.map(({ text, reading }) => {
     const { quotes } = quotesFor(
       reading.choices,

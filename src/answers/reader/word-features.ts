@@ -11,6 +11,7 @@ const FULL_MATCH = 0.8
 /** Of all the words of a short question. */
 const USUAL_WEIGHT = 2.5
 const OPENING_LENGTH_MAX = 40
+const TOLD_BREVITY = 0.55
 const TELLING_NOUN = 0.4
 
 interface Field extends Matches {
@@ -53,6 +54,8 @@ export function wordFeatures(choices: readonly Choice[], focus: Focus): Features
   const statedNouns = nouns.map((weight, at) => weight * (anywhere.same[at] ?? 0))
   // A told situation has many words that no rule repeats.
   const brevity = Math.min(1, USUAL_WEIGHT / sum(weights))
+  // Its relatives and places are mostly background, and no sign of a neighbour's rule.
+  const isTold = brevity < TOLD_BREVITY
   const lastNoun = nouns.findLastIndex((weight) => weight >= TELLING_NOUN)
   const cover = (matches: readonly number[], by = weights) => subject.coverage(matches, by)
   const lacks = (matches: readonly number[], by = nouns) =>
@@ -103,9 +106,9 @@ export function wordFeatures(choices: readonly Choice[], focus: Focus): Features
       headingAsked: subject.shareOf(field(headingOf(choice)).wording),
       // An article's first sentence is its main rule, which a question that only names it is after.
       opensAskedSection: choice.span.piece.offset === 0 ? cover(heading.alike) : 0,
-      isRival: Number(isRival),
+      isRival: Number(isRival && !isTold),
       isRivalHeading: Number(subject.rivalledIn(heading.wording).length > 0),
-      isNarrowed: Number(wordings.some((wording) => subject.isNarrowedIn(wording))),
+      isNarrowed: Number(!isTold && wordings.some((wording) => subject.isNarrowedIn(wording))),
       isForeign: Number(isForeign),
       foreignAlike: isForeign ? cover(placed.alike) : 0,
       words: Math.log1p(sum(weights)),
