@@ -20,7 +20,9 @@ export function weighEvidence(
     const score = Math.max(...choices.map(({ features }) => features.sectionSame ?? 0))
     return { signal: 'coverage', score, threshold: stated.coverage }
   }
-  const threshold = stated.confidence * (hasModel ? SHARE_FOR_A_MODEL : 1)
+  const least =
+    stated.combined === undefined ? stated.confidence : 1 / (1 + Math.exp(-stated.combined))
+  const threshold = least * (hasModel ? SHARE_FOR_A_MODEL : 1)
   return { signal: 'confidence', score: confidence, threshold }
 }
 

@@ -16,7 +16,7 @@ export const answersSchema = z.strictObject({
       cosine: z.number().min(-1).max(1).optional(),
       /** If given, the share of the question's words that a passage has decides instead. */
       coverage: z.number().min(0).max(1).optional(),
-      /** Has no effect: `confidence` took its place. */
+      /** If given, the same threshold as a logit. */
       combined: z.number().optional(),
     })
     .prefault({}),

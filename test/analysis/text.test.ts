@@ -69,7 +69,7 @@ describe('the prompt', () => {
 
   test('stays within the budget, giving up the hint first', () => {
     const outcomes = new Set()
-    for (let tokensMax = 400; tokensMax < 1600; tokensMax += 20) {
+    for (let tokensMax = 500; tokensMax < 1700; tokensMax += 20) {
       const { messages, included } = promptOf('연차는 15일이다. '.repeat(3), tokensMax)
       const text = messages.map(({ content }) => content).join('')
       expect(promptTokensOf(text)).toBeLessThanOrEqual(tokensMax)

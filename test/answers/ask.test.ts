@@ -74,6 +74,16 @@ test('a cached answer reaches no other reader or filter, and no revoked reader',
   expect(await site.ask(LEAVE.q, hr)).toMatchObject(nothing)
 })
 
+test.each([
+  [{ confidence: 0 }, true],
+  [{ confidence: 1 }, false],
+  [{ combined: -50 }, true],
+  [{ combined: 50 }, false],
+])('the threshold %j decides whether it answers', async (abstain, answered) => {
+  const site = await answeringSite({ 'rules.md': RULES }, { answers: { abstain } })
+  expect(await site.ask(LEAVE.q, { reader: as() })).toMatchObject({ answered })
+})
+
 test('suggestions are current and permitted, from the cache too', async () => {
   const strict = { answers: { abstain: { coverage: 1 } } }
   const site = await answeringSite({ 'rules.md': restricted(RULES) }, strict)

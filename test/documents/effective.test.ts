@@ -4,7 +4,7 @@ import { datedSite, rules } from './dated-site.js'
 
 const VERIFIED = '직원의 연차휴가는 며칠인가요?'
 const NEAR = '직원의 연차휴가는 며칠이 아닌가요?'
-const OTHER = '연차휴가 일로 한다'
+const OTHER = '취업규칙 제2조 연차휴가'
 
 test('every answer path flips at midnight in Seoul, with no sync', async () => {
   const site = await datedSite({ 'a.md': rules(15, { 시행일: '2024. 1. 1.' }) })
