@@ -28,7 +28,7 @@ export default defineConfig({
           include: [`test/{${ON_BOTH_CATALOGS}}/**/*.test.ts`],
           exclude: [
             '**/*.embedded.test.ts',
-            'test/answers/generation.test.ts',
+            'test/answers/{generation,recorded-replies}.test.ts',
             'test/verified/gate/**',
           ],
           provide: { backEnd: 'postgres' },

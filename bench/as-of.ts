@@ -70,6 +70,7 @@ async function build(name: string, steps: readonly (readonly Version[])[]): Prom
   const connectors = { laws: { path, effective: '시행일자' } }
   const settings = {
     reranker: 'none',
+    search: { queryModel: false },
     connectors,
     ...(!isHybrid && { embedding: 'none' }),
   } as const

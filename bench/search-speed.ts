@@ -45,7 +45,7 @@ async function openOurs(): Promise<Searcher> {
   let asked: Float32Array
   const workspace = await Workspace.open({
     folder: resolve(data),
-    config: loadConfig({ embedding, reranker: 'none' }, {}),
+    config: loadConfig({ embedding, reranker: 'none', search: { queryModel: false } }, {}),
     context: { env: {} },
     dependencies: {
       openEmbedder: async (...args) => ({

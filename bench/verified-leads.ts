@@ -18,7 +18,10 @@ const rows = []
 for (const set of ['kr-law-issues', 'employee-questions']) {
   const folder = scratchFolder()
   cpSync(data, folder, { recursive: true })
-  const jeongbon = await openJeongbon({ data: folder, config: { reranker: 'none' } })
+  const jeongbon = await openJeongbon({
+    data: folder,
+    config: { reranker: 'none', search: { queryModel: false } },
+  })
   const reader = { tenant, principals: [] }
   const firstChunks = new Map<string, { chunkId: string; text: string }>()
   for await (const chunk of jeongbon.chunks({ reader }))

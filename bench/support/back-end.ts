@@ -29,7 +29,7 @@ export async function withJeongbon<T>(
 ): Promise<T> {
   const { folder, settings, dependencies } = place
   const { env } = process
-  const config = loadConfig({ reranker: 'none', ...settings }, env)
+  const config = loadConfig({ reranker: 'none', search: { queryModel: false }, ...settings }, env)
   const workspace = await Workspace.open({ folder, config, context: { env }, dependencies })
   const jeongbon = new Jeongbon(workspace)
   try {

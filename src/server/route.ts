@@ -1,3 +1,5 @@
+// Routes are declared here rather than with @hono/zod-openapi, which takes a body that is not UTF-8
+// as garbage and ignores an unknown query parameter, such as ?dryRun=true on a POST.
 import type { z } from 'zod'
 import type { Overview } from '../admin/overview.js'
 import type { Config } from '../config/schema.js'

@@ -1,3 +1,5 @@
+// Written here rather than taken from @huggingface/hub, which does not verify a download, starts a cut
+// one from its beginning, and needs the /api routes that many mirrors lack.
 import { createHash } from 'node:crypto'
 import { createReadStream, createWriteStream, existsSync, statSync } from 'node:fs'
 import { rename, rm } from 'node:fs/promises'
