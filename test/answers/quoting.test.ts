@@ -67,6 +67,9 @@ const FILES = {
 | 100만원 초과 500만원 이하 | 본부장 |
 | 500만원 초과 | 대표이사 |
 `,
+  'campus.html': `<dl><dt>통근버스는 어디서 타나요?</dt><dd>시청역 3번 출구에서 출발합니다.</dd>
+<dt>사물함 열쇠를 잊었습니다.</dt><dd>보안실에서 열어 드립니다.</dd></dl>
+<p>근무복은 어디서 빨아요? 지하 린넨실에 맡깁니다.</p>`,
   'faq.txt': `Q. 사원증을 분실했습니다.
 A. 총무팀에서 재발급합니다. 수수료는 9,000원입니다.
 
@@ -118,6 +121,14 @@ describe.each([
     expect(await factsOf('정년은 몇 살인가요?')).toEqual(['만 60세'])
     expect(await factsOf('경비 직종 정년은 몇 살인가요?')).toEqual(['만 65세'])
     expect(await factsOf('사무직 급여는 언제 지급하나요?')).toEqual(['매월 25일'])
+  })
+
+  test('an FAQ with no marks gives its answer, not its question', async () => {
+    const { say } = await office()
+    expect(await say('통근버스는 어디서 타나요?')).toBe(
+      '시청역 3번 출구에서 출발합니다.\n(Q. 통근버스는 어디서 타나요?) [1]',
+    )
+    expect(await say('근무복은 어디서 빨아요?')).toContain('린넨실')
   })
 
   test("does not take a neighbour's rule for the one that was asked about", async () => {

@@ -37,7 +37,7 @@ const PATTERNS = (
     ],
     [
       'percent',
-      String.raw`${NUMBER} ?(?:%|퍼센트|프로|per ?cent|배(?![가-힣]{2}))|\d+분의 ?\d+|절반|과반수|\bhalf\b(?![ -]day)`,
+      String.raw`${NUMBER} ?(?:%|퍼센트|프로|할(?![인증부당])|per ?cent|배(?![가-힣]{2}))|\d+분의 ?\d+|절반|과반수|\bhalf\b(?![ -]day)`,
     ],
     [
       'clock',

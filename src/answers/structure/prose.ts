@@ -10,7 +10,10 @@ const CONTINUATION =
 const OVERRIDE = /제(\d{1,2})항[^.]{0,30}(?:불구하고|적용하지 (?:아니|않))/
 const VERDICT = /부결|가결|채택(?:하지|되지) 않|\b(?:not adopted|was rejected|not approved)\b/i
 
-/** A span for each sentence, for each list as a whole, and for each question with its answer. */
+/**
+ * A span for each sentence, for each list as a whole, and for each question with its answer.
+ * A question on its own answers nothing, and gets none.
+ */
 export function proseSpans(lines: readonly Line[], heading: string): Span[] {
   const faqs = faqsOf(lines, heading)
   const inFaq = new Set(faqs.flatMap(({ pieces }) => pieces.map(({ line }) => line)))
@@ -27,26 +30,28 @@ export function proseSpans(lines: readonly Line[], heading: string): Span[] {
   const sentences = body
     .filter((line) => !isBareTitle(line))
     .flatMap(({ pieces }) =>
-      pieces.map((piece): Span => {
-        const verdict = verdicts.filter(({ line }) => agendaOf(line) === agendaOf(piece.line))
-        const needed = [
-          ...neededBy(piece),
-          ...overridesOf(piece.line, overrides),
-          ...verdict.slice(-1),
-        ]
-        const isProviso = PROVISO.test(withoutMarker(piece))
-        const label = [...ancestorsOf(piece.line).map(({ text }) => text), ...runInTitleOf(piece)]
-        return {
-          kind: isProviso ? 'proviso' : piece.line.role === 'aside' ? 'aside' : 'sentence',
-          text: withoutMarker(piece),
-          label: label.join(' / '),
-          piece,
-          pieces: needed,
-          provisos: withProvisos(piece)
-            .flatMap(({ offset, text }) => (offset > piece.offset ? ` ${text}` : []))
-            .join(''),
-        }
-      }),
+      pieces
+        .filter(({ text }) => !text.endsWith('?'))
+        .map((piece): Span => {
+          const verdict = verdicts.filter(({ line }) => agendaOf(line) === agendaOf(piece.line))
+          const needed = [
+            ...neededBy(piece),
+            ...overridesOf(piece.line, overrides),
+            ...verdict.slice(-1),
+          ]
+          const isProviso = PROVISO.test(withoutMarker(piece))
+          const label = [...ancestorsOf(piece.line).map(({ text }) => text), ...runInTitleOf(piece)]
+          return {
+            kind: isProviso ? 'proviso' : piece.line.role === 'aside' ? 'aside' : 'sentence',
+            text: withoutMarker(piece),
+            label: label.join(' / '),
+            piece,
+            pieces: needed,
+            provisos: withProvisos(piece)
+              .flatMap(({ offset, text }) => (offset > piece.offset ? ` ${text}` : []))
+              .join(''),
+          }
+        }),
     )
   return [...faqs, ...lists.flatMap((span) => span ?? []), ...sentences]
 }
@@ -77,11 +82,12 @@ function isName(text: string): boolean {
   return text.length <= NAME_LENGTH_MAX
 }
 
-/** The `Insurance.` of "4. Insurance. Contractors must …". */
+/** The `Insurance.` of "4. Insurance. Contractors must …", or a question that opens its paragraph. */
 function runInTitleOf(piece: Piece): string[] {
   const [first] = piece.line.pieces
-  const isTitle = first && first !== piece && withoutMarker(first).split(' ').length <= 3
-  return isTitle ? [withoutMarker(first)] : []
+  if (!first || first === piece) return []
+  const text = withoutMarker(first)
+  return text.endsWith('?') || text.split(' ').length <= 3 ? [text] : []
 }
 
 /** The piece, with all that it needs to stay true. */
@@ -177,13 +183,26 @@ function faqsOf(lines: readonly Line[], heading: string): Span[] {
     const text = pieces.map(withoutMarker).join(' ')
     if (pieces[0]) faqs.push({ kind: 'faq', text, label: question, piece: pieces[0], pieces })
   }
+  // Many FAQs have no `Q.` and `A.`: a question in bold or in a list of terms, then a paragraph.
+  const isUnmarked = ({ role, text }: Line, at: number) => {
+    const [before, next] = [lines[at - 1], lines[at + 1]]
+    if (!/text|item/.test(role) || !text.endsWith('?') || before?.role === 'question') return false
+    return next?.role === 'text' && !next.text.endsWith('?')
+  }
   const isQuestion = (line: Line, at: number) =>
-    line.role === 'question' || (line.text.endsWith('?') && lines[at + 1]?.role === 'answer')
+    line.role === 'question' ||
+    (line.text.endsWith('?') && lines[at + 1]?.role === 'answer') ||
+    isUnmarked(line, at)
   const starts = lines.flatMap((line, at) => (isQuestion(line, at) ? at : []))
   for (const [order, at] of starts.entries()) {
     const following = lines.slice(at + 1, starts[order + 1])
-    const end = following.findIndex(({ role }) => role === 'title' || role === 'row')
     const question = lines[at] as Line
+    // With no marks, a second paragraph may be the next entry, put as a statement.
+    const isOneParagraph = isUnmarked(question, at)
+    const end = following.findIndex(
+      ({ role }, place) =>
+        role === 'title' || role === 'row' || (isOneParagraph && place > 0 && role === 'text'),
+    )
     add(question.text.slice(question.marker.length), following.slice(0, end < 0 ? undefined : end))
   }
   const asked = /^(?:Q|문|질문) ?\d{0,3} ?[.:)] ?(.+)/.exec(heading)?.[1]
