@@ -7,7 +7,7 @@ import { createSite, scratchFolder } from '../support/site.js'
 const SPACE_KIB = [0, 32, 200, 400, 600, 700, 800, 900, 1000, 1100, 1300, 8000]
 
 // Linux gives any user a private mount, which ends with the process.
-const MOUNT = 'mount -t tmpfs -o size=24m none "$0" && exec "$@"'
+const MOUNT = 'mount -t tmpfs -o size=32m none "$0" && exec "$@"'
 
 test('a disk that fills up at any point of a sync loses nothing that was active', async () => {
   const { root, settings } = await createSite()
