@@ -1,5 +1,6 @@
 import { stemmer } from 'stemmer'
 import { groupBy, unique } from '../support/collections.js'
+import { mean } from '../support/numbers.js'
 import { withoutCitations } from './citation-marks.js'
 import { stripEnding } from './korean.js'
 import { foldTyping } from './normalise.js'
@@ -154,8 +155,4 @@ function piecesOf(text: string): Set<string> {
 
 function shareIn(term: string, pieces: ReadonlySet<string>): number {
   return mean(piecesOfTerm(term).map((piece) => Number(pieces.has(piece))))
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / (values.length || 1)
 }

@@ -1,4 +1,5 @@
 import type { AnswersSettings } from '../config/answers.js'
+import { sigmoid } from '../support/numbers.js'
 import type { Reading } from './reader/read.js'
 import type { EvidenceScore } from './types.js'
 
@@ -20,8 +21,7 @@ export function weighEvidence(
     const score = Math.max(...choices.map(({ features }) => features.sectionSame ?? 0))
     return { signal: 'coverage', score, threshold: stated.coverage }
   }
-  const least =
-    stated.combined === undefined ? stated.confidence : 1 / (1 + Math.exp(-stated.combined))
+  const least = stated.combined === undefined ? stated.confidence : sigmoid(stated.combined)
   const threshold = least * (hasModel ? SHARE_FOR_A_MODEL : 1)
   return { signal: 'confidence', score: confidence, threshold }
 }

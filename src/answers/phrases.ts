@@ -8,6 +8,9 @@ const KOREAN = {
   calculated: '계산한 값',
   notInForce: (from: string) => `${from}부터 시행 예정`,
   mayHelp: '도움이 될 만한 내용',
+  writtenFor: (question: string) => `“${question}”에 대해 작성된 답변입니다.`,
+  noClause: (author: string, reviewOn: string | null) =>
+    `근거 조항이 없는 담당자 답변입니다. (작성: ${author}, 재검토일: ${reviewOn})`,
 }
 
 const ENGLISH: typeof KOREAN = {
@@ -20,6 +23,9 @@ const ENGLISH: typeof KOREAN = {
   calculated: 'calculated',
   notInForce: (from) => `not in force until ${from}`,
   mayHelp: 'These passages may help',
+  writtenFor: (question) => `This answer was written for the question “${question}”`,
+  noClause: (author, reviewOn) =>
+    `No clause says this. It is an answer by ${author}, to be reviewed on ${reviewOn}.`,
 }
 
 /** The fixed phrases, in the question's language. */

@@ -12,6 +12,7 @@ import { findArrivals } from '../verified/no-clause/arrivals.js'
 import { questionKeyOf } from '../verified/question-key.js'
 import { answerFromMatch, dependOnMatch } from './instant.js'
 import type { PendingAnswer } from './pending-answer.js'
+import { phrasesFor } from './phrases.js'
 import type { Question } from './question.js'
 
 export interface Gated extends Consultation {
@@ -68,13 +69,10 @@ function amongNearby(gate: Consultation, { own }: Question, { generation }: Read
 }
 
 function notesOn(match: VerifiedMatch, { path }: Consultation, { text }: Question): string[] {
-  const isKorean = /\p{Script=Hangul}/u.test(text)
+  const { writtenFor, noClause } = phrasesFor(text)
   const { question, author, review_on } = match
-  const writtenFor = isKorean
-    ? `“${question}”에 대해 작성된 답변입니다.`
-    : `This answer was written for the question “${question}”`
-  const noClause = isKorean
-    ? `근거 조항이 없는 담당자 답변입니다. (작성: ${author}, 재검토일: ${review_on})`
-    : `No clause says this. It is an answer by ${author}, to be reviewed on ${review_on}.`
-  return [...(path === 'gate_hint' ? [writtenFor] : []), ...(author === null ? [] : [noClause])]
+  return [
+    ...(path === 'gate_hint' ? [writtenFor(question)] : []),
+    ...(author === null ? [] : [noClause(author, review_on)]),
+  ]
 }

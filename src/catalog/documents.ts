@@ -106,3 +106,18 @@ export function readConnectorDocuments(
     .where('connector', '=', connector)
     .execute()
 }
+
+/** The ids of every stored revision of these documents. */
+export async function readRevisionIds(
+  db: Database,
+  tenant: string,
+  sourceKeys: readonly string[],
+): Promise<string[]> {
+  const rows = await db
+    .selectFrom('revisions')
+    .select('id')
+    .where('tenant', '=', tenant)
+    .where('source_key', 'in', sourceKeys)
+    .execute()
+  return rows.map(({ id }) => id)
+}

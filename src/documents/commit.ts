@@ -2,6 +2,7 @@
 // consequences elsewhere: an index must catch up, the tenant's next change of revision may fall on
 // another day, and cached answers are out of date. They are derived here, from the rows alone, so
 // that no caller can forget one.
+import { isLive } from '../catalog/documents.js'
 import { enqueue } from '../catalog/outbox.js'
 import { upsert } from '../catalog/rows.js'
 import type { DocumentRow } from '../catalog/tables.js'
@@ -138,8 +139,7 @@ function needsIndexWork(change: DocumentChange, { indexed }: CommitOptions): boo
   if (before.listed && !after.listed) return true
   if (indexed !== 'staged' && (before.staged || after.staged) && differs(change, STAGED))
     return true
-  const isInIndex = before.published_revision !== null && before.deleted_at === null
-  return isInIndex && (isHistoryChanged || differs(change, SERVED))
+  return isLive(before) && (isHistoryChanged || differs(change, SERVED))
 }
 
 /** A deleted document counts: after a move, its revisions still answer searches as of a date. */

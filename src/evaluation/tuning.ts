@@ -1,3 +1,4 @@
+import { mean } from '../support/numbers.js'
 import { type Estimate, estimate, pairedDifference } from './metrics.js'
 
 const FOLDS = 5
@@ -34,9 +35,6 @@ export interface LabelledScore {
   /** Null where search found nothing. */
   readonly score: number | null
 }
-
-const mean = (values: readonly number[]): number =>
-  values.reduce((sum, value) => sum + value, 0) / (values.length || 1)
 
 /** The value that all items choose, and for each item the one that the other folds choose. */
 function crossValidate<Item>(

@@ -28,6 +28,13 @@ export function scaled(
   return { ...candidate, score: candidate.score * factor, explanation }
 }
 
+/** Sorts candidates of which some were raised, and scales them down if the best now exceeds 1. */
+export function sortRaised(candidates: readonly Candidate[]): Candidate[] {
+  const sorted = candidates.toSorted(byScore)
+  const best = sorted[0]?.score ?? 0
+  return best > 1 ? sorted.map((one) => ({ ...one, score: one.score / best })) : sorted
+}
+
 /** A 부칙 repeats an article's words to say when it began to apply, which few questions are about. */
 export function preferMainText(
   candidates: readonly Candidate[],

@@ -2,7 +2,7 @@ import type { Analyser } from '../analysis/types.js'
 import { fold } from '../analysis/words.js'
 import type { ServedChunk } from '../documents/visibility.js'
 import { unique } from '../support/collections.js'
-import { byScore, scaled } from './arrange.js'
+import { scaled, sortRaised } from './arrange.js'
 import type { Candidate } from './types.js'
 
 const ARTICLE_FACTOR = 2
@@ -31,18 +31,15 @@ export function preferNamed(
     const terms = analyser.terms(word)
     return terms.length > 0 && terms.every((term) => asked.has(term))
   }
-  const raised = candidates
-    .map((candidate) => {
-      if (!pool.includes(candidate)) return candidate
-      let one = candidate
-      if (named.has(candidate)) one = scaled(one, 'articleFactor', ARTICLE_FACTOR)
-      if ([...candidate.chunk.text.matchAll(DEFINITION)].some(isAsked))
-        one = scaled(one, 'definitionFactor', DEFINITION_FACTOR)
-      return one
-    })
-    .sort(byScore)
-  const best = raised[0]?.score ?? 0
-  return best > 1 ? raised.map((one) => ({ ...one, score: one.score / best })) : raised
+  const raised = candidates.map((candidate) => {
+    if (!pool.includes(candidate)) return candidate
+    let one = candidate
+    if (named.has(candidate)) one = scaled(one, 'articleFactor', ARTICLE_FACTOR)
+    if ([...candidate.chunk.text.matchAll(DEFINITION)].some(isAsked))
+      one = scaled(one, 'definitionFactor', DEFINITION_FACTOR)
+    return one
+  })
+  return sortRaised(raised)
 }
 
 /** Many documents have a 제7조. The longest title that ends before the number tells whose is meant. */

@@ -1,10 +1,11 @@
 import type { VerifiedAnswerRow } from '../catalog/answer-tables.js'
+import { readRevisionIds } from '../catalog/documents.js'
 import { readGenerations } from '../catalog/generations.js'
 import { insertMissing, upsert } from '../catalog/rows.js'
 import type { Database } from '../catalog/types.js'
 import type { ReadContext } from '../documents/read-context.js'
 import { hashOf } from '../identity/hash.js'
-import { groupBy, keyBy } from '../support/collections.js'
+import { groupBy } from '../support/collections.js'
 import { type Fault, faultOf, JeongbonError } from '../support/errors.js'
 import { readAnswers, type Stored, stateOf } from './evidence.js'
 import { columnsOf } from './no-clause/terms.js'
@@ -108,13 +109,7 @@ export async function indexQuestions({ workspace, tenant, signal }: ReadContext)
 /** An answer that was checked before a purge must not bring the text back after it. */
 async function withoutPurged(db: Database, tenant: string, all: readonly Verified[]) {
   const sourceKeys = all.flatMap(({ evidence }) => evidence.map((one) => one.document.sourceKey))
-  const rows = await db
-    .selectFrom('revisions')
-    .select('id')
-    .where('tenant', '=', tenant)
-    .where('source_key', 'in', sourceKeys)
-    .execute()
-  const kept = keyBy(rows, ({ id }) => id)
+  const kept = new Set(await readRevisionIds(db, tenant, sourceKeys))
   return all.filter(({ evidence }) => evidence.every((one) => kept.has(one.document.revisionId)))
 }
 

@@ -4,20 +4,14 @@ import {
   DeleteBucketCommand,
   DeleteObjectCommand,
   PutObjectCommand,
-  S3Client,
 } from '@aws-sdk/client-s3'
 import { afterAll, beforeAll, vi } from 'vitest'
 import { connectorContract, holding, withFrontMatter } from '../connectors/contract.js'
+import { client } from './s3-client.js'
 import { s3Credentials, urls } from './urls.js'
 import { useServer } from './use-server.js'
 
 const Bucket = `jeongbon-${randomUUID()}`
-const client = new S3Client({
-  endpoint: urls.s3,
-  region: 'us-east-1',
-  forcePathStyle: true,
-  credentials: s3Credentials,
-})
 const stored = new Set<string>()
 
 function put(Key: string, Body: string) {

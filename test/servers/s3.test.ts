@@ -6,23 +6,17 @@ import {
   DeleteBucketCommand,
   DeleteObjectsCommand,
   PutObjectCommand,
-  S3Client,
 } from '@aws-sdk/client-s3'
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { readLocation } from '../../src/connectors/read-location.js'
 import { batches } from '../../src/support/collections.js'
 import { answeringSite, LEAVE, SICK } from '../answers/fixtures.js'
 import { jsonLines, list } from '../connectors/fixtures.js'
+import { client } from './s3-client.js'
 import { s3Credentials, urls } from './urls.js'
 import { useServer } from './use-server.js'
 
 const Bucket = `jeongbon-${randomUUID()}`
-const client = new S3Client({
-  endpoint: urls.s3,
-  region: 'us-east-1',
-  forcePathStyle: true,
-  credentials: s3Credentials,
-})
 const env = {
   AWS_ENDPOINT_URL: urls.s3,
   AWS_ACCESS_KEY_ID: s3Credentials.accessKeyId,

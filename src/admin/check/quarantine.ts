@@ -1,4 +1,4 @@
-import { readDocuments } from '../../catalog/documents.js'
+import { readDocuments, readRevisionIds } from '../../catalog/documents.js'
 import { insertMissing } from '../../catalog/rows.js'
 import type { ActivationRow } from '../../catalog/tables.js'
 import { readTenant } from '../../catalog/tenants.js'
@@ -94,13 +94,7 @@ export async function forgetLostRevisions(
   tenant: string,
   sourceKeys: readonly string[],
 ): Promise<void> {
-  const rows = await db
-    .selectFrom('revisions')
-    .select('id')
-    .where('tenant', '=', tenant)
-    .where('source_key', 'in', sourceKeys)
-    .execute()
-  const stored = new Set<string | null>(rows.map(({ id }) => id))
+  const stored = new Set<string | null>(await readRevisionIds(db, tenant, sourceKeys))
   const kept = (id: string | null): string | null => (stored.has(id) ? id : null)
   const changes = (await readDocuments(db, tenant, sourceKeys))
     .filter((row) => revisionsNamedBy(row).some((id) => !stored.has(id)))

@@ -3,6 +3,7 @@ import { DEFAULT_EMBEDDING } from '../../models/settings.js'
 import type { Retrieval } from '../../search/retrieve.js'
 import type { Candidate } from '../../search/types.js'
 import { keyBy, unique } from '../../support/collections.js'
+import { sigmoid } from '../../support/numbers.js'
 import type { OpenGeneration } from '../../workspace/open-generation.js'
 import { type Focus, focusOf } from '../focus.js'
 import type { Question } from '../question.js'
@@ -118,7 +119,7 @@ export function chooseAnswer(spans: Spans, weights: ReaderWeights): Reading {
     choices,
     quotes,
     signs,
-    confidence: ceilingOf(signs) / (1 + Math.exp(-logOdds)),
+    confidence: ceilingOf(signs) * sigmoid(logOdds),
   }
 }
 

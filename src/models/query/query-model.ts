@@ -1,7 +1,9 @@
 // Our own small model, which maps a question towards the wording of rules. It reads the question's
 // fragments and, if there is one, the default embedder's vector. See docs/query-model.md.
+
 import { readFileSync } from 'node:fs'
 import type { EmbedderIdentity } from '../../identity/types.js'
+import { sigmoid } from '../../support/numbers.js'
 import { packageFile, unreadablePackageFile } from '../../support/package-file.js'
 import { toUnitLength } from '../../support/vectors.js'
 import { KNOWN_MODELS } from '../hub/known-models.js'
@@ -89,7 +91,7 @@ class QueryModel {
     for (let at = 0; at < logits.length; at++) {
       const logit = logits[at] as number
       if (logit < logitMin) continue
-      words.push({ word: this.#words[at] as string, chance: 1 / (1 + Math.exp(-logit)) })
+      words.push({ word: this.#words[at] as string, chance: sigmoid(logit) })
     }
     const moved = vector && this.#toShift(state).map((shift, at) => shift + (vector[at] as number))
     return {

@@ -1,7 +1,9 @@
 // What the default reranker knows of each passage. BM25 and a cosine see a passage as a whole; these
 // features add where the query's words stand in it: in its heading, or together in one sentence.
+
 import type { Analyser, WeightedTerm } from '../../analysis/types.js'
 import type { ServedChunk } from '../../documents/visibility.js'
+import { mean } from '../../support/numbers.js'
 import type { Candidate, StageRank } from '../types.js'
 import type { Understanding } from '../understand.js'
 
@@ -57,6 +59,7 @@ export function featuresOf(
   const best = (name: keyof (typeof rows)[number]) => Math.max(...rows.map((row) => row[name]))
   const [ownBest, sentenceBest] = [best('ownInPassage'), best('ownInSentence')]
   const officialBest = best('officialInSentence')
+  const isKoreanQuery = isKorean(query)
 
   return rows.map((row, at) => {
     const { chunk } = candidates[at] as Candidate
@@ -72,7 +75,7 @@ export function featuresOf(
       hasKeywords: Number(keyword.some(Boolean)),
       hasVectors: Number(vector.some(Boolean)),
       isTuned: Number(understanding.isTuned),
-      isOtherLanguage: Number(isKorean(query) !== isKorean(chunk.text)),
+      isOtherLanguage: Number(isKoreanQuery !== isKorean(chunk.text)),
       queryLength: Math.log(1 + Math.min(query.length, 150)) / 5,
       familiarity: understanding.officialWords[0]?.weight ?? 0,
     }
@@ -121,8 +124,4 @@ function legFeatures(ranks: readonly (StageRank | undefined)[]): (StageRank | un
 function isKorean(text: string): boolean {
   const syllables = text.match(/[가-힣]/g)?.length ?? 0
   return 4 * syllables > (text.match(/[a-z]/gi)?.length ?? 0)
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / Math.max(1, values.length)
 }

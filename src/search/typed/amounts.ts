@@ -1,5 +1,5 @@
 import { amountsIn, statesAmount } from '../../analysis/amounts.js'
-import { byScore, scaled } from '../arrange.js'
+import { scaled, sortRaised } from '../arrange.js'
 import type { Candidate } from '../types.js'
 
 /** Enough to decide between clauses that differ in their amount, not to lift one on another subject. */
@@ -13,13 +13,10 @@ export function preferAmounts(
 ): readonly Candidate[] {
   const amounts = amountsIn(query)
   if (amounts.length === 0) return candidates
-  const raised = candidates
-    .map((candidate, at) => {
-      const { context, text } = candidate.chunk
-      const isStated = at < RANK_MAX && statesAmount(`${context}\n${text}`, amounts)
-      return isStated ? scaled(candidate, 'amountFactor', AMOUNT_FACTOR) : candidate
-    })
-    .sort(byScore)
-  const best = raised[0]?.score ?? 0
-  return best > 1 ? raised.map((one) => ({ ...one, score: one.score / best })) : raised
+  const raised = candidates.map((candidate, at) => {
+    const { context, text } = candidate.chunk
+    const isStated = at < RANK_MAX && statesAmount(`${context}\n${text}`, amounts)
+    return isStated ? scaled(candidate, 'amountFactor', AMOUNT_FACTOR) : candidate
+  })
+  return sortRaised(raised)
 }
